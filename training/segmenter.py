@@ -1,7 +1,7 @@
 """Trains the network that finds socks, hands and heaps: `python -m training.segmenter --help`."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -21,8 +21,10 @@ from training.scenes.surfaces import load_textures, read_photo
 
 SIDE = 256
 BATCH = 6
-POOL = 600
-"""Scenes are drawn from this many recent ones; each is seen about twice, turned and recoloured."""
+POOL = 900
+"""Half of a batch is drawn again from this many recent scenes, turned and recoloured."""
+MOST_BLUNDERS = 0.03
+"""The share of a scene's pixels beyond which further blunders do not bring it back sooner."""
 CORE_DEPTH = 0.3
 """A sock's core is what lies deeper than this share of its greatest depth."""
 VOTE_UNIT = 32.0
@@ -99,24 +101,38 @@ def _example(rng: Rng, stage: Stage) -> tuple[Array, ...]:
     return picture, *targets(owners, parts), np.array(stage.fabric, np.float32)
 
 
-def batches(rng: Rng, textures: Sequence[Array], views: Sequence[Array]) -> Iterator[list[Tensor]]:
-    """Endless batches, half of them new scenes and half seen before."""
-    deck = [cut_out(tile) for seed in range(4) for tile in sock_pictures(seed, "easy", 116)]
-    pool: list[Stage] = []
-    while True:
-        new = [patch(rng, SIDE, textures, deck, views) for _ in range(BATCH // 2)]
-        pool = [*pool, *new][-POOL:]
-        chosen = new + [pool[index] for index in rng.integers(len(pool), size=BATCH - len(new))]
-        columns = zip(*(_example(rng, stage) for stage in chosen), strict=True)
-        yield [torch.from_numpy(np.stack(column)) for column in columns]
+class Lessons:
+    """Endless batches: half new scenes, and half old ones in which the network blundered."""
+
+    def __init__(self, rng: Rng, textures: Sequence[Array], views: Sequence[Array]) -> None:
+        deck = [cut_out(tile) for seed in range(4) for tile in sock_pictures(seed, "easy", 116)]
+        self._rng, self._new = rng, lambda: patch(rng, SIDE, textures, deck, views)
+        self._blunders: dict[Stage, float] = {}
+        self._chosen: list[Stage] = []
+
+    def batch(self) -> list[Tensor]:
+        """Pictures, their two stacks of targets, and which of them are of cloth."""
+        old, need = list(self._blunders), np.minimum(list(self._blunders.values()), MOST_BLUNDERS) + 1e-3
+        again = self._rng.choice(len(old), BATCH // 2, False, need / need.sum()) if old else ()
+        self._chosen = [old[index] for index in again] + [self._new() for _ in range(BATCH - len(again))]
+        columns = zip(*(_example(self._rng, stage) for stage in self._chosen), strict=True)
+        return [torch.from_numpy(np.stack(column)) for column in columns]
+
+    def mark(self, fine: Tensor, classes: Tensor) -> None:
+        """Note where the last batch's tables were taken for things, or the reverse, edges aside."""
+        right = (fine[:, :1].detach() >= fine[:, :4].detach().amax(1, True)) == (classes[:, None] == 0)
+        blunders = 1 - F.max_pool2d(right.float(), 3, 2).mean((1, 2, 3))
+        self._blunders.update(zip(self._chosen, blunders.tolist(), strict=True))
+        self._blunders = dict(list(self._blunders.items())[-POOL:])
 
 
-def losses(model: Segmenter, batch: Sequence[Tensor]) -> dict[str, Tensor]:
-    """Each output's loss on one batch."""
-    pictures, fine_truth, coarse_truth, fabric = batch
+def losses(model: Segmenter, lessons: Lessons) -> dict[str, Tensor]:
+    """Each output's loss on the next batch."""
+    pictures, fine_truth, coarse_truth, fabric = lessons.batch()
     fine, coarse = model(pictures.permute(0, 3, 1, 2))
     fine, coarse = fine.float().contiguous(), coarse.float().contiguous()
     classes, core, weight = fine_truth.unbind(1)
+    lessons.mark(fine, classes)
     on_sock, parts = coarse_truth[:, 2], coarse_truth[:, 3].long()
 
     def over_socks(loss: Tensor) -> Tensor:
@@ -131,7 +147,7 @@ def losses(model: Segmenter, batch: Sequence[Tensor]) -> dict[str, Tensor]:
         ),
         "part": 0.3
         * over_socks(F.cross_entropy(coarse[:, 2:7], parts - 1, ignore_index=-1, reduction="none")),
-        "fabric": 0.1
+        "fabric": 0.2
         * over_socks(F.binary_cross_entropy_with_logits(coarse[:, 7], material, reduction="none")),
     }
 
@@ -148,9 +164,9 @@ def main() -> None:
     checkpoint = args.runs / "segmenter.pt"
     model = Segmenter(pretrained=True).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     views = [read_photo(file) for file in sorted(args.views.iterdir())] if args.views else []
-    stream = batches(np.random.default_rng([1, steps_done(checkpoint)]), load_textures(args.textures), views)
+    lessons = Lessons(np.random.default_rng([1, steps_done(checkpoint)]), load_textures(args.textures), views)
     backbone = list(model.stages.parameters())
-    fit(model, lambda: losses(model, next(stream)), args.steps, checkpoint, 3e-3, backbone, 2.5e-3)
+    fit(model, lambda: losses(model, lessons), args.steps, checkpoint, 3e-3, backbone, 2.5e-3)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,7 @@ class Design:
     marl_from: float = -9.0
     ribbed: tuple[float, float] = (0.0, 0.0)
     seam: Colour | None = None
+    dip: Panel | None = None
 
 
 def unlike(rng: Rng, palette: Palette, *others: Colour | None) -> Colour:
@@ -213,12 +214,62 @@ def _in_blocks(rng: Rng, design: Design) -> Design:
     )
 
 
+def dipped(rng: Rng, design: Design) -> Design:
+    """With a block of strong colour over one end, whose edge may slant."""
+    shape, colour = design.shape, unlike(rng, bright, design.base)
+    end = pick(rng, (-shape.leg - 0.5, shape.foot + 0.5))
+    return replace(design, dip=Panel(end, 0, 0.5 + rng.uniform(0.2, 0.8), 2, rng.normal(0, 0.4), 0, colour))
+
+
+def _stitched(rng: Rng, design: Design) -> Design:
+    """With zones and seams in another stitch, which are all that tells plain socks of two makes apart."""
+    zones = []
+    for _ in range(pick(rng, (0, 1, 2, 3))):
+        red, green, blue = np.array(design.base) * rng.uniform(0.8, 0.96) + rng.uniform(0, 0.02)
+        zone = panel(rng, design.shape, (red, green, blue))
+        seam = replace(zone, length=rng.uniform(0.01, 0.03), hatch=0.0)
+        zones.append(pick(rng, (zone, seam, replace(zone, hatch=rng.uniform(0.05, 0.12)))))
+    return replace(design, panels=(*zones, *design.panels))
+
+
+def plain_design(rng: Rng, base: Colour, like: Shape | None = None) -> Design:
+    """A sock from a multipack, with little but its cut, stitches and small logos to know it by.
+
+    Given a shape `like`, it is about as long as that.
+    """
+    design = fabric_design(rng, base, sporty=True)
+    shape = design.shape
+    while like and abs(shape.leg - like.leg) > 0.2 + like.leg * 0.25:
+        shape = fabric_shape(rng)
+    shade, ends = rng.uniform(0.55, 0.95) if base[1] > 0.4 else rng.uniform(1.2, 2), rng.random() < 0.4
+    red, green, blue = np.array(base) * shade
+    marks = [logo(rng, shape, base) for _ in range(pick(rng, (0, 1, 1, 2, 2, 3)))]
+    ink = pick(rng, (grey(rng, 0.05, 0.2), grey(rng, 0.3, 0.55))) if base[1] > 0.4 else grey(rng, 0.5, 0.95)
+    design = replace(
+        design,
+        shape=shape,
+        foot=None,
+        cuff=None,
+        cuff_depth=min(design.cuff_depth, shape.leg * 0.45),
+        heel=(red, green, blue) if ends and rng.random() < 0.7 else None,
+        toe=(red, green, blue) if ends and rng.random() < 0.7 else None,
+        seam=(red, green, blue) if rng.random() < 0.3 else None,
+        stripes=(),
+        panels=(),
+        marks=tuple(replace(mark, size=mark.size * rng.uniform(0.5, 1), colour=ink) for mark in marks),
+        marl=rng.uniform(0.003, 0.02),
+    )
+    return _stitched(rng, design)
+
+
 def fabric_design(rng: Rng, base: Colour | None = None, sporty: bool | None = None) -> Design:
     """A knitted sock: patterned, or nearly plain with a logo and a patch or two if `sporty`."""
-    shape, base = fabric_shape(rng), base or yarn(rng)
-    sporty = rng.random() < 0.55 if sporty is None else sporty
-    ink = partial(unlike, rng, yarn, base)
-    accent = unlike(rng, pick(rng, (yarn, partial(grey, low=0.3, high=0.65))), base)
+    sporty = rng.random() < 0.5 if sporty is None else sporty
+    # Children's socks are as bright and as smooth as printed cardboard.
+    palette = yarn if sporty else pick(rng, (yarn, bright))
+    shape, base = fabric_shape(rng), base or palette(rng)
+    ink = partial(unlike, rng, palette, base)
+    accent = unlike(rng, pick(rng, (palette, partial(grey, low=0.3, high=0.65) if sporty else palette)), base)
     cuff_depth, toe_depth = min(rng.uniform(0.15, 0.55), shape.leg * 0.45), rng.uniform(0.25, 0.6)
     top = cuff_depth - shape.leg
     stripes, marks = ((), ()) if sporty else _pattern(rng, top, shape.foot - toe_depth, ink)
@@ -261,4 +312,6 @@ def fabric_design(rng: Rng, base: Colour | None = None, sporty: bool | None = No
         ),
         seam=accent if rng.random() < 0.15 else None,
     )
-    return _in_blocks(rng, design) if sporty and shape.leg > 0.9 and rng.random() < 0.4 else design
+    if sporty:
+        design = _stitched(rng, _in_blocks(rng, design) if shape.leg > 0.9 and rng.random() < 0.4 else design)
+    return design

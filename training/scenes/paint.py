@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from training.scenes.design import Design, Mark, Stripes
+from training.scenes.design import Design, Mark, Panel, Stripes
 from training.scenes.motifs import lettering, stamp, stamp_motif
 from training.scenes.noise import Array, Colour, flat, over
 
@@ -47,6 +47,15 @@ def _stripe_field(stripes: Stripes, u: Array, v: Array) -> tuple[Array, Array]:
     return (stripes.duty - _triangle(phase)) * period / 2, np.floor(phase)
 
 
+def _panel_field(panel: Panel, u: Array, v: Array) -> Array:
+    """How far inside the panel each pixel is, in widths."""
+    along = u - panel.u + panel.slant * v
+    inside = np.minimum(panel.length - np.abs(along), panel.width - np.abs(v - panel.v))
+    if panel.hatch:
+        inside = np.minimum(inside, (_triangle(along / panel.hatch) - 0.4) * panel.hatch / 2)
+    return np.asarray(inside)
+
+
 def paint(design: Design, canvas: Canvas) -> Array:
     """The design's colours at every pixel of the canvas, inside the outline or not."""
     u, v, unit, shape = canvas.u, canvas.v, canvas.unit, design.shape
@@ -66,11 +75,7 @@ def paint(design: Design, canvas: Canvas) -> Array:
         inks = np.array(stripes.colours, np.float32).take(number.astype(int) % len(stripes.colours), 0)
         fill(np.minimum(inside, np.minimum(u - stripes.start, stripes.end - u)), inks)
     for panel in design.panels:
-        along = u - panel.u + panel.slant * v
-        inside = np.minimum(panel.length - np.abs(along), panel.width - np.abs(v - panel.v))
-        if panel.hatch:
-            inside = np.minimum(inside, (_triangle(along / panel.hatch) - 0.4) * panel.hatch / 2)
-        fill(inside, panel.colour)
+        fill(_panel_field(panel, u, v), panel.colour)
     for mark in design.marks:
         for at in canvas.places(mark):
             if mark.word:
@@ -83,6 +88,8 @@ def paint(design: Design, canvas: Canvas) -> Array:
     for inside, colour in ((in_heel, design.heel), (in_toe, design.toe), (in_cuff, design.cuff)):
         if colour:
             fill(inside, colour)
+    if design.dip:
+        fill(_panel_field(design.dip, u, v), design.dip.colour)
     if design.seam:
         fill(0.012 - np.abs(in_toe), design.seam)
     if design.ribs and not design.fabric:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from training.scenes.clutter import card, clutter
-from training.scenes.design import Design, fabric_design, tile_design
+from training.scenes.design import Design, dipped, fabric_design, tile_design
 from training.scenes.hands import arm
 from training.scenes.layout import heap, in_a_row, nested, outline_of, pair_gap, side_by_side, stack
 from training.scenes.light import oblique_view, room_light, snapshot
@@ -29,8 +29,8 @@ def _drawer(rng: Rng, fabric: bool) -> tuple[list[Design], Colour | None]:
         first = tile_design(rng)
         designs = [first, *(changed(rng, first, "other") for _ in range(3))]
     elif rng.random() < 0.3:
-        designs = [fabric_design(rng, pale(rng), sporty=True) for _ in range(4)]
-        return designs, designs[0].base if rng.random() < 0.65 else None
+        designs = [fabric_design(rng, pale(rng), sporty=rng.random() < 0.8) for _ in range(4)]
+        return designs, designs[0].base if rng.random() < 0.5 else None
     elif rng.random() < 0.2:
         designs = [fabric_design(rng, grey(rng, 0.05, 0.35), sporty=True) for _ in range(4)]
     else:
@@ -118,7 +118,7 @@ def patch(
     `extra` are tiles with other art to mix in, and `views` are photos of anything but socks.
     """
     size = log_uniform(rng, 56, 140) if rng.random() < 0.87 else log_uniform(rng, 22, 230)
-    fabric, room = bool(rng.random() < 0.62), int(side * 1.15)
+    fabric, room = bool(rng.random() < 0.58), int(side * 1.15)
     designs, blend = _drawer(rng, fabric)
     ground = surface(rng, (room, room), size, textures, blend)
     if rng.random() < (0.42 if fabric else 0.2):
@@ -135,6 +135,7 @@ def patch(
             # Socks from one drawer have one width, whatever their length.
             spans = np.array([design.shape.leg + design.shape.foot for design in designs])
             lengths = DRAWN_LENGTH * spans / spans.mean()
+        designs = [dipped(rng, one) if fabric and rng.random() < 0.18 else one for one in designs]
         socks = [sock(rng, design, length) for design, length in zip(designs, lengths, strict=True)]
         if extra and not fabric and rng.random() < 0.08:
             socks = [pick(rng, extra) for _ in designs]

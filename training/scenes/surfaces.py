@@ -60,6 +60,14 @@ def _photo(rng: Rng, shape: Sequence[int], size: float, texture: Array) -> Array
     return np.ascontiguousarray(picture, np.float32) * (rng.uniform(0.7, 1.1) / 255)
 
 
+def _weathering(rng: Rng, shape: Sequence[int], size: float, texture: Array) -> Array:
+    """A gain with a photo's grain and stains, so that a drawn surface cannot be known by its smoothness."""
+    shade = _photo(rng, shape, size, texture)[..., 1]
+    return np.asarray(
+        np.clip(1 + (shade - shade.mean()) / (shade.std() + 0.02) * rng.uniform(0.02, 0.12), 0, 2)
+    )
+
+
 def _busier(rng: Rng, textures: Sequence[Array]) -> Array:
     """The busier of two textures, as most of them are plain wood."""
     return max((pick(rng, textures) for _ in range(2)), key=lambda texture: texture[::16, ::16, 1].std())
@@ -126,10 +134,10 @@ def paving(rng: Rng, shape: Sequence[int], size: float) -> Array:
     joints = blur((cv2.Laplacian(cells, -1) != 0).astype(np.float32), size * rng.uniform(0.01, 0.06))
     joints /= np.percentile(joints, rng.uniform(80, 95)) + 1e-3
     shades = rng.normal(1, rng.uniform(0.02, 0.15), count + 1)[cells.astype(int)]
-    stone = pick(rng, (yarn(rng), grey(rng, 0.1, 0.6)))
+    stone = pick(rng, (yarn(rng), grey(rng, 0.1, 0.6), grey(rng, 0.1, 0.3)))
     stones = lit(mottled(rng, shape, size, stone), shades * (1 - np.minimum(joints, 1) * rng.uniform(0, 0.4)))
-    red, green, blue = np.clip(np.array(stone) * rng.uniform(0.4, 1.8) + rng.normal(0, 0.03, 3), 0, 1)
-    mortar = mottled(rng, shape, size, pick(rng, (yarn(rng), (red, green, blue))))
+    red, green, blue = np.clip(np.array(stone) * rng.uniform(0.4, 2.2) + rng.normal(0, 0.03, 3), 0, 1)
+    mortar = mottled(rng, shape, size, pick(rng, (yarn(rng), (red, green, blue), (red, green, blue))))
     return over(stones, mortar, np.clip((joints - 1) * 4 + 0.5, 0, 1))
 
 
@@ -175,9 +183,9 @@ def surface(
     elif kind < 0.4:
         picture = _photo(rng, shape, size, _busier(rng, textures)) if textures else wood(rng, shape, size)
     elif kind < 0.82:
-        picture = pick(rng, (checked, checked, printed, ornate, ornate, ornate, paving, paving))(
-            rng, shape, size
-        )
+        picture = pick(rng, (checked, checked, printed, *[ornate] * 3, *[paving] * 3))(rng, shape, size)
+        if textures and rng.random() < 0.4:
+            picture = lit(picture, _weathering(rng, shape, size, pick(rng, textures)))
     else:
         picture = mottled(rng, shape, size, yarn(rng))
     if rng.random() < (0.7 if like else 0.2):
