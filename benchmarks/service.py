@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -21,6 +21,7 @@ from pathlib import Path
 import httpx
 from PIL import Image
 
+from benchmarks.measure import in_turns, seconds
 from sockcheck import samples, verify
 from sockcheck.game.events import RoundScored
 from sockcheck.game.scoring import Count
@@ -61,22 +62,6 @@ def new_game(http: httpx.Client) -> str:
     return http.post("/games", json={"players": [{"name": "A"}, {"name": "B"}]}).headers["location"]
 
 
-def seconds(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
-def in_turns(runs: int, pause_s: float, *calls: Callable[[], object]) -> list[float]:
-    """Each call's median time. They take turns, so that a busy moment slows all alike."""
-    times: list[list[float]] = [[] for _ in calls]
-    for _ in range(runs + 1):
-        for call, taken in zip(calls, times, strict=True):
-            time.sleep(pause_s)
-            taken.append(seconds(call))
-    return [statistics.median(taken[1:]) for taken in times]
-
-
 def phone_photo() -> bytes:
     """A sample, enlarged to what a phone takes."""
     image = Image.open(samples.photos()[0])
@@ -87,13 +72,12 @@ def phone_photo() -> bytes:
 
 
 def verify_overhead(http: httpx.Client, photo: bytes) -> bool:
-    direct, body, form = in_turns(
-        VERIFY_RUNS,
-        SETTLE_S,
-        lambda: verify(photo),
-        lambda: http.post("/verify", content=photo).raise_for_status(),
-        lambda: http.post("/verify", files={"file": photo}).raise_for_status(),
-    )
+    jobs = {
+        "direct": lambda: verify(photo),
+        "body": lambda: http.post("/verify", content=photo).raise_for_status(),
+        "form": lambda: http.post("/verify", files={"file": photo}).raise_for_status(),
+    }
+    direct, body, form = in_turns(jobs, VERIFY_RUNS, SETTLE_S).values()
     print(f"verify() in process, {len(photo) / 1e6:.1f} MB: {direct * 1000:.0f} ms")
     print(f"/verify: {body / direct:.2f} times that as the body, {form / direct:.2f} as a form")
     return max(body, form) <= VERIFY_LIMIT * direct
@@ -161,24 +145,28 @@ def opening_cost(few: Path, many: Path) -> bool:
     ids = {few: store_games(few, 10), many: store_games(many, 1000)}
     with closing(Store(few)) as small, closing(Store(many)) as large:
         cold = in_turns(
+            {
+                "few": lambda: Games(small, Album()).get(random.choice(ids[few])),
+                "many": lambda: Games(large, Album()).get(random.choice(ids[many])),
+            },
             OPEN_RUNS,
-            0,
-            lambda: Games(small, Album()).get(random.choice(ids[few])),
-            lambda: Games(large, Album()).get(random.choice(ids[many])),
         )
     with served(few) as (first, _), served(many) as (second, _):
         ten = random.sample(ids[many], 10)
         warm = in_turns(
+            {
+                "few": lambda: first.get(f"/games/{random.choice(ids[few])}").raise_for_status(),
+                "many": lambda: second.get(f"/games/{random.choice(ten)}").raise_for_status(),
+            },
             OPEN_RUNS,
-            0,
-            lambda: first.get(f"/games/{random.choice(ids[few])}").raise_for_status(),
-            lambda: second.get(f"/games/{random.choice(ten)}").raise_for_status(),
         )
-        new = in_turns(OPEN_RUNS // 3, 0, lambda: start_and_delete(first), lambda: start_and_delete(second))
+        new = in_turns(
+            {"few": lambda: start_and_delete(first), "many": lambda: start_and_delete(second)}, OPEN_RUNS // 3
+        )
     ways = {
-        "opening a game from the file": cold,
-        "opening it over HTTP": warm,
-        "starting and deleting one": new,
+        "opening a game from the file": cold.values(),
+        "opening it over HTTP": warm.values(),
+        "starting and deleting one": new.values(),
     }
     for how, (with_few, with_many) in ways.items():
         times = f"{with_few * 1000:.2f} ms with 10 stored, {with_many * 1000:.2f} ms with 1,000"

@@ -10,8 +10,6 @@ import platform
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -23,6 +21,7 @@ from PIL import Image
 
 from benchmarks import speed_recipes as recipes
 from benchmarks.accuracy_photos import Labelled, from_folder, rendered
+from benchmarks.measure import in_turns
 from benchmarks.speed_stages import STAGES, seconds_by_stage
 from benchmarks.speed_tables import table_photo
 from sockcheck import samples, verify
@@ -47,17 +46,6 @@ sys.exit(status not in (0, 1, 3))
 """
 
 
-def side_by_side(jobs: dict[str, Callable[[], object]], runs: int) -> dict[str, float]:
-    """Each job's median seconds after one untimed run. They take turns, so a busy spell hits all alike."""
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(runs + 1):
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: median(times[1:]) for name, times in seconds.items()}
-
-
 def peak_megabytes(*photos: Path) -> float:
     command = [sys.executable, "-c", _PEAK_OF_CHILD, *SOCKCHECK, *photos]
     return int(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout) / 1e6
@@ -80,7 +68,7 @@ def warm(photo: Path, runs: int) -> None:
         np.resize(one, (RECIPE_CROPS, *one.shape[1:])) for one in recipes.cut_outs(load(photo), report)
     )
     batch = recipes.resnet_input(crops)
-    seconds = side_by_side(
+    seconds = in_turns(
         {
             "OpenCV": lambda: cv2.imread(str(photo), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION),
             "Pillow": lambda: Image.open(photo).load(),
@@ -112,7 +100,7 @@ def from_cold(*arguments: str | Path) -> None:
 
 
 def cold(photo: Path, runs: int) -> None:
-    seconds = side_by_side(
+    seconds = in_turns(
         {
             "bare": lambda: subprocess.run([*BARE_PYTHON, photo], check=True),
             "sockcheck": lambda: from_cold(photo),
@@ -128,7 +116,7 @@ def cold(photo: Path, runs: int) -> None:
 
 
 def crowded(few: Path, many: Path, runs: int) -> None:
-    seconds = side_by_side({"few": lambda: verify(few), "many": lambda: verify(many)}, runs)
+    seconds = in_turns({"few": lambda: verify(few), "many": lambda: verify(many)}, runs)
     print("\nA crowded table, rendered")
     show_time(f"10 socks ({len(verify(few).socks)} found)", seconds["few"])
     show_time(f"48 socks ({len(verify(many).socks)} found)", seconds["many"])
