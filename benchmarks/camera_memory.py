@@ -1,6 +1,6 @@
 """Memory over an hour of video: python -m benchmarks.camera_memory
 
-A round of 720p at 5 frames a second is played every two minutes. Memory is read from /proc, so on Linux.
+A round of 720p at 5 frames a second is played every two minutes.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.measure import resident_mb
 from sockcheck.camera.address import parse_address
 from sockcheck.camera.sources import VideoFile
 from sockcheck.camera.watcher import Watcher
@@ -21,10 +22,6 @@ REST_SECONDS = 2
 READINGS = 6
 # Times the first reading. One frame kept for each verdict would add several times as much.
 LIMIT = 1.05
-
-
-def megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def long_video(folder: Path, minutes: int) -> Path:
@@ -47,7 +44,7 @@ def main() -> bool:
         while len(readings) < READINGS and (frame := video.read(watcher.interval)):
             verdicts += watcher.look(frame) is not None
             if frame.seconds >= (len(readings) + 1) * minutes * 60 / READINGS:
-                readings.append(megabytes())
+                readings.append(resident_mb(os.getpid()))
                 print(f"minute {frame.seconds / 60:4.1f}: {readings[-1]:.0f} MB, {verdicts} verdicts")
     return len(readings) == READINGS and readings[-1] <= LIMIT * readings[0]
 

@@ -4,7 +4,6 @@ python -m benchmarks.service [PHOTO]
 """
 
 import io
-import os
 import random
 import re
 import statistics
@@ -21,7 +20,7 @@ from pathlib import Path
 import httpx
 from PIL import Image
 
-from benchmarks.measure import in_turns, seconds
+from benchmarks.measure import in_turns, resident_mb, seconds
 from sockcheck import samples, verify
 from sockcheck.game.events import RoundScored
 from sockcheck.game.scoring import Count
@@ -104,7 +103,7 @@ def flood(http: httpx.Client, pid: int, photo: bytes) -> bool:
         sent = senders.map(send, range(FLOOD_SENDERS))
         while time.monotonic() < end:
             time.sleep(0.1)
-            memory.append(resident_mb(pid))
+            memory.append(int(resident_mb(pid)))
             for name, probe in probes.items():
                 waits[name].append(seconds(probe) * 1000)
         statuses = sum(sent, Counter[int]())
@@ -114,13 +113,6 @@ def flood(http: httpx.Client, pid: int, photo: bytes) -> bool:
     half = len(memory) // 2
     print(f"  peak memory: {max(memory[:half])} MB in the first half, {max(memory[half:])} MB in the second")
     return set(statuses) == {200, 503}
-
-
-def resident_mb(pid: int) -> int:
-    statm = Path(f"/proc/{pid}/statm")
-    if statm.exists():
-        return int(statm.read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 10**6
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) // 1000
 
 
 def store_games(folder: Path, number: int) -> list[str]:
