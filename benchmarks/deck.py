@@ -16,6 +16,7 @@ from scipy.ndimage import find_objects
 
 from benchmarks.accuracy_photos import Labelled, TruePair
 from benchmarks.accuracy_tally import Tally
+from benchmarks.seeds import FIRST_UNSEEN_SEED
 from sockcheck import verify
 from sockcheck.deck.designs import PAIRS, Level
 from sockcheck.deck.pdf import PAPER_SIZES, deck_pdf, sheets
@@ -26,8 +27,6 @@ from training.scenes.sprite import Sprite, cut_out
 from training.scenes.stage import Stage
 from training.scenes.surfaces import load_textures, surface
 
-FIRST_UNSEEN_SEED = 1000
-"""Decks from this seed on are never trained on."""
 PIXELS_PER_MM = 4
 WOBBLE_MM = 0.6
 """How far a parent's scissors stray from the line, to either side."""

@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.accuracy_tally import identify
+from benchmarks.seeds import FIRST_UNSEEN_SEED
 from sockcheck import verify
 from sockcheck.deck.pictures import sock_pictures
 from sockcheck.game import moves
@@ -34,8 +35,6 @@ from training.scenes.sprite import cut_out
 from training.scenes.surfaces import load_textures
 
 DECKS = ("tiles", "fabric", "printed")
-FIRST_UNSEEN_SEED = 1000
-"""Neither scenes nor printed decks from this seed on are trained on."""
 ODD_SHARE = 0.1
 """Of all pairs laid. Four grabs in ten then fail, so both sides of the grabber's check are tried."""
 PACE = 0.65
