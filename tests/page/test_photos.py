@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.page.device import all_see, skip_reveal
-from tests.page.photos import photo
+from tests.service.photos import photo_of
 from tests.service.running import running
 
 HAND_OVER = """([kind, bytes]) => {
@@ -37,15 +37,15 @@ def saved_report(device):
 def test_a_photo_is_checked_from_the_first_screen(device, service):
     service.wait_for_models()
     phone, laptop = device("phone", service.url), device("laptop", service.url)
-    phone.send_photo(photo(4, 1))
+    phone.send_photo(photo_of("mmmmo"))
     laptop.sees("home")
-    laptop.page.evaluate(HAND_OVER, ["drop", list(photo(4, 1))])
+    laptop.page.evaluate(HAND_OVER, ["drop", list(photo_of("mmmmo"))])
     for each in (phone, laptop):
         each.reads("One pair is odd!")
         each.inspect("check")
     assert min(laptop.page.locator(".large-pair canvas").evaluate(RING_PIXELS)) > 500
     assert saved_report(laptop)["verdict"] == "odd_pair"
-    laptop.page.evaluate(HAND_OVER, ["paste", list(photo(2))])
+    laptop.page.evaluate(HAND_OVER, ["paste", list(photo_of("mm"))])
     laptop.reads("All 2 pairs match!")
     phone.page.reload()
     phone.reads("One pair is odd!")
@@ -92,9 +92,9 @@ def test_practice_shows_whether_the_socks_can_be_told_apart(device, service):
     phone = device("phone", f"{service.url}/#/practice")
     all_see([phone], "practice", inspect="practice")
     for jpeg, finding in (
-        (photo(2), "I missed the odd pair"),
-        (photo(1), "I see one pair"),
-        (photo(1, 1), "I can tell"),
+        (photo_of("mm"), "I missed the odd pair"),
+        (photo_of("m"), "I see one pair"),
+        (photo_of("mo"), "I can tell"),
     ):
         phone.send_photo(jpeg)
         phone.reads(finding)
@@ -110,7 +110,7 @@ def test_a_failed_upload_says_why_and_can_be_retried(device, service):
     phone.reads("That file is not a photo.")
     expect(phone.button("Try again")).to_have_count(0)
     phone.page.route("**/photo?*", lambda route: route.abort(), times=1)
-    phone.send_photo(photo(2), phone.card(1))
+    phone.send_photo(photo_of("mm"), phone.card(1))
     phone.reads("I cannot reach sockcheck.")
     phone.inspect("failed-upload")
     phone.tap("Try again")
@@ -139,7 +139,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     phone.inspect("who-grabbed")
     phone.tap("Fox")
     all_see(both, "count", "Fox has the monster!", inspect="count")
-    phone.send_photo(photo(4, 1), phone.card(fox))
+    phone.send_photo(photo_of("mmmmo"), phone.card(fox))
     for each in both:
         each.sees("reveal", "Fox's socks")
         while each.page.locator(".stage [data-verdict=match]").count():
@@ -147,7 +147,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
         expect(each.page.locator(".stage [data-verdict=odd] canvas")).to_be_visible()
         each.inspect("reveal")
     skip_reveal(*both)
-    phone.send_photo(photo(2), phone.card(owl))
+    phone.send_photo(photo_of("mm"), phone.card(owl))
     count(frog, 1)
     expect(laptop.card(owl).locator("canvas")).to_have_count(2)
     all_see(both, "count", inspect="counted")
@@ -167,7 +167,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     laptop.tap("Grabbed!", "Fox")
     count(fox, 5)
     count(frog, 0)
-    phone.send_photo(photo(1, grey=True), phone.card(owl))
+    phone.send_photo(photo_of("m", grey=True), phone.card(owl))
     phone.tap("Hand out the pegs")
     all_see(both, "question", "Do these match?", inspect="question")
     phone.page.reload()
@@ -179,7 +179,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     phone.tap("Grabbed!", "Owl")
     count(fox, 3)
     count(frog, 2)
-    phone.send_photo(photo(2), phone.card(owl))
+    phone.send_photo(photo_of("mm"), phone.card(owl))
     skip_reveal(*both)
     phone.tap("Hand out the pegs")
     all_see(both, "question", "I see only 2 of 5 pairs. Is that all?", inspect="short-grab")
@@ -192,10 +192,10 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
 
     all_see(both, "decider", inspect="decider")
     phone.sees_pegs(3, 3, 0)
-    phone.send_photo(photo(0, 1), phone.card(fox))
+    phone.send_photo(photo_of("o"), phone.card(fox))
     laptop.reads("Fox's pair does not match.")
     laptop.inspect("decider-wrong")
-    phone.send_photo(photo(1, grey=True), phone.card(owl))
+    phone.send_photo(photo_of("m", grey=True), phone.card(owl))
     laptop.sees("question")
     laptop.tap("Same")
     all_see(both, "winner", "Owl wins!", inspect="winner")
@@ -209,7 +209,7 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device
     with running(tmp_path) as service:
         service.wait_for_models()
         path, port = service.new_game("Mole", "Duck"), str(service.port)
-        service.http.post(f"{path}/round/players/0/photo", content=photo(4, 1))
+        service.http.post(f"{path}/round/players/0/photo", content=photo_of("mmmmo"))
         service.http.post(f"{path}/round/score", json={"grabber": "Mole"})
         laptop = device("laptop", f"{service.url}/#/game/{path.rpartition('/')[2]}")
         skip_reveal(laptop)

@@ -20,8 +20,11 @@ def deck():
 
 
 @cache
-def photo_of(letters):
-    """A JPEG with a place for each letter: `m` a matching pair, `o` an odd one, `1` a single sock."""
+def photo_of(letters, grey=False):
+    """A JPEG with a place for each letter: `m` a matching pair, `o` an odd one, `1` a single sock.
+
+    A grey one cannot prove a match.
+    """
     width, height = PLACE_PX
     grain = np.random.default_rng(1).normal((176, 140, 102), 4, (2 * height + 120, ACROSS * width, 3))
     table = Image.fromarray(grain.astype(np.uint8))
@@ -35,7 +38,7 @@ def photo_of(letters):
             table.paste((0, 0, 0), (left + 4, top + 5), shadow)
             table.paste(sock, (left, top), sock)
     file = io.BytesIO()
-    table.save(file, "JPEG", quality=90)
+    table.convert("L" if grey else "RGB").save(file, "JPEG", quality=90)
     return file.getvalue()
 
 
