@@ -43,7 +43,10 @@ class Referee:
         self._table: Table | None = None
         self._scored: Table | None = None
         self._leftover: Spot | None = None
-        self._tried: list[Spot] = []
+        self._untried: Table | None = None
+        self._tried: list[tuple[Spot, str]] = []
+        """Where socks lie that are no new try in the decider, each with its pair's verdict."""
+        self._tied: list[str] = []
 
     def game(self) -> Game:
         return self._service.games.get(self.game_id).game
@@ -59,12 +62,14 @@ class Referee:
         stage = self.stage(game)
         full = [name for name in game.setup.names if self._has_full_count(game, name)]
         proposed = full[0] if len(full) == 1 and stage == "searching" and game.phase == "playing" else None
-        return RoundState(game=self.game_id, stage=stage, proposed=proposed, grabber=game.open_round.grabber)
+        tied = self._tied if stage == "searching" and game.phase == "decider" else []
+        grabber = game.open_round.grabber
+        return RoundState(game=self.game_id, stage=stage, proposed=proposed, grabber=grabber, tied=tied)
 
     def adopt(self, table: Table | None, before: "Referee | None") -> None:
         """Take note of a table without acting on it: a token that is already down names nobody."""
         if before is not None and before.game_id == self.game_id:
-            self._leftover, self._tried = before._leftover, before._tried
+            self._leftover, self._tried, self._tied = before._leftover, before._tried, before._tied
         self._table = table
         self.places = self.seats.places(table, self.game().seats.values()) if table else {}
         if table:
@@ -91,12 +96,16 @@ class Referee:
             self._scored = self._table or table
         if table is not None:
             self._table, self.places = table, self.seats.places(table, game.seats.values())
+        self._untried = (table or self._untried) if game.phase == "decider" else None
         if stage == "clearing" and game.phase != "finished":
             self._open_if_cleared(game)
-        elif table is None or game.phase == "finished":
+        if game.phase == "decider":
+            # The table that opens the decider may hold its first pair, and one may be laid during a question.
+            if self._untried and self.stage(game) == "searching":
+                untried, self._untried = self._untried, None
+                self._try_decider(game, untried)
+        elif table is None or stage == "clearing" or game.phase == "finished":
             return
-        elif game.phase == "decider":
-            self._try_decider(game, table)
         elif stage == "searching":
             self._notice_token(game, table)
         elif asked or (stage == "checking" and table.clear):
@@ -121,7 +130,8 @@ class Referee:
             return
         empty = not any(self._count(game, name) for name in game.seats)
         if table.clear and (empty or share_left(scored, table) < CLEARED_SHARE):
-            self.turn, self._tried = len(game.rounds), []
+            # A scored pair that was left lying must not win the decider.
+            self.turn, self._tried, self._tied = len(game.rounds), _laid(scored, scored.report.pairs), []
             self._note_token(table, leftover=True)
 
     def _note_token(self, table: Table, *, leftover: bool) -> None:
@@ -162,28 +172,42 @@ class Referee:
 
     def _try_decider(self, game: Game, table: Table) -> None:
         """Each newly laid pair is tried once. If two may match, only the table knows who was first."""
-        if game.unsure_try or not table.clear:
+        if not table.clear:
             return
         report = table.report
         spots = {sock.id: spot_of(sock.box, report) for sock in report.socks}
+        self._tried = [old for old in self._tried if any(_same_spot(old[0], at) for at in spots.values())]
         tries: dict[str, list[Pair]] = {}
         for name in game.finalists:
             laid = [report.pairs[index] for place in self._places_of(game, name) for index in place.pairs]
-            if pairs := [pair for pair in laid if not self._were_tried(spots, pair.socks)]:
+            if pairs := [pair for pair in laid if not self._was_tried(spots, pair)]:
                 tries[name] = pairs
         hopeful = [name for name, pairs in tries.items() if any(pair.verdict != "odd" for pair in pairs)]
-        if len(hopeful) > 1:
+        # A player who picks up their pair to show it has not lost the tie.
+        if len(hopeful) > 1 or (hopeful and self._tied):
+            self._tied = [name for name in game.finalists if name in hopeful or name in self._tied]
             return
+        self._tied = []
         # Wrong pairs first, as a right one ends the game.
         for name in sorted(tries, key=hopeful.__contains__):
             socks = [sock for pair in tries[name] for sock in pair.socks]
-            self._tried += [spots[sock] for sock in socks]
+            self._tried += _laid(table, tries[name])
             decide_by_camera(self._service, self.game_id, _snapshot(table), name, socks, game.round)
 
-    def _were_tried(self, spots: dict[int, Spot], socks: tuple[int, int]) -> bool:
-        return all(
-            any(math.dist(spots[sock], old) < NUDGE_SHARE / 2 for old in self._tried) for sock in socks
-        )
+    def _was_tried(self, spots: dict[int, Spot], pair: Pair) -> bool:
+        """An odd pair that is odd no longer has had a sock swapped, and is a new pair."""
+        known = [spot for spot, verdict in self._tried if verdict != "odd" or pair.verdict == "odd"]
+        return all(any(_same_spot(spots[sock], old) for old in known) for sock in pair.socks)
+
+
+def _same_spot(one: Spot, other: Spot) -> bool:
+    return math.dist(one, other) < NUDGE_SHARE / 2
+
+
+def _laid(table: Table, pairs: Iterable[Pair]) -> list[tuple[Spot, str]]:
+    verdicts = {sock: pair.verdict for pair in pairs for sock in pair.socks}
+    report = table.report
+    return [(spot_of(sock.box, report), verdicts[sock.id]) for sock in report.socks if sock.id in verdicts]
 
 
 def _snapshot(table: Table) -> Snapshot:

@@ -77,6 +77,9 @@ class RoundState(BaseModel):
     )
     proposed: str | None = Field(description="The only player whose seat shows its full count.")
     grabber: str | None
+    tied: list[str] = Field(
+        description="In the decider, the players whose pairs appeared at once. People say who was first."
+    )
 
 
 class CalibrationState(BaseModel):

@@ -1,0 +1,88 @@
+"""Which pairs the camera takes for a try in the decider."""
+
+from contextlib import closing
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from sockcheck.camera.sources import Frame
+from sockcheck.camera.watcher import Watcher
+from sockcheck.game import moves
+from sockcheck.game.scoring import Count
+from sockcheck.service.store import Store
+from tests.camera.tables import SIZE, lay
+from tests.camera.test_referee import Match
+from training.video.tabletop import Tabletop
+
+
+@cache
+def tabletop():
+    return Tabletop(6, 2, SIZE)
+
+
+@cache
+def table(ann="", bo=""):
+    """Judged by the real models. Each is laid on a copy, so Ann's first pair always lies on one spot."""
+    return Watcher("test").check_now(Frame(lay(deepcopy(tabletop()), ann, bo), 0))
+
+
+@pytest.fixture
+def match(tmp_path):
+    """Ann and Bo have reached the decider, and the last round's socks still lie there."""
+    with closing(Store(tmp_path)) as store:
+        match = Match(store)
+        match.see(table("====", "=="))
+        for _ in range(3):
+            match.move(moves.score_counts, "Ann", {"Ann": Count(4), "Bo": Count(2)})
+        assert match.see(None).stage == "clearing"
+        yield match
+
+
+def tries(match):
+    return [(one.player, one.verdict) for one in match.game.tries]
+
+
+def unsure(seen):
+    pairs = tuple(replace(pair, verdict="unsure") for pair in seen.report.pairs)
+    return replace(seen, report=replace(seen.report, pairs=pairs))
+
+
+def test_a_pair_laid_before_the_cleared_table_was_seen_is_tried(match):
+    match.see(table("", "    ="))
+    assert tries(match) == [("Bo", "match")]
+
+
+def test_a_pair_left_over_from_the_last_round_does_not_win(match):
+    assert match.see(table("="), table("=")).stage == "searching"
+    assert not tries(match)
+
+
+def test_a_new_pair_is_tried_where_a_wrong_one_lay(match):
+    match.see(table(), table("x"), table(), table("x"))
+    assert tries(match) == [("Ann", "odd")] * 2
+
+
+def test_a_wrong_pair_that_is_put_right_where_it_lies_wins(match):
+    match.see(table(), table("x"), table("="))
+    assert match.game.winner == "Ann"
+
+
+def test_a_pair_laid_during_a_question_is_tried_after_the_answer(match):
+    assert match.see(table(), unsure(table("=")), table("=", "=")).stage == "asking"
+    match.move(moves.decide, "Ann", False)
+    match.see(None)
+    assert tries(match) == [("Ann", "odd"), ("Bo", "match")]
+
+
+def test_a_tie_lasts_until_all_its_pairs_are_gone(match):
+    assert match.see(table(), table("=", "="), table("=")).tied == ["Ann", "Bo"]
+    assert not match.see(table()).tied and not tries(match)
+
+
+def test_a_win_that_is_taken_back_is_not_awarded_again(match):
+    match.see(table(), table("="), None)
+    match.move(moves.undo)
+    match.see(None, table("="))
+    assert match.game.phase == "decider"
