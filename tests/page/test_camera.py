@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.camera.tables import SIZE, lay
 from tests.page.device import all_see, skip_reveal
-from tests.service.running import PATIENCE_S
+from tests.service.running import PATIENCE_S, typed_round
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
 from training.video.tabletop import Tabletop
@@ -112,6 +112,51 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     all_see(both, "hands-away", inspect="hands-away")
     phone.tap("We will count")
     phone.sees("count")
+
+
+def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, device, service):
+    top = Tabletop(6, 3, SIZE)
+    camera.show(lay(top, "=====", "==", "="))
+    path = service.new_game("Fox", "Owl", "Frog")
+    game = path.rpartition("/")[2]
+    for _ in range(2):
+        service.http.post(f"{path}/rounds", json=typed_round("Fox", Fox=5, Owl=2, Frog=1))
+    service.http.put("/camera", json={"source": camera.url})
+    service.http.put("/camera/game", json={"game": game})
+    both = laptop, phone = [device(size, f"{service.url}/#/game/{game}") for size in ("laptop", "phone")]
+    expect(laptop.page.get_by_role("img", name="Fox: 5 pairs")).to_be_visible()
+    laptop.tap("Grabbed!", "Fox")
+    skip_reveal(*both)
+    for each in both:
+        expect(each.page.locator(".bubble")).to_have_text("All socks back on the heap, and mix!")
+        expect(each.page.locator(".live canvas[data-source]")).to_be_visible()
+    all_see(both, "decider", inspect="live-decider-clearing")
+
+    # Only the finalists' seats are marked, each with room for one pair.
+    camera.show(lay(top))
+    for each in both:
+        each.reads("Only Fox and Owl search.")
+        expect(each.page.locator(".tag .dots i")).to_have_count(2)
+    all_see(both, "decider", inspect="live-decider")
+
+    camera.show(lay(top, "  x", "", "  ="))
+    for each in both:
+        each.reads("Fox's pair does not match.")
+        expect(each.page.locator("[data-verdict=odd] canvas")).to_be_visible()
+    all_see(both, "decider", inspect="live-decider-wrong")
+
+    camera.show(lay(top, " =", " ="))
+    all_see(both, "tie", "Who was first?", inspect="live-decider-tie")
+    phone.tap("Owl")
+    all_see(both, "winner", "Owl wins!")
+
+    # Taken back, and with the table cleared, the decider is won without a tap.
+    service.http.post(f"{path}/undo", json={"version": service.http.get(path).json()["version"]})
+    laptop.sees("tie")
+    camera.show(lay(top))
+    laptop.sees("decider")
+    camera.show(lay(top, "  ="))
+    all_see(both, "winner", "Fox wins!", inspect="live-decider-winner")
 
 
 def test_calibration_follows_pictures(camera, device, service):

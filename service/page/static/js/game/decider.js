@@ -1,10 +1,12 @@
 // The decider: the first matching pair wins.
 
-import { refereeing } from "../camera-link.js";
+import { attempt } from "../api.js";
+import { checkNow, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
 import { move, player } from "../game-link.js";
 import { art, face, nameOf, saying, sign } from "../parts/art.js";
-import { liveTable } from "../parts/live-view.js";
+import { button, playerButton, row } from "../parts/controls.js";
+import { adviceList, liveTable } from "../parts/live-view.js";
 import { state } from "../state.js";
 import { listed, t } from "../words.js";
 import { answerButtons, laidIn } from "./correct.js";
@@ -19,28 +21,70 @@ export function deciderScreen() {
   const { decider, rounds } = state.game;
   const last = decider.tries.at(-1);
   if (decider.waiting_for !== null) return unsureTry(last);
-  const said = last
-    ? t("decider.wrong", { name: last.player })
-    : t("decider.text", { names: listed(decider.players) });
+  const camera = refereeing();
+  if (camera?.tied.length) return tie(camera.tied);
+  const names = listed(decider.players);
+  // The camera tries no pair until the last round's socks are gone.
+  const clearing = camera && !last && camera.stage !== "searching";
+  const opening = clearing ? t("result.mix") : t("decider.text", { names });
+  const said = last ? t("decider.wrong", { name: last.player }) : opening;
+  const heap = art("guide-mix", "heap");
+  const note = () => {
+    if (clearing) return h("p.fine", heap, t("decider.next", { names }));
+    if (camera) return h("p.fine", art("hand"), t("decider.lay"));
+    return !last && h("p.fine", heap, t("result.mix"));
+  };
   const finalist = (each) =>
     h(
       "section.card.spread",
       { "data-player": each.index, "aria-label": each.name },
-      h("div.owner", face(each), h("h2", nameOf(each)), playerPhoto(each, t("count.photo"), { class: "go" })),
+      h(
+        "div.owner",
+        face(each),
+        h("h2", nameOf(each)),
+        playerPhoto(each, t("count.photo"), { class: camera ? "quiet" : "go" }),
+      ),
       answerButtons(decide(each.name)),
+    );
+  const watched = () =>
+    h(
+      "div.stack",
+      { key: "live" },
+      liveTable(clearing ? null : decider.players),
+      adviceList(state.camera.advice),
+      button("webcam", t("camera.check"), () => attempt(checkNow), { class: "quiet" }),
     );
   return {
     name: "decider",
     title: t("decider.title"),
-    step: decider.tries.length,
+    step: clearing ? "clearing" : decider.tries.length,
     said,
-    tune: last ? "odd" : "call",
+    tune: last ? "odd" : clearing ? "peg" : "call",
     body: [
       saying(last ? "odd" : "match", last && sign("odd"), h("strong", said)),
-      !last && h("p.fine", art("guide-mix", "heap"), t("result.mix")),
-      h("div.findings", refereeing() && liveTable(), last && h("div.stack", triedPair(last))),
+      note(),
+      h("div.findings", last?.spread && h("div.stack", triedPair(last)), camera && watched()),
+      camera && h("p.hint", t("decider.by_hand")),
       h("div.spreads", decider.players.map(player).map(finalist)),
       !last && roundSummary(rounds.at(-1)),
+    ],
+  };
+}
+
+/** Several pairs appeared between two looks of the camera. */
+function tie(names) {
+  const said = t("decider.tied", { names: listed(names) });
+  const first = ({ name }) => decide(name)("match");
+  return {
+    name: "tie",
+    title: t("decider.first"),
+    said,
+    tune: "unsure",
+    body: [
+      saying("unsure", h("strong", said)),
+      row(names.map((name) => playerButton(player(name), first))),
+      h("div.findings", h("div.stack", liveTable(state.game.decider.players))),
+      h("p.hint", t("decider.neither")),
     ],
   };
 }

@@ -37,13 +37,16 @@ export const at = ([x, y]) => ({ "--x": x, "--y": y });
 export const middle = (polygon) =>
   [0, 1].map((axis) => polygon.reduce((sum, point) => sum + point[axis], 0) / polygon.length);
 
-/** The live table in a game: who sits where, and how many pairs they have laid. It shows no verdict. */
-export function liveTable() {
-  const { seats } = state.camera;
+/**
+ * The live table in a game: who sits where, and how many pairs they have laid. It shows no verdict.
+ * With `finalists`, only their seats are marked, and one pair is the target.
+ */
+export function liveTable(finalists = null) {
+  const seats = state.camera.seats.filter((seat) => !finalists || finalists.includes(seat.player));
   const tags = seats.map(({ polygon, player: name, pairs, covered }) => {
     const player = state.game.players.find((each) => each.name === name);
     if (!player) return null;
-    const dots = Array.from({ length: Math.max(player.target, pairs) }, (_, index) =>
+    const dots = Array.from({ length: Math.max(finalists ? 1 : player.target, pairs) }, (_, index) =>
       h("i", { class: index < pairs && "laid" }),
     );
     const label = t("camera.seat_pairs", { name, count: pairs });
