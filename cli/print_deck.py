@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from sockcheck.cli.printouts import write_pdf
+
 
 def command(
     out: Annotated[Path, typer.Argument(metavar="OUT.pdf", help="The PDF to write.")],
@@ -21,10 +23,6 @@ def command(
     """Write 24 pairs of look-alike socks and a monster, to print and cut out."""
     from sockcheck.deck.pdf import deck_pdf
 
-    try:
-        out.write_bytes(deck_pdf(seed, level, paper, backs=backs))
-    except OSError as error:
-        typer.echo(f"Cannot write {out}: {error.strerror}.", err=True)
-        raise typer.Exit(2) from error
+    write_pdf(out, deck_pdf(seed, level, paper, backs=backs))
     sides = "on both sides, flipped on the long edge" if backs else "on one side"
     typer.echo(f"Wrote {out}. Print it at actual size {sides}, on the thickest matt paper that you have.")

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from sockcheck.cli.printouts import write_pdf
+
 
 def command(
     out: Annotated[Path, typer.Argument(metavar="OUT.pdf", help="The PDF to write.")],
@@ -14,9 +16,5 @@ def command(
     from sockcheck.calibration.sheet import sheet_pdf
     from sockcheck.deck.pictures import monster_picture
 
-    try:
-        out.write_bytes(sheet_pdf(paper, monster_picture(600)))
-    except OSError as error:
-        typer.echo(f"The sheet cannot be written to {out}: {error.strerror}.", err=True)
-        raise typer.Exit(2) from None
+    write_pdf(out, sheet_pdf(paper, monster_picture(600)))
     typer.echo(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")
