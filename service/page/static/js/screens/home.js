@@ -12,6 +12,7 @@ import { checkPhoto, photoSources } from "./check.js";
 // A phone that was connected before the game began should see it almost at once.
 const LIST_MS = 2000;
 const GAMES_SHOWN = 3;
+const GAMES_SEARCHED = 50;
 const WASHING = ["sock-rose", "sock-rose", "sock", "sock", "sock", "sock-odd"];
 
 let unfinished = [];
@@ -53,8 +54,8 @@ export function homeScreen() {
 async function listGames(element) {
   while (element.isConnected) {
     const listing =
-      !document.hidden && (await request("GET", `/games?limit=${GAMES_SHOWN}`).catch(() => null));
-    if (listing) unfinished = listing.games.filter((game) => game.phase !== "finished");
+      !document.hidden && (await request("GET", `/games?limit=${GAMES_SEARCHED}`).catch(() => null));
+    if (listing) unfinished = listing.games.filter((game) => game.phase !== "finished").slice(0, GAMES_SHOWN);
     update();
     await new Promise((resolve) => setTimeout(resolve, LIST_MS));
   }
