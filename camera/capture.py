@@ -1,4 +1,4 @@
-"""Opening a camera with OpenCV, around the quirks of its backends. docs/camera.md gives the sources."""
+"""Opening a camera with OpenCV, around the quirks of its backends. docs/camera.md gives the reasons."""
 
 import os
 import sys

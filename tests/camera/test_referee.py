@@ -1,4 +1,5 @@
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
@@ -29,7 +30,9 @@ def tabletop():
 @cache
 def table(bottom="", top="", *, left="", right="", monster=None):
     """A table judged by the real models, with no profile. The monster is in seat 0 (bottom) or 2 (top)."""
-    return Watcher("test").check_now(Frame(lay(tabletop(), bottom, left, top, right, monster=monster), 0))
+    # A copy, so that no table depends on which were laid before it.
+    picture = lay(deepcopy(tabletop()), bottom, left, top, right, monster=monster)
+    return Watcher("test").check_now(Frame(picture, 0))
 
 
 class Match:
