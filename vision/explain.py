@@ -12,8 +12,8 @@ from sockcheck.vision.networks import Array
 from sockcheck.vision.report import Difference, Ring, What, Where
 from sockcheck.vision.scene import PARTS, whole
 
-WHOLE_SHARE = 0.55
-"""When this much of a sock differs, no one part is to blame."""
+WHOLE_SHARE, WHOLE_PARTS = 0.45, 4
+"""When this much of so many parts differs, no one part is to blame. Stripes take up three at most."""
 LESSER_SHARE = 0.4
 """A part is named as well if this much differs there, as a share of the worst part."""
 FAINT_HEAT = 0.12
@@ -27,7 +27,7 @@ def _in_photo(look: Look, points: Array) -> Array:
     return np.asarray(points @ look.to_photo[:, :2].T + look.to_photo[:, 2])
 
 
-def _parts_at(look: Look, points: Array) -> Array:
+def _ways_to_parts(look: Look, points: Array) -> Array:
     """For points of the cut-out, the distance to each part, in sock lengths."""
     cuff, leg, heel, foot, toe = look.sock.parts
     # The leg and the foot are long, so each gets a second anchor towards its end.
@@ -35,6 +35,12 @@ def _parts_at(look: Look, points: Array) -> Array:
     away = np.linalg.norm(_in_photo(look, points)[:, None] - anchors, axis=2) / look.sock.length
     away[:, [1, 3]] = np.minimum(away[:, [1, 3]], away[:, 5:])
     return np.asarray(away[:, :5])
+
+
+def _parts_at(seen: Comparison, x: Array, y: Array) -> Array:
+    """The part that each point of the first cut-out lies in, going by both socks."""
+    first = _ways_to_parts(seen.first, np.column_stack([x, y]))
+    return np.asarray((first + _ways_to_parts(seen.second, seen.overlay.source[y, x])).argmin(1))
 
 
 def _ring(look: Look, points: Array, weights: Array) -> Ring:
@@ -85,12 +91,12 @@ def differences(seen: Comparison) -> tuple[Difference, ...]:
     step = cv2.absdiff(first.pixels, seen.overlay.pixels)[y, x].max(1)
     weights = heat[y, x] * np.minimum(step + 1.0, 70)
     what: What = "colour" if seen.colourness > 0 else "pattern"
-    if len(x) > both.sum() * WHOLE_SHARE:
-        colours = _colours(seen, x, y, weights)
-        return (_difference("whole", what, whole_rings, colours),)
+    parts = _parts_at(seen, x, y)
+    areas = np.bincount(_parts_at(seen, *np.nonzero(both)[::-1]), minlength=len(PARTS))
+    if (np.bincount(parts, minlength=len(PARTS)) > areas * WHOLE_SHARE).sum() >= WHOLE_PARTS:
+        return (_difference("whole", what, whole_rings, _colours(seen, x, y, weights)),)
 
     places = np.column_stack([x, y]), seen.overlay.source[y, x]
-    parts = (_parts_at(first, places[0]) + _parts_at(second, places[1])).argmin(1)
     totals = np.bincount(parts, weights, len(PARTS))
     found: list[Difference] = []
     for part in np.argsort(-totals)[:3]:
