@@ -158,7 +158,7 @@ def main() -> None:
     parser.add_argument("textures", type=Path, help="a folder of JPEG photos of surfaces")
     parser.add_argument("--views", type=Path, help="a folder of photos of anything but socks")
     parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=18000)
     args = parser.parse_args()
     torch.manual_seed(0)
     checkpoint = args.runs / "segmenter.pt"

@@ -26,7 +26,7 @@ CLOSER = 1.25
 BEST_LENGTH = 90
 GOOD_LENGTHS = 68, 120
 """Pixels along a sock at the working size. Outside them the photo is looked at again."""
-DECODED_SIDE = 1400
+DECODED_SIDE = 1000
 """The photo's long side is decoded at no less than this, so that one decode serves most comparing too."""
 PLAIN = 0.93, 0.55
 """The certainty and wholeness of a sock that needs no second view."""
