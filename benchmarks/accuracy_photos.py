@@ -12,7 +12,7 @@ from PIL import Image
 
 from sockcheck.vision.intake import load
 from sockcheck.vision.scene import PARTS
-from training.scenes.lookalike import CHANGES
+from training.scenes.lookalike import CHANGES, KNITTED_CHANGES
 from training.scenes.noise import Array, Rng
 from training.scenes.photos import new_pair, shot_of
 
@@ -68,7 +68,7 @@ def from_folder(folder: Path) -> Iterator[Labelled]:
 
 def rendered(fabric: bool, count: int, textures: Sequence[Array]) -> Iterator[Labelled]:
     """Scenes of six pairs of new designs, half of them odd, going through every kind of change in turn."""
-    kinds = [change for change in CHANGES if not (fabric and change in ("motif-order", "motif-moved"))]
+    kinds = KNITTED_CHANGES if fabric else CHANGES
     for number in range(count):
         rng = np.random.default_rng([UNSEEN_SEED, fabric, number])
         length = rng.uniform(150, 260)

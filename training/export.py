@@ -9,9 +9,11 @@ from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_
 from torch import Tensor, nn
 
 from sockcheck.vision.describe import HEIGHT, WIDTH
+from sockcheck.vision.strip import ACROSS, ALONG
+from training import yarn
 from training.comparer import Comparer
 from training.fit import export, restore
-from training.knit import WIDE, Backbone, Describer, Matcher, export_int8
+from training.knit_networks import Describer, Matcher
 from training.scenes.noise import Array
 from training.scenes.patches import patch
 from training.segmenter import SIDE, Segmenter
@@ -55,31 +57,46 @@ def export_comparer(runs: Path, models: Path) -> None:
     """The comparer, for any number of pairs."""
     model = Comparer()
     restore(model, runs / "comparer.pt")
-    inputs = {"layers": torch.zeros(2, HEIGHT, WIDTH, 10), "fabric": torch.zeros(2)}
+    inputs = {"layers": torch.zeros(2, HEIGHT, WIDTH, 10)}
     export(model, inputs, ["verdict", "heat"], (0,), models / "comparer.onnx")
 
 
-class _Knit(nn.Module):
-    def __init__(self, describer: Describer) -> None:
+def export_knit(runs: Path, models: Path) -> None:
+    """The describer of fabric socks, and its matcher."""
+    describer, matcher = Describer(), Matcher()
+    restore(nn.ModuleList([describer, matcher]), runs / "knit.pt")
+    inputs = {"layers": torch.zeros(2, ALONG, ACROSS, 5), "slenderness": torch.zeros(2)}
+    export(describer, inputs, ["cells"], (0,), models / "knit.onnx")
+    cells = describer(**inputs).detach()
+    export(matcher, {"cells": cells}, ["verdict", "heat"], (), models / "knit-matcher.onnx")
+
+
+class _Yarn(nn.Module):
+    def __init__(self, describer: yarn.Describer) -> None:
         super().__init__()
-        self.backbone, self.describer = Backbone(), describer
+        self.backbone, self.describer = yarn.Backbone(), describer
 
     def forward(self, pixels: Tensor, places: Tensor, cover: Tensor) -> tuple[Tensor, Tensor]:
         described = self.backbone(pixels, places, cover)
-        plain = (described[:, :WIDE] - self.describer.mean) / self.describer.spread
+        plain = (described[:, : yarn.WIDE] - self.describer.mean) / self.describer.spread
         return self.describer(described), nn.functional.normalize(plain, dim=1)
 
 
-def export_knit(runs: Path, models: Path) -> None:
-    """The knit describer, with int8 weights, and its matcher."""
-    describer, matcher = Describer(), Matcher()
-    restore(nn.ModuleList([describer, matcher]), runs / "knit.pt")
-    export_int8(_Knit(describer), ["knit", "plain"], runs / "knit-float.onnx", models / "knit.onnx")
-    knit = describer(torch.ones(1, 5, WIDE + 11)).detach()
-    export(matcher, {"first": knit, "second": knit[:, 1:]}, ["odd"], (1,), models / "knit-matcher.onnx")
+def export_yarn(runs: Path, models: Path) -> None:
+    """The yarn describer, with int8 weights, and its matcher."""
+    describer, matcher = yarn.Describer(), yarn.Matcher()
+    restore(nn.ModuleList([describer, matcher]), runs / "yarn.pt")
+    yarn.export_int8(_Yarn(describer), ["knit", "plain"], runs / "yarn-float.onnx", models / "yarn.onnx")
+    knit = describer(torch.ones(1, 5, yarn.WIDE + 11)).detach()
+    export(matcher, {"first": knit, "second": knit[:, 1:]}, ["odd"], (1,), models / "yarn-matcher.onnx")
 
 
-EXPORTS = {"segmenter": export_segmenter, "comparer": export_comparer, "knit": export_knit}
+EXPORTS = {
+    "segmenter": export_segmenter,
+    "comparer": export_comparer,
+    "knit": export_knit,
+    "yarn": export_yarn,
+}
 
 
 def main() -> None:

@@ -10,17 +10,17 @@ from sockcheck.vision.describe import HEIGHT, WIDTH, Look, cut_out
 from sockcheck.vision.intake import load
 from sockcheck.vision.scene import FoundSock
 from sockcheck.vision.segment import BEST_LENGTH, Sight
-from training.scenes.design import fabric_design, tile_design
+from training.scenes.design import fabric_design, plain_design, tile_design
 from training.scenes.layout import in_a_row, outline_of, pair_gap, side_by_side
 from training.scenes.light import oblique_view, room_light, snapshot
-from training.scenes.lookalike import lookalike
-from training.scenes.noise import Array, Rng, blur, grid, log_uniform, pale, pick, smooth
+from training.scenes.lookalike import STRANGERS, any_change, changed
+from training.scenes.noise import Array, Rng, blur, grid, log_uniform, pale, pick, smooth, yarn
 from training.scenes.socks import sock
 from training.scenes.sprite import Sprite
 from training.scenes.stage import Stage
 from training.scenes.surfaces import surface
 
-LEAST_SPOT = {False: 0.0035, True: 0.008}
+LEAST_SPOT = {False: 0.0035, True: 0.01}
 """The share of a tile, or of a fabric sock, that must differ for the two designs to count as different."""
 
 
@@ -37,16 +37,19 @@ class Family:
 
 def _sprites(rng: Rng, fabric: bool, length: float) -> tuple[list[list[Sprite]], str]:
     """Two socks of each of two designs that visibly differ."""
+    change = any_change(rng, fabric)
     while True:
-        design = tile_design(rng)
-        if fabric:
-            design = fabric_design(rng, pale(rng), sporty=True) if rng.random() < 0.25 else fabric_design(rng)
-        other, change = lookalike(rng, design)
+        design = fabric_design(rng) if fabric else tile_design(rng)
+        if change == "make":
+            design = plain_design(rng, pick(rng, (pale, pale, pale, yarn))(rng))
+        elif fabric and rng.random() < (0.45 if change == "other" else 0.1):
+            design = fabric_design(rng, pale(rng), sporty=True)
+        other = changed(rng, design, change)
+        if other == design:
+            continue
         first = sock(rng, design, length, other)
         assert first.spot is not None
-        if first.spot.sum() > first.alpha.sum() * LEAST_SPOT[fabric] or (
-            change == "other" and rng.random() < 0.4
-        ):
+        if first.spot.sum() > first.alpha.sum() * LEAST_SPOT[fabric] or (fabric and change in STRANGERS):
             break
     second = sock(rng, other, length, design)
     if not fabric:
@@ -92,7 +95,7 @@ def _segmented(rng: Rng, stage: Stage, size: float) -> list[FoundSock | None]:
 
 def family(rng: Rng, fabric: bool, textures: Sequence[Array], segmented: bool) -> Family | None:
     """A family, or None if one of its socks was not found."""
-    size = log_uniform(rng, 130, 240) if fabric else log_uniform(rng, 75, 170)
+    size = log_uniform(rng, 125, 230) if fabric else log_uniform(rng, 70, 200)
     sprites, change = _sprites(rng, fabric, max(size * 1.15, 150))
     designs = list(pick(rng, ((0, 0, 1, 1), (0, 1, 0, 1), (0, 1, 1, 0))))
     order = [sprites[design].pop() for design in designs]
@@ -108,6 +111,10 @@ def family(rng: Rng, fabric: bool, textures: Sequence[Array], segmented: bool) -
         stage.lay(row[index].moved(*-low))
     stage.tilt(oblique_view(rng, (width, height), (width, height), 1.0), (width, height))
     light = room_light(rng, stage.picture, size, 0.15 if fabric else 0.4)
+    if not fabric and rng.random() < 0.3:
+        # Phones strengthen colours until a channel runs out, and JPEG is at its noisiest there.
+        vivid = rng.uniform(1.1, 1.5)
+        light = cv2.transform(light, np.eye(3) * vivid + (1 - vivid) / 3)
     stage.picture = snapshot(rng, light * rng.uniform(0.75, 1), size / 110)
 
     found = (_segmented if segmented else _roughly_found)(rng, stage, size)

@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
+
+from training.scenes.noise import Array, Rng
 
 WARM_UP_STEPS = 40
 COOLING_SHARE = 0.75
@@ -47,6 +50,21 @@ class Muon:
                 step = 3.4445 * step + (2.0315 * gram @ gram - 4.775 * gram) @ step
             step = (step.T if tall else step) * max(step.shape) ** 0.5 * 0.3
             weight.mul_(1 - rate * 0.05).sub_(step.reshape(weight.shape), alpha=rate)
+
+
+class Needs:
+    """Draws examples as often as their last loss was high, within two bounds, as most are soon learnt."""
+
+    def __init__(self, count: int, least: float, most: float) -> None:
+        self._needs, self._bounds = np.full(count, most), (least, most)
+
+    def draw(self, rng: Rng, count: int) -> Array:
+        """The indices of so many examples."""
+        return rng.choice(len(self._needs), count, p=self._needs / self._needs.sum())
+
+    def mark(self, indices: Array, losses: Tensor) -> None:
+        """Note the losses of those examples."""
+        self._needs[indices] = losses.detach().clamp(*self._bounds).numpy()
 
 
 def fit(

@@ -9,41 +9,33 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sockcheck.vision.compare import opinion
-from sockcheck.vision.judge import PLAINLY_ODD
-from sockcheck.vision.knit import knit_evidence, knit_of
+from sockcheck.vision.judge import KNIT, TILES
+from sockcheck.vision.knit import cells_of, cloth_opinion
 from training.fit import export
+from training.pairs import COUPLES
 
 
 class Judge(nn.Module):
-    """Two logistic regressions: one on the comparer alone, and one on the comparer and the knit."""
+    """A logistic regression for each source of evidence."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.alone = nn.Parameter(torch.tensor([1.0, 0.0]))
-        self.together = nn.Parameter(torch.tensor([0.5, 0.5, 0.0, 0.0]))
+        self.lines = nn.Parameter(torch.tensor([[1.0, 0.0]] * 2))
 
     def forward(self, evidence: Tensor) -> Tensor:
-        """From rows of (comparer's log odds, the knit's two numbers, 1 if it has them) to log odds."""
-        compared, knit, distance, with_knit = evidence.unbind(1)
-        alone = self.alone[0] * compared + self.alone[1]
-        together = (
-            torch.stack([compared, knit, (distance - 0.5) * 20], 1) @ self.together[:3] + self.together[3]
-        )
-        return torch.lerp(alone, together, with_knit)
+        """From rows of (source, its log odds) to calibrated log odds."""
+        source, oddness = evidence.unbind(1)
+        slope, offset = self.lines[source.long()].unbind(1)
+        return oddness * slope + offset
 
 
-def evidence_in(file: Path) -> list[tuple[float, ...]]:
+def evidence_in(file: Path) -> list[tuple[float, float]]:
     """The exported networks' evidence on each pair in a file: two that match, then two that are odd."""
-    shard, rows = dict(np.load(file)), []
-    for index, pairs in enumerate(shard["layers"]):
-        socks = zip(shard["details"][index], shard["masks"][index], strict=True) if "details" in shard else ()
-        knits = [knit_of(detail, mask.astype(np.float32) / 255) for detail, mask in socks]
-        for stacked, (a, b) in zip(pairs, shard["members"][index], strict=True):
-            oddness = opinion(stacked, bool(knits))[0]
-            with_knit = bool(knits) and oddness < PLAINLY_ODD
-            knit = knit_evidence(knits[a], knits[b]) if with_knit else (0.0, 0.0)
-            rows.append((oddness, *knit, float(with_knit)))
-    return rows
+    shard = dict(np.load(file))
+    if "slenderness" not in shard:
+        return [(TILES, opinion(stacked)[0]) for pairs in shard["layers"] for stacked in pairs]
+    families = map(cells_of, shard["layers"], shard["slenderness"])
+    return [(KNIT, cloth_opinion(cells[a], cells[b])[0]) for cells in families for a, b in COUPLES]
 
 
 def main() -> None:
@@ -60,10 +52,10 @@ def main() -> None:
         optimiser.zero_grad()
         F.binary_cross_entropy_with_logits(judge(evidence), odd).backward()  # type: ignore[no-untyped-call]
         optimiser.step()
-    for name, rows in (("comparer alone", evidence[:, 3] == 0), ("with the knit", evidence[:, 3] == 1)):
+    for source, name in enumerate(("tiles", "knit")):
+        rows = evidence[:, 0] == source
         brier = F.mse_loss(judge(evidence[rows]).sigmoid(), odd[rows])
-        print(f"{name}: Brier score {brier:.4f} on {rows.sum()} pairs")
-    print(judge.alone.tolist(), judge.together.tolist())
+        print(f"{name}: Brier score {brier:.4f} on {rows.sum()} pairs, with {judge.lines[source].tolist()}")
     export(judge, {"evidence": evidence[:2]}, ["oddness"], (0,), args.models / "judge.onnx")
 
 

@@ -5,33 +5,47 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from sockcheck.vision.align import overlay
 from sockcheck.vision.compare import layers
+from sockcheck.vision.strip import straightened, strip_of
 from training.families import Family, family
 from training.scenes.noise import Array
 from training.scenes.surfaces import load_textures
 
 SHARD = 100
 """Families in a file. A file that is already there is kept, so a run can be resumed."""
+COUPLES = (0, 1), (2, 3), (0, 2), (1, 3)
+"""Of a family's strips: two pairs that match, then two that are odd."""
 
 
-def _columns(one: Family) -> dict[str, Array]:
-    """Two matching pairs and two odd ones. `members` says which of the four socks each is made of."""
+def _strips(one: Family) -> dict[str, Array]:
+    """Two fabric socks of one design and then two of the other, each with where it differs."""
+    order = np.argsort(one.designs)
+    strips = [strip_of(one.looks[index]) for index in order]
+    spots = [straightened(one.spots[index], strip.source) for index, strip in zip(order, strips, strict=True)]
+    return {
+        "layers": np.stack([strip.layers for strip in strips]),
+        "details": np.stack([one.looks[index].detail for index in order]),
+        "masks": np.stack([(one.looks[index].mask * 255).astype(np.uint8) for index in order]),
+        "slenderness": np.array([strip.slenderness for strip in strips], np.float32),
+        "spots": np.stack([cv2.resize(spot, None, None, 0.25, 0.25, cv2.INTER_AREA) for spot in spots]),
+        "change": np.array(one.change),
+    }
+
+
+def _overlays(one: Family) -> dict[str, Array]:
+    """Two matching pairs of tiles and then two odd ones, each with where its first tile differs."""
     same = [(a, b) for a, b in combinations(range(4), 2) if one.designs[a] == one.designs[b]]
     odd = [(0, 1), (2, 3)] if one.designs[0] != one.designs[1] else [(1, 2), (3, 0)]
     members = [same[0], same[1][::-1], *odd]
-    columns = {
+    return {
         "layers": np.stack([layers(one.looks[a], overlay(one.looks[a], one.looks[b])) for a, b in members]),
         "spots": np.stack([one.spots[a] * (one.designs[a] != one.designs[b]) for a, b in members]),
-        "members": np.array(members),
         "change": np.array(one.change),
     }
-    if one.fabric:
-        columns["details"] = np.stack([look.detail for look in one.looks])
-        columns["masks"] = np.stack([(look.mask * 255).astype(np.uint8) for look in one.looks])
-    return columns
 
 
 def read(files: Sequence[Path], *names: str) -> list[Array]:
@@ -59,7 +73,7 @@ def main() -> None:
         rows: list[dict[str, Array]] = []
         while len(rows) < SHARD:
             if one := family(rng, fabric, textures, args.segmented):
-                rows.append(_columns(one))
+                rows.append((_strips if fabric else _overlays)(one))
         with path.with_suffix(".part").open("wb") as file:
             np.savez(
                 file, allow_pickle=False, **{name: np.stack([row[name] for row in rows]) for name in rows[0]}

@@ -1,4 +1,4 @@
-"""Compares two socks point by point, once one is laid over the other."""
+"""Compares two tiles point by point, once one is laid over the other."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ MOST_LOST_COVER = 0.2
 
 @dataclass(frozen=True)
 class Comparison:
-    """What the comparer saw. `heat` is the chance of a difference in each cell of the first cut-out.
+    """What a network saw. `heat` is the chance of a difference over the first cut-out, at any size.
 
     `oddness` is the log odds that the socks differ, and `colourness` that colour is the cause.
     """
@@ -41,10 +41,10 @@ def layers(first: Look, second: Overlay) -> Array:
     return np.dstack(planes)
 
 
-def opinion(stacked: Array, fabric: bool) -> tuple[float, float, Array]:
+def opinion(stacked: Array) -> tuple[float, float, Array]:
     """Oddness, colourness and heat, as the mean over both orders, so that neither sock is favoured."""
     both = np.stack([stacked, np.roll(stacked, 5, 2)[:, ::-1]]).astype(np.float32)
-    verdicts, heats = run("comparer", layers=both, fabric=np.full(2, fabric, np.float32))
+    verdicts, heats = run("comparer", layers=both)
     oddness, colourness = verdicts.mean(0)
     return float(oddness), float(colourness), 1 / (1 + np.exp(-(heats[0] + heats[1, :, ::-1]) / 2))
 
@@ -56,15 +56,15 @@ def _cover(first: Look, second: Overlay) -> float:
     )
 
 
-def compare(first: Look, second: Look, fabric: bool) -> Comparison:
-    """Overlay two socks and look for differences."""
+def compare(first: Look, second: Look) -> Comparison:
+    """Overlay two tiles and look for differences."""
     laid_over = overlay(first, second)
-    seen = Comparison(first, second, laid_over, *opinion(layers(first, laid_over), fabric))
-    if fabric or not WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
+    seen = Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))
+    if not WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
         return seen
     # An outline that takes in some table pulls the prints apart.
     laid_over = overlay(first, second, by_pattern=True)
     if _cover(first, laid_over) < _cover(first, seen.overlay) - MOST_LOST_COVER:
         return seen
-    again = Comparison(first, second, laid_over, *opinion(layers(first, laid_over), fabric))
+    again = Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))
     return again if again.oddness < CLEAR_MATCH else seen

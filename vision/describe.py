@@ -8,7 +8,7 @@ import numpy as np
 from sockcheck.vision.exposure import gain_for, sample_within
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.networks import Array
-from sockcheck.vision.scene import FoundSock, Region, Scene, usual_length
+from sockcheck.vision.scene import FoundSock, Region, Scene, fabric_share, usual_length
 from sockcheck.vision.segment import DECODED_SIDE
 
 WIDTH, HEIGHT = 96, 144
@@ -110,7 +110,8 @@ def describe(photo: Photo, scene: Scene, socks: list[FoundSock]) -> list[Look]:
     """The look of each of these socks of the scene."""
     if not socks:
         return []
-    needed = max(photo.width, photo.height) * HEIGHT * FILL / usual_length(socks)
+    length = HEIGHT * FILL * (DETAIL if fabric_share(socks) > 0.5 else 1)
+    needed = max(photo.width, photo.height) * length / usual_length(socks)
     pixels = photo.pixels(int(np.clip(needed, DECODED_SIDE, MOST_DECODED_SIDE)))
     others, gain = [*scene.socks, *scene.hands, *scene.heaps], gain_for(sample_round(photo, socks))
     return [cut_out(pixels, (photo.width, photo.height), sock, others, gain) for sock in socks]

@@ -12,7 +12,7 @@ from sockcheck.vision.intake import Photo
 from sockcheck.vision.networks import Array
 from sockcheck.vision.pairing import Couple
 from sockcheck.vision.report import Notice
-from sockcheck.vision.scene import FoundSock, Region
+from sockcheck.vision.scene import FoundSock, Region, fabric_share
 from sockcheck.vision.segment import DECODED_SIDE, is_likely, shrink
 from sockcheck.vision.spacing import TOUCHING, gap
 from sockcheck.vision.table import Table
@@ -116,7 +116,7 @@ def lopsided(one: FoundSock, other: FoundSock, between: float) -> bool:
 def _holds_two(single: FoundSock, socks: Sequence[FoundSock]) -> bool:
     """Whether a tile is larger than those round it, though all are of one cut."""
     nearest = sorted(socks, key=lambda sock: float(np.hypot(*(sock.centre - single.centre))))[1:4]
-    return single.fabric < 0.5 and single.area > max((s.area for s in nearest), default=np.inf) * LARGER
+    return single.area > max((s.area for s in nearest), default=np.inf) * LARGER
 
 
 def _cut_off(sock: FoundSock, photo: Photo) -> bool:
@@ -130,7 +130,7 @@ def about_the_socks(
     photo: Photo, table: Table, couples: Sequence[Couple], stacked: Sequence[Couple]
 ) -> list[Notice]:
     """Socks that are not all there to be seen. Of the `couples`, some seem to be `stacked`."""
-    socks = table.socks
+    socks, fabric = table.socks, fabric_share(table.socks) > 0.5
 
     def touching(things: Sequence[Region]) -> set[int]:
         return {
@@ -143,9 +143,8 @@ def about_the_socks(
         index
         for index in set(range(len(socks))).difference(*couples)
         if any(gap(socks[index], heap) < PARTNER_WIDTH * socks[index].length for heap in table.heaps)
-        or _holds_two(socks[index], socks)
+        or (not fabric and _holds_two(socks[index], socks))
     }
-    fabric = sum(sock.fabric for sock in socks) > len(socks) / 2
     least = LEAST_FABRIC_LENGTH if fabric else LEAST_LENGTH
     covered = touching(table.hands)
     cut_off = {index for index, sock in enumerate(socks) if _cut_off(sock, photo)}

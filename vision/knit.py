@@ -1,56 +1,54 @@
-"""Compares cloth patch by patch, wherever the patches lie, since it bends and shows another side."""
+"""Compares two fabric socks cell by cell, wherever the cells lie, as cloth bends and shows another side."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from sockcheck.vision.align import overlay
+from sockcheck.vision.compare import Comparison
+from sockcheck.vision.describe import HEIGHT, WIDTH, Look
 from sockcheck.vision.networks import Array, run
-
-PATCH, COLUMNS, ROWS = 14, 10, 15
-LEAST_COVER = 0.12
-"""The share of a patch that must be sock for it to be described."""
-BACKDROP = 115
-"""The grey that stands in for the table."""
+from sockcheck.vision.strip import ACROSS, ALONG, Strip, strip_of
 
 
-def patches(detail: Array, mask: Array) -> dict[str, Array]:
-    """The knit network's inputs: the pixels, grid place and cover of each patch that is on the sock."""
-    size = COLUMNS * PATCH, ROWS * PATCH
-    # The very edge is left out, as it holds a little of the table whenever the outline is off.
-    inside = cv2.resize(cv2.erode(mask, np.ones((3, 3), np.uint8)), size)
-    pixels = (cv2.resize(detail, size).astype(np.float32) - BACKDROP) * inside[..., None] + BACKDROP
-    cover = cv2.resize(inside, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).ravel() + np.float32(1e-3)
-    places = np.flatnonzero(cover >= min(LEAST_COVER, cover.max()))
-    cells = pixels.reshape(ROWS, PATCH, COLUMNS, PATCH, 3).swapaxes(1, 2).reshape(ROWS * COLUMNS, -1, 3)
-    return {"pixels": cells[places], "places": places.astype(np.int64), "cover": cover[places]}
+def cells_of(layers: Array, slenderness: Array) -> Array:
+    """The knit network's description of each cell of each strip."""
+    return run("knit", layers=layers.astype(np.float32), slenderness=slenderness.astype(np.float32))[0]
+
+
+def cloth_opinion(first: Array, second: Array) -> tuple[float, float, Array]:
+    """From two socks' cells to oddness, colourness, and the heat in the cells of each."""
+    verdicts, heats = run("knit-matcher", cells=np.stack([first, second]))
+    return float(verdicts[0, 0]), float(verdicts[0, 1]), 1 / (1 + np.exp(-heats))
 
 
 @dataclass(frozen=True)
 class Knit:
-    """For each patch: the trained description, DINOv2's own as a unit vector, and how much is sock."""
+    """A fabric sock, described once for all the socks that it is compared with."""
 
-    trained: Array
-    plain: Array
-    cover: Array
+    look: Look
+    strip: Strip
+    cells: Array
+
+    def in_cut_out(self, heat: Array) -> Array:
+        """A map of the cells, bent back onto the cut-out."""
+        x, y = np.clip(np.round(self.strip.source), 0, (WIDTH - 1, HEIGHT - 1)).astype(int).transpose(2, 0, 1)
+        bent = np.zeros((HEIGHT, WIDTH), np.float32)
+        bent[y, x] = cv2.resize(heat, (ACROSS, ALONG))
+        return cv2.morphologyEx(bent, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
 
 
-def knit_of(detail: Array, mask: Array) -> Knit:
-    """A description of each patch of a cut-out."""
-    inputs = patches(detail, mask)
-    trained, plain = run("knit", **inputs)
-    return Knit(trained, plain, inputs["cover"])
+def knit_of(look: Look) -> Knit:
+    """Straighten a sock and describe it."""
+    strip = strip_of(look)
+    return Knit(look, strip, cells_of(strip.layers[None], np.array([strip.slenderness]))[0])
 
 
-def knit_evidence(first: Knit, second: Knit) -> tuple[float, float]:
-    """The log odds that the socks are odd, and the mean distance from a patch to its nearest in the other.
-
-    The distance owes nothing to our training, so it also sees what real yarn has and rendered yarn lacks.
-    """
-    oddness = run("knit-matcher", first=first.trained[None], second=second.trained[None])[0][0]
-    # A matrix product here would wake BLAS's threads, which then spin against ONNX Runtime's.
-    distances = 1 - np.einsum("ac,bc->ab", first.plain, second.plain)
-    nearest = np.concatenate([distances.min(1), distances.min(0)])
-    return float(oddness), float(
-        np.average(nearest, weights=np.concatenate([first.cover, second.cover]) ** 2)
-    )
+def compare_cloth(first: Knit, second: Knit) -> Comparison:
+    """Where two fabric socks differ. A difference may show on either, so both have a say."""
+    oddness, colourness, heats = cloth_opinion(first.cells, second.cells)
+    laid_over = overlay(first.look, second.look)
+    other = cv2.remap(second.in_cut_out(heats[1]), laid_over.source, None, cv2.INTER_LINEAR)
+    heat = (first.in_cut_out(heats[0]) + other) / 2
+    return Comparison(first.look, second.look, laid_over, oddness, colourness, heat)

@@ -19,7 +19,7 @@ from sockcheck.vision.segment import find
 from sockcheck.vision.spacing import TOUCHING, gaps
 from sockcheck.vision.table import sort_out
 
-MODELS = "segmenter", "comparer", "knit", "knit-matcher", "judge"
+MODELS = "segmenter", "comparer", "knit", "knit-matcher", "yarn", "yarn-matcher", "judge"
 BEYOND_DOUBT = 0.005
 """Below this chance of a match, socks of different sizes are simply different socks."""
 

@@ -79,6 +79,11 @@ def box_round(points: Array) -> Box:
     return (*whole(points.min(0)), *whole(points.max(0)))
 
 
+def fabric_share(socks: list[FoundSock]) -> float:
+    """The mean chance that these socks are cloth; 0 if there are none."""
+    return sum(sock.fabric for sock in socks) / max(len(socks), 1)
+
+
 def usual_length(socks: list[FoundSock]) -> float:
     """The length of the sock that the median sock pixel belongs to, which crumbs cannot drag down."""
     ordered = sorted(socks, key=lambda sock: sock.length)

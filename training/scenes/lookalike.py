@@ -2,26 +2,32 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from training.scenes.design import (
     STRIPE_STYLES,
     Design,
     Mark,
     any_motif,
+    dipped,
     fabric_design,
     logo,
     panel,
+    plain_design,
     tile_design,
     unlike,
 )
-from training.scenes.noise import Rng, bright, pick, yarn
+from training.scenes.noise import Rng, bright, colour_gap, pick, yarn
 
 CHANGES = (
     *("cuff", "heel", "toe", "base", "swapped", "other"),
     *("stripe-count", "stripe-order", "stripe-direction", "stripe-colour"),
     *("motif-shape", "motif-missing", "motif-colour", "motif-order", "motif-moved"),
 )
+KNITTED_CHANGES = tuple(change for change in CHANGES if change not in ("motif-order", "motif-moved"))
+STRANGERS = "other", "make"
 COLOUR_CHANGES = {"cuff", "heel", "toe", "base", "swapped", "stripe-order", "stripe-colour"}
-COLOUR_CHANGES |= {"motif-colour", "motif-order"}
+COLOUR_CHANGES |= {"motif-colour", "motif-order", "dipped", "neighbour"}
 
 
 def _change_stripes(rng: Rng, design: Design, change: str) -> Design:
@@ -76,6 +82,14 @@ def _change_marks(rng: Rng, design: Design, change: str) -> Design:
     return replace(design, marks=tuple(marks))
 
 
+def _change_to_neighbour(rng: Rng, design: Design) -> Design:
+    """With one part in the nearest colour that has another name, as orange is to yellow."""
+    part = pick(rng, ("cuff", "heel", "toe", "base"))
+    old = getattr(design, part) or design.base
+    colour = min((unlike(rng, bright, old) for _ in range(12)), key=lambda new: colour_gap(new, old))
+    return replace(design, **{part: colour})  # type: ignore[arg-type]
+
+
 def _stranger(rng: Rng, design: Design) -> Design:
     """Another tile of the same cut, or another sock from the drawer, often of the same colour."""
     if not design.fabric:
@@ -88,7 +102,9 @@ def _stranger(rng: Rng, design: Design) -> Design:
     if kind < 0.35:
         patch = panel(rng, design.shape, unlike(rng, yarn, design.base))
         return replace(design, panels=(patch,), marks=(logo(rng, design.shape, design.base),))
-    return fabric_design(rng, design.base, sporty=len(design.marks) < 4 and len(design.stripes) < 2)
+    # No two makers have quite the same white.
+    red, green, blue = np.clip(np.array(design.base) * rng.normal(rng.normal(1, 0.04), 0.015, 3), 0, 1)
+    return fabric_design(rng, (red, green, blue), sporty=len(design.marks) < 4 and len(design.stripes) < 2)
 
 
 def changed(rng: Rng, design: Design, change: str) -> Design:
@@ -100,6 +116,12 @@ def changed(rng: Rng, design: Design, change: str) -> Design:
     if change == "swapped":
         one, other = rng.choice(["cuff", "heel", "toe"], 2, replace=False)
         return replace(design, **{one: getattr(design, other), other: getattr(design, one)})
+    if change == "dipped":
+        return dipped(rng, design)
+    if change == "neighbour":
+        return _change_to_neighbour(rng, design)
+    if change == "make":
+        return plain_design(rng, design.base, design.shape)
     if change.startswith("stripe"):
         return _change_stripes(rng, design, change)
     if change.startswith("motif"):
@@ -107,10 +129,8 @@ def changed(rng: Rng, design: Design, change: str) -> Design:
     return _stranger(rng, design)
 
 
-def lookalike(rng: Rng, design: Design) -> tuple[Design, str]:
-    """A design that is not this one, and the kind of change. The change may be hard to see."""
-    while True:
-        change = "other" if design.fabric and rng.random() < 0.4 else pick(rng, CHANGES)
-        other = changed(rng, design, change)
-        if other != design:
-            return other, change
+def any_change(rng: Rng, fabric: bool) -> str:
+    """A kind of change to train on. In a sock drawer, most odd pairs are strangers."""
+    if fabric:
+        return pick(rng, (*KNITTED_CHANGES, "dipped", *["other"] * 3, *["make"] * 8))
+    return pick(rng, (*CHANGES, "motif-moved", *["motif-shape"] * 3, *["neighbour"] * 3))
