@@ -13,7 +13,7 @@ from sockcheck.vision.networks import Array
 from sockcheck.vision.pairing import Couple
 from sockcheck.vision.report import Notice
 from sockcheck.vision.scene import FoundSock, Region, fabric_share
-from sockcheck.vision.segment import DECODED_SIDE, is_likely, shrink
+from sockcheck.vision.segment import DECODED_SIDE, is_likely, on_frame, shrink
 from sockcheck.vision.spacing import TOUCHING, gap
 from sockcheck.vision.table import Table
 
@@ -120,10 +120,8 @@ def _holds_two(single: FoundSock, socks: Sequence[FoundSock]) -> bool:
 
 
 def _cut_off(sock: FoundSock, photo: Photo) -> bool:
-    margin = sock.length * 0.03
-    on_frame = np.minimum(sock.outline, (photo.width, photo.height) - sock.outline).min(1) < margin
     steps = np.linalg.norm(sock.outline - np.roll(sock.outline, 1, 0), axis=1)
-    return bool(steps[on_frame].sum() > sock.length * CUT_LENGTH)
+    return bool(steps[on_frame(sock, photo)].sum() > sock.length * CUT_LENGTH)
 
 
 def about_the_socks(

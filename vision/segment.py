@@ -1,10 +1,12 @@
 """Finds the socks, hands and heaps in a photo, at a working size chosen from the size of the socks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from sockcheck.vision.cores import PART
 from sockcheck.vision.exposure import gain_for, sample_of
 from sockcheck.vision.instances import instances
 from sockcheck.vision.intake import Photo
@@ -138,6 +140,19 @@ def _worth_reporting(scene: Scene) -> list[FoundSock]:
     ]
 
 
+def _mere_scraps(scene: Scene, photo: Photo) -> bool:
+    """Whether no sock has its two ends, with no hand or frame to hide them. Pegs look so from close by."""
+    return not scene.hands and all(
+        sock.wholeness < PART and not on_frame(sock, photo).any() for sock in scene.socks
+    )
+
+
+def on_frame(sock: FoundSock, photo: Photo) -> Array:
+    """Which points of the outline lie at the edge of the photo."""
+    away = np.minimum(sock.outline, (photo.width, photo.height) - sock.outline).min(1)
+    return np.asarray(away < sock.length * 0.03)
+
+
 def _in_focus(photo: Photo, zoom: float, closest: float) -> Scene:
     """The scene at the zoom that suits its socks, starting from this one."""
     sight = Sight(photo, zoom)
@@ -152,7 +167,8 @@ def _in_focus(photo: Photo, zoom: float, closest: float) -> Scene:
         zoom = better
         sight = Sight(photo, zoom)
     sight.make_sure()
-    return Scene(_worth_reporting(sight.scene), sight.scene.hands, sight.scene.heaps)
+    scene = replace(sight.scene, socks=_worth_reporting(sight.scene))
+    return replace(scene, socks=[]) if _mere_scraps(scene, photo) else scene
 
 
 def find(photo: Photo) -> Scene:

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.accuracy_photos import from_folder, messenger, mirrored, turned
 from benchmarks.accuracy_tally import tally
+from sockcheck import verify
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,7 @@ def test_real_photos_survive_a_mirror_and_a_messenger(shared):
     assert counts["wrong"] <= 1
 
 
-def test_tables_without_socks_give_no_verdict(shared):
-    counts = tally(map(turned, from_folder(shared / "photos" / "empty"))).counts
-    assert counts["phantoms"] <= counts["photos"] / 5
-    assert counts["wrong"] == 0
+@pytest.mark.parametrize("spoil", [turned, mirrored])
+def test_tables_without_socks_give_no_pair(shared, spoil):
+    for one in from_folder(shared / "photos" / "empty"):
+        assert verify(spoil(one).photo).pairs == (), one.photo
