@@ -18,7 +18,7 @@ from sockcheck.vision.yarn import Yarn, yarn_evidence, yarn_of
 MATCH_ABOVE = 0.75
 ODD_BELOW = 0.2
 """Between these two chances a pair is unsure, since a wrong verdict is worse than a question."""
-DOUBTFUL_MATERIAL = 0.15, 0.65
+DOUBTFUL_MATERIAL = 0.15, 0.5
 """Between these chances of being fabric, a pair is judged both ways, and the two scores are blended.
 They lean towards fabric, as cloth taken for cardboard is called odd for every wrinkle."""
 WORTH_THE_YARN = -3.0, 4.0

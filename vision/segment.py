@@ -11,6 +11,7 @@ from sockcheck.vision.exposure import gain_for, sample_of
 from sockcheck.vision.instances import instances
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.maps import VIEWS, answer, maps_of, scaled_like
+from sockcheck.vision.material import with_material
 from sockcheck.vision.networks import Array
 from sockcheck.vision.scene import FoundSock, Region, Scene, usual_length
 from sockcheck.vision.spacing import TOUCHING, gap
@@ -167,7 +168,7 @@ def _in_focus(photo: Photo, zoom: float, closest: float) -> Scene:
         zoom = better
         sight = Sight(photo, zoom)
     sight.make_sure()
-    scene = replace(sight.scene, socks=_worth_reporting(sight.scene))
+    scene = replace(sight.scene, socks=with_material(_worth_reporting(sight.scene)))
     return replace(scene, socks=[]) if _mere_scraps(scene, photo) else scene
 
 

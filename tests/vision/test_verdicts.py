@@ -16,6 +16,7 @@ from tests.vision.scenes import (
     RED,
     STRIPES,
     TILE,
+    WHITE,
     YELLOW,
     codes,
     pairs_of,
@@ -64,14 +65,27 @@ def test_fabric_matches_though_no_two_socks_lie_alike():
     assert verdicts(report) == ["match", "odd"]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_warp_explains_away_another_toe(seed):
-    designs = PRINT_LIKE, replace(PRINT_LIKE, toe=GREEN)
-    things = [
-        Placed(sprite(design, 10 * seed + 2 + side), 465 + side * 120, 220)
-        for side, design in enumerate(designs)
-    ]
-    assert verdicts(verify(photo_of(things))) in (["odd"], ["unsure"])
+@pytest.mark.parametrize("seed", range(0, 40, 10))
+def test_smooth_cloth_in_bright_colours_is_not_judged_as_cardboard(seed):
+    pairs = pairs_of((PRINT_LIKE, PRINT_LIKE), (PRINT_LIKE, replace(PRINT_LIKE, toe=GREEN)), seed=seed)
+    report = verify(photo_of(pairs))
+    assert verdicts(report) == ["match", "odd"]
+    assert report.pairs[1].differences[0].where == "toe"
+
+
+def test_stripes_all_along_a_sock_do_not_blame_the_whole_sock():
+    stripes = replace(STRIPES, start=-1.6, end=1.2, count=6)
+    designs = (replace(TILE, stripes=(replace(stripes, colours=(colour,)),)) for colour in (WHITE, RED))
+    (pair,) = verify(photo_of(pairs_of(tuple(designs)))).pairs
+    assert pair.verdict == "odd"
+    assert pair.differences[0].where in {"leg", "foot"}
+
+
+def test_a_messengers_jpeg_of_vivid_tiles_changes_no_verdict(three_pairs):
+    vivid = cv2.transform(three_pairs, np.eye(3) * 1.4 - 0.4 / 3)
+    small = cv2.resize(vivid, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA)
+    _, jpeg = cv2.imencode(".jpg", small[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, 70))
+    assert verdicts(verify(jpeg.tobytes())) == ["match", "odd", "match"]
 
 
 @pytest.mark.parametrize("turn", [np.fliplr, np.flipud, np.rot90])
