@@ -18,9 +18,21 @@ class ModelError(RuntimeError):
     """A model is missing or cannot be loaded."""
 
 
+def _path(name: str) -> Path:
+    shipped = Path(__file__).parent / "models"
+    folder = Path(os.environ.get("SOCKCHECK_MODELS") or shipped)
+    if (folder / "knit.onnx").exists() and not (folder / "yarn.onnx").exists():
+        # In a folder of five models, the two named knit are the yarn networks, and the judge is of no use.
+        if name in ("knit", "knit-matcher", "judge"):
+            folder = shipped
+        else:
+            name = name.replace("yarn", "knit")
+    return folder / f"{name}.onnx"
+
+
 def session(name: str) -> onnxruntime.InferenceSession:
     """The loaded model of that name."""
-    path = Path(os.environ.get("SOCKCHECK_MODELS") or Path(__file__).parent / "models") / f"{name}.onnx"
+    path = _path(name)
     with _lock:
         if path not in _sessions:
             _sessions[path] = open_model(path)
@@ -29,7 +41,10 @@ def session(name: str) -> onnxruntime.InferenceSession:
 
 def run(name: str, **inputs: Array) -> list[Array]:
     """The outputs of the model of that name."""
-    return list(session(name).run(None, inputs))
+    model = session(name)
+    if {expected.name for expected in model.get_inputs()} != inputs.keys():
+        raise ModelError(f"The model {_path(name)} is not a {name} network: it takes other inputs.")
+    return list(model.run(None, inputs))
 
 
 def open_model(path: Path) -> onnxruntime.InferenceSession:
