@@ -22,8 +22,8 @@ def _path(name: str) -> Path:
     shipped = Path(__file__).parent / "models"
     folder = Path(os.environ.get("SOCKCHECK_MODELS") or shipped)
     if (folder / "knit.onnx").exists() and not (folder / "yarn.onnx").exists():
-        # In a folder of five models, the two named knit are the yarn networks, and the judge is of no use.
-        if name in ("knit", "knit-matcher", "judge"):
+        # In a folder of five models, only the segmenter fits, and the two named knit, as the yarn networks.
+        if name in ("comparer", "knit", "knit-matcher", "judge"):
             folder = shipped
         else:
             name = name.replace("yarn", "knit")

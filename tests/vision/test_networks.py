@@ -35,7 +35,7 @@ def test_a_model_under_anothers_name_is_named(tmp_path, monkeypatch):
 def test_a_folder_whose_yarn_networks_are_named_knit_still_works(tmp_path, monkeypatch):
     photo = photo_of(pairs_of((FABRIC, FABRIC), (FABRIC, FABRIC)))
     expected = verify(photo)
-    for name in ("segmenter", "comparer", "yarn", "yarn-matcher"):
+    for name in ("segmenter", "yarn", "yarn-matcher"):
         shutil.copy(SHIPPED / f"{name}.onnx", tmp_path / f"{name.replace('yarn', 'knit')}.onnx")
     monkeypatch.setenv("SOCKCHECK_MODELS", str(tmp_path))
     warm_up()
