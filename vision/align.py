@@ -140,5 +140,6 @@ def overlay(first: Look, second: Look, by_pattern: bool = False) -> Overlay:
             warp, _ = _refine(warp, fixed[level], flipped(level, turn), level, 4)
     warp, _ = _refine(warp, fixed[2], flipped(2, turn), 2, 4)
     source = _source(warp * np.array(turn)[:, None], 1)
-    pixels, mask, unseen = (_sampled(layer, source) for layer in (second.pixels, second.mask, second.unseen))
-    return Overlay(pixels, mask, unseen, source)
+    # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
+    pixels = cv2.remap(second.pixels, source, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
+    return Overlay(pixels, _sampled(second.mask, source), _sampled(second.unseen, source), source)

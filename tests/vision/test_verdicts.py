@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from sockcheck import verify
+from tests.service import photos as deck_photos
 from tests.vision.scenes import (
     FABRIC,
     GREEN,
@@ -151,3 +152,9 @@ def test_a_pile_is_a_heap_and_its_socks_do_not_count(pairs):
 def test_an_unknown_pairing_is_refused(three_pairs):
     with pytest.raises(ValueError, match="'laid' or 'best'"):
         verify(three_pairs, pairing="worst")
+
+
+def test_fine_print_in_a_very_sharp_photo_is_a_plain_match():
+    scores = [pair.score for pair in verify(deck_photos.photo_of("mmmmm")).pairs]
+    assert len(scores) == 5
+    assert min(scores) > 0.9
