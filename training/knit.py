@@ -73,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("textures", type=Path, help="a folder of JPEG photos of surfaces")
     parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=33000)
     args = parser.parse_args()
     checkpoint, textures = args.runs / "knit.pt", load_textures(args.textures)
     files = sorted(args.runs.glob("fabric-*.npz"))

@@ -8,7 +8,7 @@ import numpy as np
 from sockcheck.vision.compare import Comparison, compare
 from sockcheck.vision.describe import Look
 from sockcheck.vision.explain import differences
-from sockcheck.vision.knit import Knit, cloth_opinion, compare_cloth, knit_of
+from sockcheck.vision.knit import Knit, boldness, cloth_opinion, compare_cloth, knit_of
 from sockcheck.vision.networks import run
 from sockcheck.vision.pairing import Couple
 from sockcheck.vision.report import Pair
@@ -23,12 +23,14 @@ DOUBTFUL_MATERIAL = 0.15, 0.5
 They lean towards fabric, as cloth taken for cardboard is called odd for every wrinkle."""
 WORTH_THE_YARN = -3.0, 4.0
 """The knit's log odds between which the yarn, which is slow to describe, is asked too."""
-YARN_WEIGHT, YARN_DISTANCE, YARN_SLOPE, YARN_BOUNDS = 0.3, 0.52, 50.0, (-1.3, 3.0)
+YARN_WEIGHT, YARN_DISTANCE, YARN_SLOPE, YARN_BOUNDS = 0.4, 0.51, 50.0, (-1.8, 3.0)
 """The share of the yarn's own log odds that counts, and the log odds, within bounds, for each unit of
 its plain distance from the second number.
 
 Rendered yarn is too uniform to fit these on. They were chosen by looking at the real test photos.
 """
+PLAIN_TO_BOLD = 0.25, 0.4
+"""Over this range of boldness a like yarn ceases to speak for a match, as a set's designs share one yarn."""
 TILES, KNIT = range(2)
 """Whose log odds the judge is given."""
 
@@ -68,10 +70,12 @@ class Judge:
         return Pair(couple, "match" if chance > MATCH_ABOVE else "unsure", round(chance, 3), ())
 
     def _as_fabric(self, couple: Couple) -> float:
-        oddness = _calibrated(KNIT, cloth_opinion(*(self._knit(index).cells for index in couple))[0])
+        cells = [self._knit(index).cells for index in couple]
+        oddness = _calibrated(KNIT, cloth_opinion(*cells)[0])
         if WORTH_THE_YARN[0] < oddness < WORTH_THE_YARN[1]:
             yarn, distance = yarn_evidence(*map(self._yarn, couple))
-            oddness += yarn * YARN_WEIGHT + np.clip((distance - YARN_DISTANCE) * YARN_SLOPE, *YARN_BOUNDS)
+            against = yarn * YARN_WEIGHT + np.clip((distance - YARN_DISTANCE) * YARN_SLOPE, *YARN_BOUNDS)
+            oddness += max(against, against * np.interp(boldness(*cells), PLAIN_TO_BOLD, (1, 0)))
         return _chance_of_match(oddness)
 
     def _weigh(self, couple: Couple) -> tuple[float, bool]:

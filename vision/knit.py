@@ -23,6 +23,14 @@ def cloth_opinion(first: Array, second: Array) -> tuple[float, float, Array]:
     return float(verdicts[0, 0]), float(verdicts[0, 1]), 1 / (1 + np.exp(-heats))
 
 
+def boldness(first: Array, second: Array) -> float:
+    """How far the colours of two socks' cells lie from their median: 0.1 if plain, 0.4 if boldly striped."""
+    cells = np.concatenate([first, second], 1)
+    colours, cover = cells[-4:-1], cells[-1]
+    inside = colours[:, cover >= cover.max() * 0.7]
+    return float(np.abs(inside - np.median(inside, 1, keepdims=True)).mean())
+
+
 @dataclass(frozen=True)
 class Knit:
     """A fabric sock, described once for all the socks that it is compared with."""
