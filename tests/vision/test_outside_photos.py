@@ -12,10 +12,10 @@ from sockcheck import verify
 @pytest.mark.parametrize(
     ("name", "photos", "found", "phantoms", "right", "wrong"),
     [
-        ("real", 7, 0.97, 2, 0.85, 0),
-        ("look-alikes", 24, 0.95, 6, 0.8, 2),
-        ("tiles", 24, 0.99, 2, 0.9, 2),
-        ("tables", 2, 0.98, 0, 0.9, 0),
+        ("real", 7, 0.98, 0, 0.9, 0),
+        ("look-alikes", 24, 0.98, 3, 0.93, 2),
+        ("tiles", 24, 0.995, 1, 0.98, 0),
+        ("tables", 2, 0.995, 0, 0.96, 0),
     ],
 )
 def test_socks_are_found_and_judged(shared, name, photos, found, phantoms, right, wrong):
