@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+_SHIPPED = Path(__file__).parent / "models"
 _lock = threading.Lock()
 _sessions: dict[Path, onnxruntime.InferenceSession] = {}
 
@@ -19,12 +20,12 @@ class ModelError(RuntimeError):
 
 
 def _path(name: str) -> Path:
-    shipped = Path(__file__).parent / "models"
-    folder = Path(os.environ.get("SOCKCHECK_MODELS") or shipped)
-    if (folder / "knit.onnx").exists() and not (folder / "yarn.onnx").exists():
+    own = os.environ.get("SOCKCHECK_MODELS")
+    folder = Path(own) if own else _SHIPPED
+    if own and (folder / "knit.onnx").exists() and not (folder / "yarn.onnx").exists():
         # In a folder of five models, only the segmenter fits, and the two named knit, as the yarn networks.
         if name in ("comparer", "knit", "knit-matcher", "judge"):
-            folder = shipped
+            folder = _SHIPPED
         else:
             name = name.replace("yarn", "knit")
     return folder / f"{name}.onnx"

@@ -23,8 +23,8 @@ def gap(one: Region, other: Region) -> float:
     if least > FAR * min(one.length, other.length):
         return least
     shorter = min(len(one.outline), len(other.outline))
-    a, b = (region.outline[:: max(shorter // POINTS, 1)] @ (1, 1j) for region in (one, other))
-    return float(np.abs(a[:, None] - b).min())
+    a, b = (region.outline[:: max(shorter // POINTS, 1)] for region in (one, other))
+    return float(np.sqrt(((a[:, :1] - b[:, 0]) ** 2 + (a[:, 1:] - b[:, 1]) ** 2).min()))
 
 
 def gaps(socks: Sequence[Region]) -> Array:

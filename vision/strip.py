@@ -36,7 +36,7 @@ def _frame(mask: Array) -> tuple[Array, float]:
     y, x = (axis * 2.0 for axis in np.nonzero(mask[::2, ::2] >= min(0.5, mask[::2, ::2].max())))
     middle = y.mean()
     y = y - middle
-    powers = np.vander(y, 3)
+    powers = np.column_stack([y * y, y, np.ones_like(y)])
     curve = np.linalg.solve(powers.T @ powers + np.eye(3) * 1e-3, powers.T @ x)
     most = MOST_CURVATURE / (2 * HALF_WIDTH * (x - powers @ curve).std() + 1)
     # Clipping the bend must not move the line off the sock.

@@ -19,7 +19,7 @@ def patches(detail: Array, mask: Array) -> dict[str, Array]:
     size = COLUMNS * PATCH, ROWS * PATCH
     # The very edge is left out, as it holds a little of the table whenever the outline is off.
     inside = cv2.resize(cv2.erode(mask, np.ones((3, 3), np.uint8)), size)
-    pixels = (cv2.resize(detail, size).astype(np.float32) - BACKDROP) * inside[..., None] + BACKDROP
+    pixels = (cv2.resize(detail, size).astype(np.float32) - BACKDROP) * cv2.merge([inside] * 3) + BACKDROP
     cover = cv2.resize(inside, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).ravel() + np.float32(1e-3)
     places = np.flatnonzero(cover >= min(LEAST_COVER, cover.max()))
     cells = pixels.reshape(ROWS, PATCH, COLUMNS, PATCH, 3).swapaxes(1, 2).reshape(ROWS * COLUMNS, -1, 3)

@@ -49,7 +49,9 @@ def read_jpeg(data: bytes) -> Picture:
 
 def _first_picture(data: bytes, header: _Jpeg, scan_start: int) -> bytes:
     """The first picture's bytes, in a form that fails to decode if any of its rows are missing."""
-    end = data.find(_END_OF_IMAGE, scan_start)
+    marker = _MARKER.search(data, scan_start)
+    scan_end = marker.start() if marker else len(data)
+    end = data.find(_END_OF_IMAGE, scan_end)
     progressive = header.info.get("progressive")
     # Once its first scans are in, a progressive JPEG has every row; web servers often send no more.
     if end < 0 or (progressive and not _DETAIL_SCAN.search(data, scan_start, end)):
@@ -58,16 +60,14 @@ def _first_picture(data: bytes, header: _Jpeg, scan_start: int) -> bytes:
     if progressive or not data.endswith(scan_of_all_channels, 0, scan_start - 2 * header.layers - 3):
         # With several scans, libjpeg shows nothing until it has seen the end marker.
         return data
+    _check_segments(data, scan_end, end)
     # At an early marker libjpeg paints the rest grey. With no marker it asks for more bytes instead.
-    return b"".join((memoryview(data)[: _end_of_scan(data, scan_start, end)], _READ_AHEAD))
+    return b"".join((memoryview(data)[:scan_end], _READ_AHEAD))
 
 
-def _end_of_scan(data: bytes, scan_start: int, end: int) -> int:
-    """Where the only scan ends. A marker in it means foreign bytes, unless whole segments lead to `end`."""
-    marker = _MARKER.search(data, scan_start, end)
-    scan_end = segment = marker.start() if marker else end
+def _check_segments(data: bytes, segment: int, end: int) -> None:
+    """A marker in the only scan means foreign bytes, unless whole segments lead from it to `end`."""
     while segment < end and data[segment] == 0xFF:
         segment += 2 + int.from_bytes(data[segment + 2 : segment + 4])
     if segment != end:
         raise damaged("JPEG")
-    return scan_end
