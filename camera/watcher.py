@@ -79,7 +79,7 @@ class Watcher:
             return None
         if insist and judged.table.clear and (still or judged.table.seconds == frame.seconds):
             return self._tell(judged)
-        if self._waiting and (judged.table.clear or self._waited_enough(judged.table, rest, frame.seconds)):
+        if self._waiting and (judged.table.clear or self._waited_enough(judged.table, detector, rest)):
             self._waiting = False
             if self._is_news(judged):
                 return self._tell(judged)
@@ -110,11 +110,14 @@ class Watcher:
             return since >= PATIENCE_SECONDS and detector.is_moving_now
         return rest.calm is Calm.STILL or since >= RETRY_SECONDS
 
-    def _waited_enough(self, table: Table, rest: Rest, now: float) -> bool:
+    def _waited_enough(self, table: Table, detector: SettleDetector, rest: Rest) -> bool:
         """Whether to stop waiting for the covered places, the others having been left alone for long."""
-        if table.seconds == now:
+        if table.seconds == detector.now:
             return rest.calm is Calm.RESTLESS
-        if now - table.seconds < PATIENCE_SECONDS:
+        if detector.now - table.seconds < PATIENCE_SECONDS:
+            return False
+        if rest.calm is not Calm.STILL and not detector.is_moving_now:
+            # The hands may have just left, and then the whole table is about to be judged.
             return False
         covered = table.covered_socks()
         free = [sock.outline for sock in table.report.socks if sock.id not in covered]

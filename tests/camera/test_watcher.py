@@ -89,6 +89,20 @@ def test_a_child_fiddling_with_their_socks_holds_up_only_their_own_seat():
     assert counts(late) == [3, 4] and late.clear
 
 
+def test_a_hand_that_stays_put_holds_up_only_its_own_seat():
+    room = Room(seats=True)
+    [table] = room.show(lay(room.top, "===", "===="), 4, hand=room.top.slot(0, 1))
+    assert [place.covered for place in table.places] == [True, False] and counts(table)[1] == 4
+
+
+@pytest.mark.parametrize("resting", [2.8, 3.0])
+def test_a_table_held_back_by_a_hand_is_not_told_just_after_the_hand_has_left(resting):
+    room = Room(seats=True)
+    assert not room.show(lay(room.top, "===", "===="), resting, hand=room.top.slot(0, 1))
+    room.top.lay_pair(0, 3, odd=False)
+    assert [counts(table) for table in room.show(room.top.picture)] == [[4, 4]]
+
+
 def test_check_now_judges_a_table_that_never_comes_to_rest():
     room = Room(seats=True)
     frame = room.frame(lay(room.top, "", "==="), hand=room.top.size / 2)
