@@ -39,7 +39,9 @@ def camera(service):
 
 def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, device, service, connect_phone):
     laptop = device("laptop", service.url, paused=False)
-    laptop.tap("Play", "Start", "Fox")
+    laptop.tap("Play", "Start")
+    laptop.sees("search")
+    laptop.tap("Fox")
     laptop.reads("Fox calls")
     phone = connect_phone(laptop, paused=False)
     phone.reads("Fox calls")
