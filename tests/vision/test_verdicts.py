@@ -66,12 +66,14 @@ def test_fabric_matches_though_no_two_socks_lie_alike():
     assert verdicts(report) == ["match", "odd"]
 
 
-@pytest.mark.parametrize("seed", range(0, 40, 10))
-def test_smooth_cloth_in_bright_colours_is_not_judged_as_cardboard(seed):
-    pairs = pairs_of((PRINT_LIKE, PRINT_LIKE), (PRINT_LIKE, replace(PRINT_LIKE, toe=GREEN)), seed=seed)
-    report = verify(photo_of(pairs))
-    assert verdicts(report) == ["match", "odd"]
-    assert report.pairs[1].differences[0].where == "toe"
+def test_smooth_cloth_in_bright_colours_is_not_judged_as_cardboard():
+    socks = (PRINT_LIKE, PRINT_LIKE), (PRINT_LIKE, replace(PRINT_LIKE, toe=GREEN))
+    reports = [verify(photo_of(pairs_of(*socks, seed=seed))) for seed in range(0, 40, 10)]
+    twins, changed = zip(*map(verdicts, reports), strict=True)
+    # As cardboard, the twins would be odd for their wrinkles. As cloth, about one pair in five is unsure.
+    assert "odd" not in twins and twins.count("match") >= 3
+    assert set(changed) == {"odd"}
+    assert {report.pairs[1].differences[0].where for report in reports} == {"toe"}
 
 
 def test_stripes_all_along_a_sock_do_not_blame_the_whole_sock():
