@@ -1,5 +1,6 @@
 """A camera referee for Lucky Sock Dip: `verify(photo)` says which pairs of socks are odd."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from sockcheck.vision.report import Report
 
 __all__ = ["PhotoError", "Report", "verify"]
+
+# ONNX Runtime reads this as it is imported. Otherwise it stores a device id and reports to its maker.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _HOMES = {"PhotoError": "intake", "Report": "report", "verify": "pipeline"}
 

@@ -1,0 +1,25 @@
+"""ONNX Runtime reports to its maker unless told not to, and starts by writing a device id into the cache."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sockcheck import samples
+
+PHOTO = str(samples.photos()[0])
+WAYS_IN = {
+    "python": ["-c", f"import sockcheck; print(sockcheck.verify({PHOTO!r}).verdict)"],
+    "command": ["-m", "sockcheck", "--json", PHOTO],
+    "camera": ["-m", "sockcheck", "watch", "--json", "--camera", "sample"],
+}
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_judging_leaves_nothing_in_an_empty_home_folder(way, tmp_path):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    home = dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA"), str(tmp_path))
+    done = subprocess.run([sys.executable, *WAYS_IN[way]], env=kept | home, capture_output=True, text=True)
+    assert "all_match" in done.stdout or "odd_pair" in done.stdout, done.stderr
+    assert list(tmp_path.rglob("*")) == []
