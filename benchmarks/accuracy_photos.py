@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
-from sockcheck.vision.scene import PARTS
 from training.scenes.lookalike import CHANGES, KNITTED_CHANGES
 from training.scenes.noise import Array, Rng
 from training.scenes.photos import new_pair, shot_of

@@ -26,8 +26,8 @@ from benchmarks.speed_stages import STAGES, seconds_by_stage
 from benchmarks.speed_tables import table_photo
 from sockcheck import samples, verify
 from sockcheck.cli.statuses import FAILED
-from sockcheck.vision import networks
 from sockcheck.vision.intake import load
+from sockcheck.vision.models import loader
 
 PARTS = "warm", "cold", "crowded", "memory", "accuracy", "many"
 SOCKCHECK = [sys.executable, "-m", "sockcheck"]
@@ -127,7 +127,7 @@ def memory(photos: list[Path]) -> None:
     print("\nMemory")
     for photo in photos:
         show_goal(f"peak for {photo.name}", peak_megabytes(photo), 600, "MB")
-    models = Path(networks.__file__).with_name("models").glob("*.onnx")
+    models = Path(loader.__file__).parent.glob("*.onnx")
     show_goal("models on disk", sum(model.stat().st_size for model in models) / 1e6, 40, "MB")
 
 

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from sockcheck.vision import pipeline
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.judge import Judge
+from sockcheck.vision.verdict.judge import Judge
 
 STAGES = {
     "decode": [(pipeline, "load"), (Photo, "pixels")],

@@ -8,8 +8,8 @@ import numpy as np
 from sockcheck.calibration.doubt import with_pairs
 from sockcheck.camera.difference import Mask
 from sockcheck.camera.table import Spot, Table, cells_of, lies_in, spot_of
+from sockcheck.vision.layout.spots import corners_of
 from sockcheck.vision.report import Pair, Sock
-from sockcheck.vision.spots import corners_of
 
 # Sock lengths by which a box's sides may wander, as outlines do from one judging to the next.
 SAME_PLACE_SOCKS = 0.12

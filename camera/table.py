@@ -13,8 +13,8 @@ from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import Corners, centre, seat_at
 from sockcheck.camera.difference import Mask, grown
 from sockcheck.vision.intake import Pixels
+from sockcheck.vision.layout.spots import corners_of
 from sockcheck.vision.report import Box, Point, Report, Sock
-from sockcheck.vision.spots import corners_of
 
 Spot = tuple[float, float]
 """A point, in fractions of the picture's width and height."""

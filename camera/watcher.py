@@ -15,7 +15,7 @@ from sockcheck.camera.settle import PATIENCE_SECONDS, Calm, Rest, SettleDetector
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import Table, cells_of, divide, with_covered
 from sockcheck.vision.intake import Pixels, load
-from sockcheck.vision.spots import corners_of
+from sockcheck.vision.layout.spots import corners_of
 
 # Seconds between looks: while things move it adds to the wait for a verdict, and while nothing does
 # it only delays noticing that something has begun.

@@ -12,7 +12,7 @@ from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line, printable
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
-from sockcheck.vision.networks import ModelError
+from sockcheck.vision.models.loader import ModelError
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import Pairing, Report
 

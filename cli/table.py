@@ -7,8 +7,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from sockcheck.vision.layout.spots import centre_of, spots_of, spots_of_singles
 from sockcheck.vision.report import ImageSize, Report
-from sockcheck.vision.spots import centre_of, spots_of, spots_of_singles
 
 MAP_COLUMNS = 44
 MAP_ROWS = 12

@@ -37,7 +37,7 @@ def command(
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
     from sockcheck.service.settings import Settings
-    from sockcheck.vision.networks import ModelError
+    from sockcheck.vision.models.loader import ModelError
     from sockcheck.vision.pipeline import warm_up
 
     try:

@@ -8,8 +8,8 @@ import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 from torch import Tensor, nn
 
-from sockcheck.vision.describe import HEIGHT, WIDTH
-from sockcheck.vision.strip import ACROSS, ALONG
+from sockcheck.vision.compare.cutout import HEIGHT, WIDTH
+from sockcheck.vision.compare.strip import ACROSS, ALONG
 from training import yarn
 from training.comparer import Comparer
 from training.fit import export, restore

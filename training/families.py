@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sockcheck.vision.describe import HEIGHT, WIDTH, Look, cut_out
+from sockcheck.vision.compare.cutout import HEIGHT, WIDTH, Look, cut_out
+from sockcheck.vision.find.scene import FoundSock
+from sockcheck.vision.find.search import BEST_LENGTH, Sight
 from sockcheck.vision.intake import load
-from sockcheck.vision.scene import FoundSock
-from sockcheck.vision.segment import BEST_LENGTH, Sight
 from training.scenes.design import fabric_design, plain_design, tile_design
 from training.scenes.layout import in_a_row, outline_of, pair_gap, side_by_side
 from training.scenes.light import oblique_view, room_light, snapshot

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.vision.compare import opinion
-from sockcheck.vision.judge import KNIT, TILES
-from sockcheck.vision.knit import cells_of, cloth_opinion
+from sockcheck.vision.compare.knit import cells_of, cloth_opinion
+from sockcheck.vision.compare.tiles import opinion
+from sockcheck.vision.verdict.judge import KNIT, TILES
 from training.fit import export
 from training.pairs import COUPLES
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.vision.strip import ACROSS, ALONG
+from sockcheck.vision.compare.strip import ACROSS, ALONG
 from training.fit import Needs, fit, steps_done
 from training.knit_networks import Describer, Matcher
 from training.pairs import COUPLES, read

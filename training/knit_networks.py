@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.vision.strip import ACROSS, ALONG
+from sockcheck.vision.compare.strip import ACROSS, ALONG
 from training.fit import conv
 
 CELL = 8

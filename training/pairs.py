@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sockcheck.vision.align import overlay
-from sockcheck.vision.compare import layers
-from sockcheck.vision.strip import straightened, strip_of
+from sockcheck.vision.compare.align import overlay
+from sockcheck.vision.compare.strip import straightened, strip_of
+from sockcheck.vision.compare.tiles import layers
 from training.families import Family, family
 from training.scenes.noise import Array
 from training.scenes.surfaces import load_textures

@@ -16,8 +16,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.vision.networks import open_model
-from sockcheck.vision.yarn import COLUMNS, PATCH, ROWS, patches
+from sockcheck.vision.compare.yarn import COLUMNS, PATCH, ROWS, patches
+from sockcheck.vision.models.loader import open_model
 from training.fit import export, fit, steps_done
 from training.pairs import COUPLES, read
 

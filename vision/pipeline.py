@@ -5,19 +5,20 @@ from typing import get_args
 
 import numpy as np
 
-from sockcheck.vision import doubts
-from sockcheck.vision.describe import describe
-from sockcheck.vision.groups import in_groups
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.cutout import describe
+from sockcheck.vision.find.scene import FoundSock, whole
+from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo, Source, load
-from sockcheck.vision.judge import Judge
-from sockcheck.vision.mates import best_mates
-from sockcheck.vision.networks import Array, session
-from sockcheck.vision.pairing import Couple, Laid, as_laid, worth_as_laid
+from sockcheck.vision.layout.groups import in_groups
+from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
+from sockcheck.vision.layout.spacing import TOUCHING, gaps
+from sockcheck.vision.layout.table import sort_out
+from sockcheck.vision.models.loader import session
 from sockcheck.vision.report import Hand, ImageSize, Notice, Pair, Pairing, Report, Sock, photo_verdict
-from sockcheck.vision.scene import FoundSock, whole
-from sockcheck.vision.segment import find
-from sockcheck.vision.spacing import TOUCHING, gaps
-from sockcheck.vision.table import sort_out
+from sockcheck.vision.verdict import doubts
+from sockcheck.vision.verdict.judge import Judge
+from sockcheck.vision.verdict.mates import best_mates
 
 MODELS = "segmenter", "comparer", "knit", "knit-matcher", "yarn", "yarn-matcher", "judge"
 BEYOND_DOUBT = 0.005

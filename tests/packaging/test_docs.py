@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 
 from sockcheck import Report
-from sockcheck.vision.doubts import TEXTS
 from sockcheck.vision.intake.errors import ErrorCode
+from sockcheck.vision.verdict.doubts import TEXTS
 from tests.packaging.project import CHECKOUT
 
 README, MANUAL = CHECKOUT / "README.md", sorted(CHECKOUT.glob("docs/*.md"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sockcheck.vision.scene import FoundSock, Region
+from sockcheck.vision.find.scene import FoundSock, Region
 
 LENGTH = 100
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sockcheck.vision.annotate.marks import badge_for
+from sockcheck.vision.layout.spots import Spot, centre_of, spots_of, spots_of_singles
 from sockcheck.vision.report import Report
-from sockcheck.vision.spots import Spot, centre_of, spots_of, spots_of_singles
 
 BADGE_RADII = (14, 24)
 """Pixels of the picture."""

@@ -10,8 +10,8 @@ from sockcheck.vision.annotate.badges import BADGE_RADII, add_badges
 from sockcheck.vision.annotate.close_up import ASPECT, pair_picture
 from sockcheck.vision.annotate.marks import COLOURS, INK, PAPER, Colour, badge_for, font_of
 from sockcheck.vision.intake import Photo, Pixels
+from sockcheck.vision.layout.spots import corners_of
 from sockcheck.vision.report import Point, Report
-from sockcheck.vision.spots import corners_of
 
 # Sizes are in pixels of the picture.
 OVERVIEW_SIDE = 1400

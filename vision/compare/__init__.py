@@ -1,0 +1,1 @@
+"""Two socks to one record of evidence. No verdicts."""

@@ -1,0 +1,145 @@
+"""Lays one sock over another as closely as a gentle bend allows.
+
+The warp is a quadratic in x and y. That takes up a tilted camera and the bend of cloth, but is too
+stiff to turn five stripes into six, so real differences survive it. It is fitted at two
+levels: on cut-outs 4 and then 2 times smaller.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.cutout import HEIGHT, WIDTH, Look
+
+Turn = tuple[int, int]
+"""-1 where x, or y, is flipped."""
+
+TOLERANCE = 0.18
+"""A residual of about this size is halfway to being ignored as a true difference."""
+STIFFNESS = np.tile([0, 0.01, 0.01, 0.12, 0.12, 0.12], 2)
+"""The price of each term of the warp: moving is free, stretching cheap and bending dear."""
+TURN_PRICES: dict[Turn, float] = {(1, 1): 1.0, (-1, 1): 1.05, (1, -1): 1.15, (-1, -1): 1.15}
+"""Cut-outs mostly share a pose already, so another flip has to fit this much better to be believed."""
+CLEAR_LEAD = 1.5
+"""A flip that starts this many times worse than the best is not pursued."""
+_HALF = np.array([WIDTH - 1, HEIGHT - 1]) / 2
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """The second sock as it lies over the first. `source` gives each pixel's (x, y) in its own cut-out."""
+
+    pixels: Array
+    mask: Array
+    unseen: Array
+    source: Array
+
+
+@cache
+def _terms(level: int) -> Array:
+    """1, x, y, xx, xy and yy at each pixel of a level, in half heights from the middle."""
+    x, y = np.meshgrid(*((np.arange(side // level) + 0.5) * level - side / 2 for side in (WIDTH, HEIGHT)))
+    x, y = x / _HALF[1], y / _HALF[1]
+    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], -1).astype(np.float32)
+
+
+def _source(warp: Array, level: int) -> Array:
+    terms = _terms(level)
+    at = terms.reshape(-1, 6) @ (warp.T * _HALF[1] / level).astype(np.float32)
+    return np.asarray(at + ((_HALF + 0.5) / level - 0.5), np.float32).reshape(*terms.shape[:2], 2)
+
+
+def _sampled(picture: Array, source: Array) -> Array:
+    return cv2.remap(picture, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _features(look: Look, by_pattern: bool) -> dict[int, tuple[Array, Array]]:
+    """At each level: the outline and the pattern, with slow changes of light taken out, and what is seen."""
+    half = WIDTH // 2, HEIGHT // 2
+    mask, unseen, colours = (
+        cv2.resize(layer, half, interpolation=cv2.INTER_AREA)
+        for layer in (look.mask, look.unseen, look.pixels)
+    )
+    logs = np.log(colours.astype(np.float32) + 40) * mask[..., None]
+    light = cv2.GaussianBlur(logs.mean(2), (0, 0), 5) / (cv2.GaussianBlur(mask, (0, 0), 5) + 1e-4)
+    layers = np.dstack([(logs - (light * mask)[..., None]) * 0.8, mask])
+    seen = 1 - cv2.dilate(unseen, np.ones((5, 5), np.uint8)) * 0.9
+    if by_pattern:
+        seen *= cv2.erode(mask, np.ones((5, 5), np.uint8))
+    coarse = cv2.resize(layers, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return {
+        4: (cv2.GaussianBlur(coarse, (0, 0), 0.9), cv2.resize(seen, coarse.shape[1::-1])),
+        2: (cv2.GaussianBlur(layers, (0, 0), 0.6), seen),
+    }
+
+
+def _refine(
+    warp: Array, fixed: tuple[Array, Array], moving: tuple[Array, Array], level: int, rounds: int
+) -> tuple[Array, float]:
+    """The warp after some rounds of robust Gauss-Newton, and the misfit before the last of them."""
+    terms, start = _terms(level).reshape(-1, 6), warp
+    for _ in range(rounds):
+        source = _source(warp, level)
+        moved = _sampled(moving[0], source)
+        residual = (fixed[0] - moved).reshape(-1, 4)
+        seen = (fixed[1] * _sampled(moving[1], source)).reshape(-1, 1)
+        weight = seen / (1 + (residual / np.float32(TOLERANCE)) ** 2)
+        mean = cv2.addWeighted(moved, 0.5, fixed[0], 0.5, 0)
+        slopes = [
+            cv2.Sobel(mean, -1, *axis, ksize=1, scale=_HALF[1] / level / 2).reshape(-1, 4)
+            for axis in ((1, 0), (0, 1))
+        ]
+        weighted = [slope * weight for slope in slopes]
+        ones = np.ones((4, 1), np.float32)
+        xx, xy, yy = (
+            (terms * ((weighted[i] * slopes[j]) @ ones)).T @ terms for i, j in ((0, 0), (0, 1), (1, 1))
+        )
+        pull = np.concatenate([terms.T @ ((slope * residual) @ ones) for slope in weighted])[:, 0]
+        stiffness = (STIFFNESS + 1e-4) * len(terms) * 0.25
+        system = np.block([[xx, xy], [xy, yy]]) + np.diag(stiffness)
+        step = np.linalg.solve(system, pull - stiffness * (warp - start).ravel()).reshape(2, 6)
+        warp = warp + step
+    return warp, float((weight * residual**2).sum())
+
+
+def _extent(mask: Array) -> tuple[Array, Array]:
+    """The mask's centre, in half heights from the middle, and its spread in x and y."""
+    moments = cv2.moments(mask + 1e-6)
+    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    return (centre - _HALF) / _HALF[1], np.sqrt(np.array([moments["mu20"], moments["mu02"]]) / moments["m00"])
+
+
+def overlay(first: Look, second: Look, by_pattern: bool = False) -> Overlay:
+    """The second sock laid over the first, flipped whichever way fits best.
+
+    `by_pattern` leaves the outlines out of the fit, for when one of them may have strayed.
+    """
+    fixed, moving = _features(first, False), _features(second, False)
+    (centre, spread), (other_centre, other_spread) = _extent(first.mask), _extent(second.mask)
+    stretch = np.clip(other_spread / spread, 0.7, 1.4)
+
+    def flipped(level: int, turn: Turn) -> tuple[Array, Array]:
+        layers, seen = (np.ascontiguousarray(layer[:: turn[1], :: turn[0]]) for layer in moving[level])
+        return layers, seen
+
+    warps = {
+        turn: np.column_stack([other_centre * turn - stretch * centre, np.diag(stretch), np.zeros((2, 3))])
+        for turn in TURN_PRICES
+    }
+    for rounds, lead in ((1, CLEAR_LEAD), (4, 1.0)):
+        fits = {turn: _refine(warp, fixed[4], flipped(4, turn), 4, rounds) for turn, warp in warps.items()}
+        misfits = {turn: misfit * TURN_PRICES[turn] for turn, (_, misfit) in fits.items()}
+        warps = {turn: fits[turn][0] for turn in fits if misfits[turn] <= min(misfits.values()) * lead}
+    turn, warp = next(iter(warps.items()))
+    if by_pattern:
+        fixed, moving = _features(first, True), _features(second, True)
+        for level in (4, 4, 2):
+            warp, _ = _refine(warp, fixed[level], flipped(level, turn), level, 4)
+    warp, _ = _refine(warp, fixed[2], flipped(2, turn), 2, 4)
+    source = _source(warp * np.array(turn)[:, None], 1)
+    # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
+    pixels = cv2.remap(second.pixels, source, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
+    return Overlay(pixels, _sampled(second.mask, source), _sampled(second.unseen, source), source)

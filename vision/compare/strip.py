@@ -1,0 +1,69 @@
+"""Straightens a fabric sock into a strip, so that two socks line up however each was bent."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.cutout import DETAIL, Look
+
+ACROSS, ALONG = 64, 176
+"""Pixels of a strip."""
+END_MARGIN = 0.07
+"""Sock lengths shown beyond each end, where a cuff or toe may lie that the outline left out."""
+HALF_WIDTH = 2.5
+"""Half a strip's width, in standard deviations of the sock about its middle line. The edge is near 1.7."""
+MOST_CURVATURE = 0.55
+"""Of that at which the inner edge of the strip would fold over itself."""
+
+
+@dataclass(frozen=True)
+class Strip:
+    """`layers` is uint8 (ALONG, ACROSS, 5): RGB, mask and what is unseen.
+
+    `source` gives each pixel's (x, y) in the cut-out, and `slenderness` the logarithm of the
+    strip's true length over its true width.
+    """
+
+    layers: Array
+    source: Array
+    slenderness: float
+
+
+def _frame(mask: Array) -> tuple[Array, float]:
+    """The strip's `source`, and its slenderness. The middle line is a parabola."""
+    y, x = (axis * 2.0 for axis in np.nonzero(mask[::2, ::2] >= min(0.5, mask[::2, ::2].max())))
+    middle = y.mean()
+    y = y - middle
+    powers = np.column_stack([y * y, y, np.ones_like(y)])
+    curve = np.linalg.solve(powers.T @ powers + np.eye(3) * 1e-3, powers.T @ x)
+    most = MOST_CURVATURE / (2 * HALF_WIDTH * (x - powers @ curve).std() + 1)
+    # Clipping the bend must not move the line off the sock.
+    clipped = np.clip(curve[0], -most, most)
+    curve += (clipped - curve[0]) * np.array([1, 0, -y.var()])
+
+    slope, aside = 2 * curve[0] * y + curve[1], x - powers @ curve
+    feet = y + aside * slope / (1 + slope**2)
+    width = 2 * HALF_WIDTH * max(float((aside / np.hypot(1, slope)).std()), 1)
+    margin = np.ptp(feet) * END_MARGIN + 1
+    rows = np.linspace(feet.min() - margin, feet.max() + margin, ALONG)
+    arc = np.cumsum(np.hypot(1, 2 * curve[0] * rows + curve[1])) * (rows[1] - rows[0])
+    rows = np.interp(np.linspace(arc[0], arc[-1], ALONG), arc, rows)[:, None]
+    slope = 2 * curve[0] * rows + curve[1]
+    offsets = np.linspace(-width / 2, width / 2, ACROSS) / np.hypot(1, slope)
+    source = np.dstack([np.polyval(curve, rows) + offsets, middle + rows - offsets * slope])
+    return source.astype(np.float32), float(np.log(arc[-1] / width))
+
+
+def straightened(layer: Array, source: Array) -> Array:
+    """A layer of a cut-out, as it lies in the strip."""
+    return cv2.remap(layer, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def strip_of(look: Look) -> Strip:
+    """The sock, straightened and stretched to fill a strip."""
+    source, slenderness = _frame(look.mask)
+    pixels = straightened(look.detail, source * np.float32(DETAIL) + np.float32((DETAIL - 1) / 2))
+    masks = [(straightened(layer, source) * 255).astype(np.uint8) for layer in (look.mask, look.unseen)]
+    return Strip(np.dstack([pixels, *masks]), source, slenderness)

@@ -1,0 +1,1 @@
+"""Pixels to the outlines of socks, hands and heaps."""

@@ -1,0 +1,91 @@
+"""What the segmenter found. Points are (x, y) in pixels of the full-size, upright photo."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.report import Box, Point, Where
+
+PARTS: tuple[Where, ...] = ("cuff", "leg", "heel", "foot", "toe")
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """Anything with an outline: (N, 2) float32 points, close together."""
+
+    outline: Array
+
+    @cached_property
+    def area(self) -> float:
+        """In square pixels."""
+        return float(cv2.contourArea(self.outline))
+
+    @cached_property
+    def centre(self) -> Array:
+        """The centre of its area."""
+        moments = cv2.moments(self.outline)
+        if not moments["m00"]:
+            return np.asarray(self.outline.mean(0))
+        return np.array([moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]])
+
+    @cached_property
+    def length(self) -> float:
+        """The longest way across it, in pixels."""
+        return 2 * float(cv2.minEnclosingCircle(self.outline)[1])
+
+    @cached_property
+    def box(self) -> Box:
+        """The upright box round it."""
+        return box_round(self.outline)
+
+    def corners(self) -> tuple[Point, ...]:
+        """The outline in few enough whole-number points for a report."""
+        points = cv2.approxPolyDP(self.outline, self.length / 250, closed=True)[:, 0]
+        return tuple(whole(point) for point in points)
+
+
+@dataclass(frozen=True, eq=False)
+class FoundSock(Region):
+    """A sock. `parts` holds the middle of each of PARTS; the rest are chances, 0 to 1.
+
+    They are that it is cloth, that its pixels are sock, and that both its ends are a sock's ends.
+    """
+
+    parts: Array
+    fabric: float
+    certainty: float = 1.0
+    wholeness: float = 1.0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that is on the table."""
+
+    socks: list[FoundSock]
+    hands: list[Region]
+    heaps: list[Region]
+
+
+def whole(point: Array) -> Point:
+    """A point in whole pixels."""
+    return round(float(point[0])), round(float(point[1]))
+
+
+def box_round(points: Array) -> Box:
+    """The upright box round (N, 2) points."""
+    return (*whole(points.min(0)), *whole(points.max(0)))
+
+
+def fabric_share(socks: list[FoundSock]) -> float:
+    """The mean chance that these socks are cloth; 0 if there are none."""
+    return sum(sock.fabric for sock in socks) / max(len(socks), 1)
+
+
+def usual_length(socks: list[FoundSock]) -> float:
+    """The length of the sock that the median sock pixel belongs to, which crumbs cannot drag down."""
+    ordered = sorted(socks, key=lambda sock: sock.length)
+    areas = np.cumsum([sock.area for sock in ordered])
+    return ordered[int(np.searchsorted(areas, areas[-1] / 2))].length

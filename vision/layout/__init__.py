@@ -1,0 +1,1 @@
+"""Outlines to pairs as laid, groups and heaps. Geometry only, no pixels."""

@@ -1,0 +1,102 @@
+"""Decides which socks were laid as a pair, by where they lie."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import rustworkx
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.find.scene import FoundSock
+from sockcheck.vision.layout.spacing import clusters
+
+Couple = tuple[int, int]
+"""Two socks by index, the lower first."""
+
+CENTRE_WEIGHT = 0.35
+"""Socks side by side have nearer centres than socks end to end, at the same gap."""
+WORST_COST = 1.5
+"""Sock lengths. Two socks that cost more than this are two singles: a gap of about one length."""
+TIE = 0.06
+"""Sock lengths. Groupings whose costs differ by less cannot be told apart by position."""
+MUCH_CLOSER = 0.3
+"""Sock lengths of cost. Two socks that are this much closer to each other than to their partners may be
+a pair between two singles."""
+MUCH_LOOSER = 0.6
+"""Sock lengths of cost. A couple this much looser than the table's usual one may be two singles."""
+
+
+@dataclass(frozen=True)
+class Laid:
+    """The pairs as laid, and the socks that could as well have been grouped another way."""
+
+    couples: list[Couple]
+    tied: set[int]
+
+
+def matching(worth: Array) -> set[Couple]:
+    """The couples of the greatest total worth, no sock twice. Couples worth nothing are left apart."""
+    graph = rustworkx.PyGraph.from_adjacency_matrix(np.where(worth > 0, worth, 0) * (1 - np.eye(len(worth))))
+    chosen = rustworkx.max_weight_matching(graph, weight_fn=lambda value: int(value * 1e6))
+    return {(min(couple), max(couple)) for couple in chosen}
+
+
+def worth_as_laid(socks: Sequence[FoundSock], gaps: Array) -> Array:
+    """What joining each two socks saves over leaving both single, in sock lengths."""
+    centres = np.array([sock.centre for sock in socks]).reshape(-1, 2)
+    lengths = np.array([sock.length for sock in socks])
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) * 2 / (lengths[:, None] + lengths)
+    return np.asarray(WORST_COST - gaps - CENTRE_WEIGHT * apart)
+
+
+def _rivals(worth: Array, best: set[Couple]) -> list[set[Couple]]:
+    """Other groupings that are nearly as good, each without one of the best's couples."""
+    total, rivals = sum(worth[couple] for couple in best), []
+    for a, b in sorted(best):
+        without = worth.copy()
+        without[a, b] = without[b, a] = 0
+        rival = matching(without)
+        if len(rival) == len(best) and total - sum(worth[c] for c in rival) < TIE and rival not in rivals:
+            rivals.append(rival)
+    return rivals
+
+
+def _torn_apart(worth: Array, couples: Sequence[Couple]) -> set[int]:
+    """Socks that lie like a pair but were each given another partner, and those partners."""
+    partner = dict(couples) | {b: a for a, b in couples}
+    return {
+        sock
+        for a, b in combinations(partner, 2)
+        if worth[a, b] - max(worth[a, partner[a]], worth[b, partner[b]]) > MUCH_CLOSER
+        for sock in (a, b, partner[a], partner[b])
+    }
+
+
+def _stretched(worth: Array, couples: Sequence[Couple]) -> set[int]:
+    """The socks of couples that lie much further apart than the others do."""
+    usual = np.median([worth[couple] for couple in couples]) if couples else 0
+    return {sock for couple in couples if worth[couple] < usual - MUCH_LOOSER for sock in couple}
+
+
+def as_laid(worth: Array, chance: Callable[[Couple], float]) -> Laid:
+    """Group by position. `chance` that a couple matches is only asked to break a tie."""
+    couples: list[Couple] = []
+    tied: set[int] = set()
+    for members in clusters(worth > 0):
+        local = worth[np.ix_(members, members)]
+        best = matching(local)
+        chosen, *rivals = (
+            {(members[a], members[b]) for a, b in way} for way in (best, *_rivals(local, best))
+        )
+        first = set(chosen)
+        for rival in rivals:
+            dropped, added = first - rival, rival - first
+            tied.update(sock for couple in dropped | added for sock in couple)
+            free = not {s for couple in added for s in couple} & {
+                s for couple in chosen - dropped for s in couple
+            }
+            if dropped <= chosen and free and sum(map(chance, added)) > sum(map(chance, dropped)) + 0.5:
+                chosen = chosen - dropped | added
+        couples += chosen
+    return Laid(sorted(couples), tied | _torn_apart(worth, couples) | _stretched(worth, couples))
