@@ -25,9 +25,9 @@ from sockcheck import samples, verify
 from sockcheck.game.events import RoundScored
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Player, Setup
-from sockcheck.service.album import Album
-from sockcheck.service.games import Games
-from sockcheck.service.store import Store
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.store import Store
 
 VERIFY_RUNS = 20
 VERIFY_LIMIT = 1.15

@@ -42,7 +42,7 @@ def run(
     on_ready: Callable[[str], object] | None = None,
 ) -> None:
     """Serves until Ctrl-C, and says where. `on_ready` gets the page's address and must not block."""
-    from sockcheck.service.addresses import EVERYWHERE
+    from sockcheck.service.lan.addresses import EVERYWHERE
     from sockcheck.service.server import serve
 
     def ready(url: str, phone_link: str | None) -> None:

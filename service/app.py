@@ -5,13 +5,15 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from sockcheck.service.guard import Guard
-from sockcheck.service.limits import BodyLimit
+from sockcheck.service.context import Service
+from sockcheck.service.games.routes import games, photos, round, stream
+from sockcheck.service.http.guard import Guard
+from sockcheck.service.http.limits import BodyLimit
+from sockcheck.service.http.problems import ProblemDocument, answer_with_problems, problems
+from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page
-from sockcheck.service.problems import ProblemDocument, answer_with_problems, problems
-from sockcheck.service.routes import games, network, photos, round, stream, verify
-from sockcheck.service.table import Table
+from sockcheck.service.photos import routes as verify
 
 ROUTERS = (
     verify.router,
@@ -25,7 +27,7 @@ ROUTERS = (
 )
 
 
-def create_app(table: Table) -> FastAPI:
+def create_app(service: Service) -> FastAPI:
     """The whole service, for one table."""
     app = FastAPIOffline(
         title="sockcheck",
@@ -37,15 +39,15 @@ def create_app(table: Table) -> FastAPI:
         # Swagger UI would otherwise send the document's address to a validator on the internet.
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.state.table = table
+    app.state.service = service
     for router in ROUTERS:
         app.include_router(router)
     answer_with_problems(app)
     _document_problems(app)
     # The last one added is the first to see a request.
-    app.add_middleware(Guard, network=table.network)
+    app.add_middleware(Guard, network=service.network)
     app.add_middleware(BodyLimit)
-    app.add_middleware(table.calls.track)
+    app.add_middleware(service.calls.track)
     return app
 
 

@@ -9,17 +9,17 @@ from typing import Literal
 import uvicorn
 from fastapi import FastAPI
 
-from sockcheck.service.addresses import EVERYWHERE, listen, url_of
-from sockcheck.service.album import Album
 from sockcheck.service.app import create_app
-from sockcheck.service.calls import GRACE_S, Calls
-from sockcheck.service.games import Games
-from sockcheck.service.judge import Judge
+from sockcheck.service.context import Service
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.store import StorageError, Store
+from sockcheck.service.http.calls import GRACE_S, Calls
+from sockcheck.service.lan.addresses import EVERYWHERE, listen, url_of
+from sockcheck.service.lan.network import Network, Stop
 from sockcheck.service.live.station import startup_address
-from sockcheck.service.network import Network, Stop
+from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.service.settings import Settings, StartError
-from sockcheck.service.store import StorageError, Store
-from sockcheck.service.table import Table
 
 OnReady = Callable[[str, str | None], None]
 """Gets the address for this machine, and the one for phones, with its token, if they are let in."""
@@ -33,8 +33,8 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
         listener = held.enter_context(listen(settings.host, settings.port))
         try:
             store = held.enter_context(closing(Store(settings.data_dir)))
-            judge = held.enter_context(closing(Judge()))
-            _Service(settings, listener, store, judge, on_ready).run([listener])
+            queue = held.enter_context(closing(JudgingQueue()))
+            _Server(settings, listener, store, queue, on_ready).run([listener])
         except StorageError as error:
             raise StartError(str(error)) from error
 
@@ -53,26 +53,31 @@ def _config(app: FastAPI, lifespan: Literal["on", "off"]) -> uvicorn.Config:
     )
 
 
-class _Service(uvicorn.Server):
+class _Server(uvicorn.Server):
     def __init__(
-        self, settings: Settings, listener: socket.socket, store: Store, judge: Judge, on_ready: OnReady
+        self,
+        settings: Settings,
+        listener: socket.socket,
+        store: Store,
+        queue: JudgingQueue,
+        on_ready: OnReady,
     ) -> None:
         port, album = listener.getsockname()[1], Album()
         network = Network(settings, port, self._accept)
-        self._table = Table(settings, Games(store, album), album, judge, network, Calls())
-        self._app = create_app(self._table)
+        self._service = Service(settings, Games(store, album), album, queue, network, Calls())
+        self._app = create_app(self._service)
         self._url = url_of("127.0.0.1" if settings.host in EVERYWHERE else settings.host, port)
         self._on_ready = on_ready
         super().__init__(_config(self._app, "on"))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._table.network.start()
+        await self._service.network.start()
         await super().startup(sockets)
-        self._on_ready(self._url, self._table.network.link())
+        self._on_ready(self._url, self._service.network.link())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._table.calls.end(local_too=True)
-        await asyncio.gather(self._table.network.stop(), super().shutdown(sockets))
+        self._service.calls.end(local_too=True)
+        await asyncio.gather(self._service.network.stop(), super().shutdown(sockets))
 
     async def _accept(self, listener: socket.socket) -> Stop:
         annex = _Annex(_config(self._app, "off"))

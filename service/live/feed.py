@@ -15,7 +15,7 @@ from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import Frame, LiveCamera
 from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import Watcher
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.problems import Problem
 
 log = logging.getLogger(__name__)
 

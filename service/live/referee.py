@@ -15,11 +15,12 @@ from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.state import Game
-from sockcheck.service.album import Snapshot, full_jpeg
+from sockcheck.service.context import Service
+from sockcheck.service.games.album import Snapshot
+from sockcheck.service.games.picture_moves import decide_by_camera, end_round_by_camera
 from sockcheck.service.live.schema import RoundState, Stage
 from sockcheck.service.live.seating import Seats
-from sockcheck.service.referee import decide_by_camera, end_round_by_camera
-from sockcheck.service.table import Table as Service
+from sockcheck.service.photos.exports import full_jpeg
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Pair
 

@@ -12,8 +12,8 @@ from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import preset
 from sockcheck.camera.address import SAMPLE, Address, CameraError, parse_address
 from sockcheck.camera.devices import list_devices
-from sockcheck.service.album import full_jpeg
-from sockcheck.service.live.render import render_camera, render_check
+from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.responses import JpegResponse
 from sockcheck.service.live.schema import (
     CameraChoice,
     CameraState,
@@ -25,8 +25,8 @@ from sockcheck.service.live.schema import (
     SeatPreset,
 )
 from sockcheck.service.live.station import Station
-from sockcheck.service.problems import Problem, problems
-from sockcheck.service.routes.verify import JpegResponse
+from sockcheck.service.live.status import render_camera, render_check
+from sockcheck.service.photos.exports import full_jpeg
 from sockcheck.vision.intake import load
 
 # Good enough to frame a table by, and small enough to poll from a phone.
@@ -44,7 +44,7 @@ class PdfResponse(Response):
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # On the main thread, from which alone macOS can ask for the camera's permission.
-    app.state.station = station = Station(app.state.table)
+    app.state.station = station = Station(app.state.service)
     try:
         yield
     finally:
@@ -167,7 +167,7 @@ def name_camera_grabber(station: TheStation, grab: Grab) -> CameraState:
 @router.post("/camera/check", responses=problems(404))
 def check_now(station: TheStation) -> Check:
     """Judges the table at once, whatever moves. After the grab, that counts everyone's pairs afresh."""
-    station.service.judge.check_ready()
+    station.service.queue.check_ready()
     station.check_now()
     return render_check(station)
 

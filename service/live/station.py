@@ -14,13 +14,13 @@ from sockcheck.camera.table import Table
 from sockcheck.game import moves
 from sockcheck.game.errors import RuleError
 from sockcheck.game.state import Game
+from sockcheck.service.context import Service
+from sockcheck.service.games.store import StorageError
+from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.memory import Memory, recall, remember
 from sockcheck.service.live.referee import Referee
-from sockcheck.service.problems import Problem
 from sockcheck.service.settings import Settings, StartError
-from sockcheck.service.store import StorageError
-from sockcheck.service.table import Table as Service
 
 # After a failure that may well recur, such as missing models or a full disk.
 REST_SECONDS = 2.0

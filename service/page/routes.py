@@ -8,8 +8,8 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from sockcheck import samples
+from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.routes import PdfResponse, TheStation, get_camera_picture
-from sockcheck.service.problems import Problem
 
 STATIC = Path(__file__).parent / "static"
 

@@ -14,10 +14,10 @@ from sockcheck.game import moves
 from sockcheck.game.errors import NotNow
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Player, Setup
-from sockcheck.service.album import Album
-from sockcheck.service.games import Games
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.store import Store
 from sockcheck.service.live.referee import Referee
-from sockcheck.service.store import Store
 from tests.camera.tables import SIZE, lay, seated
 from training.video.tabletop import Tabletop
 

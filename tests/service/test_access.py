@@ -9,7 +9,7 @@ import httpx
 import pytest
 import segno
 
-from sockcheck.service.addresses import listen
+from sockcheck.service.lan.addresses import listen
 from sockcheck.service.settings import StartError
 from tests.service.running import PATIENCE_S, messages, problem, running
 

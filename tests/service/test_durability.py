@@ -13,11 +13,11 @@ import pytest
 
 from sockcheck.game import moves
 from sockcheck.game.setup import Player, Setup
-from sockcheck.service.album import Album
-from sockcheck.service.games import Games
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.store import FILE_NAME, StorageError, Store
 from sockcheck.service.server import serve
 from sockcheck.service.settings import Settings
-from sockcheck.service.store import FILE_NAME, StorageError, Store
 from tests.service.running import PATIENCE_S, messages, running, typed_round
 
 KILLS = 50

@@ -11,7 +11,7 @@ from sockcheck.camera.sources import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.scoring import Count
-from sockcheck.service.store import Store
+from sockcheck.service.games.store import Store
 from tests.camera.tables import SIZE, lay
 from tests.camera.test_referee import Match
 from training.video.tabletop import Tabletop

@@ -7,7 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
-from sockcheck.service.store import FILE_NAME
+from sockcheck.service.games.store import FILE_NAME
 from tests.service.running import pegs, running
 
 FIXTURE = Path(__file__).parent / "format-1"

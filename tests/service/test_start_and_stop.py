@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from sockcheck.service.store import FILE_NAME, StorageError, Store
+from sockcheck.service.games.store import FILE_NAME, StorageError, Store
 from tests.service.running import PATIENCE_S, messages, running, serve_command
 
 NOBODY = 65534
@@ -91,7 +91,7 @@ def test_an_unwritable_database_gets_one_line_and_is_left_untouched(folder_mode,
     start = (
         "import os\n"
         "from sockcheck.cli.main import main\n"
-        "from sockcheck.service.store import Store\n"
+        "from sockcheck.service.games.store import Store\n"
         "opened = Store.__init__\n"
         "def as_nobody(*arguments, **options):\n"
         f"    os.getuid() or os.setuid({NOBODY})\n"

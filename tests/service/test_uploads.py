@@ -13,9 +13,9 @@ import pytest
 from PIL import Image
 
 from sockcheck.service import limits
-from sockcheck.service.judge import PLACES
-from sockcheck.service.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
+from sockcheck.service.http.problems import Problem
+from sockcheck.service.photos.queue import PLACES
 from tests.service.running import PATIENCE_S, problem, typed_round
 
 MB = 1_000_000

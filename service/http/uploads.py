@@ -9,9 +9,9 @@ from fastapi import Request
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
-from sockcheck.service.judge import Judge
-from sockcheck.service.limits import allow_upload
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.limits import allow_upload
+from sockcheck.service.http.problems import Problem
+from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.vision.intake import Photo, load
 
 UNNAMED = "upload"
@@ -49,12 +49,12 @@ class Upload:
         return load(self.data, name=self.name)
 
 
-async def with_upload(request: Request, judge: Judge, work: Callable[[Upload], T]) -> T:
+async def with_upload(request: Request, queue: JudgingQueue, work: Callable[[Upload], T]) -> T:
     """Takes a place in the queue, receives the photo and does the work on it in the judging thread."""
-    with judge.place():
+    with queue.place():
         allow_upload(request.scope)
         upload = await _receive(request)
-        return await judge.run(lambda: work(upload))
+        return await queue.run(lambda: work(upload))
 
 
 async def _receive(request: Request) -> Upload:

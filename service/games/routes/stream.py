@@ -9,11 +9,11 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from sockcheck.service.games import Games
-from sockcheck.service.problems import Problem, problems
-from sockcheck.service.routes.changes import GameId
-from sockcheck.service.store import StorageError
-from sockcheck.service.table import TheTable
+from sockcheck.service.context import TheService
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.routes.changes import GameId
+from sockcheck.service.games.store import StorageError
+from sockcheck.service.http.problems import Problem, problems
 
 KEEP_ALIVE_S = 15
 """Home routers drop connections that stay silent for a minute or so."""
@@ -34,7 +34,7 @@ class EventStream(StreamingResponse):
 @router.get("/games/{game_id}/events", response_class=EventStream, responses=problems(404))
 async def stream_game(
     game_id: GameId,
-    table: TheTable,
+    service: TheService,
     last_event_id: Annotated[
         str | None, Header(alias="Last-Event-ID", description="The last `version` received.")
     ] = None,
@@ -44,10 +44,10 @@ async def stream_game(
 
     With `Last-Event-ID`, it starts with the versions since that one. An event named `deleted` ends it.
     """
-    await run_in_threadpool(table.games.get, game_id)
+    await run_in_threadpool(service.games.get, game_id)
     with suppress(ValueError):
         after = int(last_event_id or "")
-    return EventStream(_messages(table.games, game_id, after), headers={"X-Accel-Buffering": "no"})
+    return EventStream(_messages(service.games, game_id, after), headers={"X-Accel-Buffering": "no"})
 
 
 async def _messages(games: Games, game_id: str, version: int | None) -> AsyncIterator[bytes]:

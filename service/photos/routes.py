@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from sockcheck.service.album import bug_report, full_jpeg, preview_jpeg
-from sockcheck.service.judge import judge_photo
-from sockcheck.service.limits import UPLOAD_BYTES
-from sockcheck.service.problems import problems
-from sockcheck.service.table import TheTable
-from sockcheck.service.uploads import PHOTO_BODY, Upload, with_upload
+from sockcheck.service.context import TheService
+from sockcheck.service.http.limits import UPLOAD_BYTES
+from sockcheck.service.http.problems import problems
+from sockcheck.service.http.responses import JpegResponse, ZipResponse
+from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
+from sockcheck.service.photos.exports import bug_report, full_jpeg, preview_jpeg
+from sockcheck.service.photos.queue import judge_photo
 from sockcheck.vision.report import Difference, Group, ImageSize, Pair, Pairing, Report, Sock
 
 VERSION = version("sockcheck")
@@ -51,22 +52,6 @@ PairingQuery = Annotated[
 ]
 
 
-class JpegResponse(Response):
-    """A picture."""
-
-    media_type = "image/jpeg"
-
-
-class ZipResponse(Response):
-    """A bug report, which the browser saves."""
-
-    media_type = "application/zip"
-
-    def __init__(self, content: bytes, status_code: int = 200) -> None:
-        headers = {"Content-Disposition": 'attachment; filename="sockcheck-bug-report.zip"'}
-        super().__init__(content, status_code, headers)
-
-
 class Health(BaseModel):
     """The service is ready."""
 
@@ -76,9 +61,9 @@ class Health(BaseModel):
 
 
 @router.get("/health")
-async def health(table: TheTable) -> Health:
+async def health(service: TheService) -> Health:
     """200 once the models are loaded, and 503 until then."""
-    table.judge.check_ready()
+    service.queue.check_ready()
     return Health(status="ok", version=VERSION, upload_limit=UPLOAD_BYTES)
 
 
@@ -88,23 +73,25 @@ async def health(table: TheTable) -> Health:
     responses={200: {"content": {"application/json": {"example": _EXAMPLE.to_dict()}}}, **problems(415)},
     openapi_extra=PHOTO_BODY,
 )
-async def verify(request: Request, table: TheTable, pairing: PairingQuery = "laid") -> Response:
+async def verify(request: Request, service: TheService, pairing: PairingQuery = "laid") -> Response:
     """Finds the socks in a photo and judges each pair."""
 
     def judged(upload: Upload) -> str:
         return json.dumps(judge_photo(upload.photo(), pairing).to_dict(), separators=(",", ":"))
 
-    return Response(await with_upload(request, table.judge, judged), media_type="application/json")
+    return Response(await with_upload(request, service.queue, judged), media_type="application/json")
 
 
 @router.post("/preview", response_class=JpegResponse, responses=problems(415), openapi_extra=PHOTO_BODY)
-async def preview(request: Request, table: TheTable) -> Response:
+async def preview(request: Request, service: TheService) -> Response:
     """The photo upright and reduced, as a JPEG, for browsers that cannot show its own format."""
-    return JpegResponse(await with_upload(request, table.judge, lambda upload: preview_jpeg(upload.photo())))
+    return JpegResponse(
+        await with_upload(request, service.queue, lambda upload: preview_jpeg(upload.photo()))
+    )
 
 
 @router.post("/bug-report", response_class=ZipResponse, responses=problems(415), openapi_extra=PHOTO_BODY)
-async def make_bug_report(request: Request, table: TheTable, pairing: PairingQuery = "laid") -> Response:
+async def make_bug_report(request: Request, service: TheService, pairing: PairingQuery = "laid") -> Response:
     """A ZIP of the full-size photo, without its metadata, and the report on it."""
 
     def pack(upload: Upload) -> bytes:
@@ -112,4 +99,4 @@ async def make_bug_report(request: Request, table: TheTable, pairing: PairingQue
         report = judge_photo(photo, pairing)
         return bug_report(full_jpeg(photo), report)
 
-    return ZipResponse(await with_upload(request, table.judge, pack))
+    return ZipResponse(await with_upload(request, service.queue, pack))

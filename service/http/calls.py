@@ -7,8 +7,8 @@ from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sockcheck.service.guard import is_local
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.guard import is_local
+from sockcheck.service.http.problems import Problem
 
 GRACE_S = 1.5
 """Time for an ordinary request to be saved and answered; a stream gets none."""

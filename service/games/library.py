@@ -13,12 +13,12 @@ from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event, RematchStarted
 from sockcheck.game.setup import Setup
 from sockcheck.game.state import Game
-from sockcheck.service.album import Album
-from sockcheck.service.documents import GameList, GameSummary
-from sockcheck.service.problems import Problem, as_problem
-from sockcheck.service.render import render_game, render_summary
-from sockcheck.service.saved import Saved, replay
-from sockcheck.service.store import Change, Reply, StorageError, Store
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.documents import GameList, GameSummary
+from sockcheck.service.games.render import render_game, render_summary
+from sockcheck.service.games.saved import Saved, replay
+from sockcheck.service.games.store import Change, Reply, StorageError, Store
+from sockcheck.service.http.problems import Problem, as_problem
 
 Move = Callable[[Game], Sequence[Event]]
 Watcher = Callable[[str], None]

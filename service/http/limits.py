@@ -6,7 +6,7 @@ from contextlib import suppress
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.problems import Problem
 
 UPLOAD_BYTES = 64_000_000
 """Above the largest photos that phones write, at 200 megapixels."""

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 
-from sockcheck.service.access import Access, read_access, write_access
-from sockcheck.service.addresses import EVERYWHERE, LOCAL_NAMES, home_addresses, listen, url_of
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.problems import Problem
+from sockcheck.service.lan.access import Access, read_access, write_access
+from sockcheck.service.lan.addresses import EVERYWHERE, LOCAL_NAMES, home_addresses, listen, url_of
 from sockcheck.service.settings import Settings, StartError
 
 REOPEN_S = 12 * 3600

@@ -5,42 +5,42 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from sockcheck.game import moves
-from sockcheck.service.bodies import DeciderVerdict, NewGame, Seating, StarterChoice, TypedRound, Undo
-from sockcheck.service.documents import GameDocument, GameList
-from sockcheck.service.problems import problems
-from sockcheck.service.routes.changes import GameId, Key, Moving, respond
-from sockcheck.service.table import TheTable
+from sockcheck.service.context import TheService
+from sockcheck.service.games.bodies import DeciderVerdict, NewGame, Seating, StarterChoice, TypedRound, Undo
+from sockcheck.service.games.documents import GameDocument, GameList
+from sockcheck.service.games.routes.changes import GameId, Key, Moving, respond
+from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games", tags=["games"])
 _MOVE = problems(404, 409)
 
 
 @router.post("", status_code=201, response_model=GameDocument)
-def create_game(body: NewGame, table: TheTable, key: Key) -> Response:
+def create_game(body: NewGame, service: TheService, key: Key) -> Response:
     """Starts a game of 2 to 6 players."""
-    return respond(table.games.create(body.setup(), key))
+    return respond(service.games.create(body.setup(), key))
 
 
 @router.get("")
 def list_games(
-    table: TheTable,
+    service: TheService,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> GameList:
     """Lists the saved games, the last played first."""
-    return table.games.listing(limit, offset)
+    return service.games.listing(limit, offset)
 
 
 @router.get("/{game_id}", response_model=GameDocument, responses=problems(404))
-def get_game(game_id: GameId, table: TheTable) -> Response:
+def get_game(game_id: GameId, service: TheService) -> Response:
     """The game as it stands."""
-    return Response(table.games.document(table.games.get(game_id)), media_type="application/json")
+    return Response(service.games.document(service.games.get(game_id)), media_type="application/json")
 
 
 @router.delete("/{game_id}", status_code=204, responses=problems(404))
-def delete_game(game_id: GameId, table: TheTable, key: Key) -> Response:
+def delete_game(game_id: GameId, service: TheService, key: Key) -> Response:
     """Erases a game for good."""
-    return respond(table.games.delete(game_id, key))
+    return respond(service.games.delete(game_id, key))
 
 
 @router.post(
@@ -49,9 +49,9 @@ def delete_game(game_id: GameId, table: TheTable, key: Key) -> Response:
     response_model=GameDocument,
     responses={200: {"model": GameDocument, "description": "The rematch under way."}, **problems(404)},
 )
-def rematch(game_id: GameId, table: TheTable, key: Key) -> Response:
+def rematch(game_id: GameId, service: TheService, key: Key) -> Response:
     """Starts a new game with the same players, options and seats, unless one is already under way."""
-    return respond(table.games.rematch(game_id, key))
+    return respond(service.games.rematch(game_id, key))
 
 
 @router.post("/{game_id}/rounds", status_code=201, response_model=GameDocument, responses=_MOVE)

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Depends, Header, Path, Query, Request, Response
 
 from sockcheck.game.state import Game
-from sockcheck.service.games import Move
-from sockcheck.service.problems import MEDIA_TYPE, Problem
-from sockcheck.service.store import Reply
-from sockcheck.service.table import Table, TheTable
+from sockcheck.service.context import Service, TheService
+from sockcheck.service.games.library import Move
+from sockcheck.service.games.store import Reply
+from sockcheck.service.http.problems import MEDIA_TYPE, Problem
 
 GameId = Annotated[str, Path(description="The game's `id`.", examples=["5be1c07a93d4"])]
 PlayerIndex = Annotated[int, Path(ge=0, description="The player's `index`.", examples=[0])]
@@ -32,7 +32,7 @@ Key = Annotated[str | None, Depends(_key)]
 class Mover:
     """Makes one request's move on its game."""
 
-    table: Table
+    service: Service
     game_id: str
     key: str | None
     round: int | None
@@ -42,21 +42,21 @@ class Mover:
     ) -> Response:
         """`round` and `version` are what the body says that the sender last saw."""
         seen = self.round if round is None else round
-        games = self.table.games
+        games = self.service.games
         return respond(
             games.change(self.game_id, move, round=seen, version=version, key=self.key, status=status)
         )
 
 
 async def _mover(
-    table: TheTable,
+    service: TheService,
     game_id: GameId,
     key: Key,
     round: Annotated[
         int | None, Query(description="The game's `round` as last seen; 409 if it has moved on.")
     ] = None,
 ) -> Mover:
-    return Mover(table, game_id, key, round)
+    return Mover(service, game_id, key, round)
 
 
 Moving = Annotated[Mover, Depends(_mover)]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from sockcheck.service.store import StorageError
+from sockcheck.service.games.store import StorageError
 
 FILE_NAME = "network.json"
 TOKEN_BYTES = 16

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.problems import Problem
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Pairing, Report
 
@@ -25,7 +25,7 @@ def judge_photo(photo: Photo, pairing: Pairing = "laid") -> Report:
     return judge_photo(photo, pairing)
 
 
-class Judge:
+class JudgingQueue:
     """One photo at a time, as the models already use every core. Use it from the event loop."""
 
     def __init__(self) -> None:

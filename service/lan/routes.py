@@ -8,9 +8,9 @@ import segno
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from sockcheck.service.guard import is_local
-from sockcheck.service.problems import Problem, problems
-from sockcheck.service.table import Table, TheTable
+from sockcheck.service.context import Service, TheService
+from sockcheck.service.http.guard import is_local
+from sockcheck.service.http.problems import Problem, problems
 
 router = APIRouter(prefix="/network", tags=["network"])
 
@@ -40,43 +40,43 @@ class NetworkDocument(BaseModel):
 
 
 @router.get("")
-async def get_network(request: Request, table: TheTable, path: LandingPath = "/") -> NetworkDocument:
+async def get_network(request: Request, service: TheService, path: LandingPath = "/") -> NetworkDocument:
     """Whether the service is open to the home network."""
-    return _document(request, table, path)
+    return _document(request, service, path)
 
 
 @router.post("", responses=problems(409))
 async def open_network(
     request: Request,
-    table: TheTable,
+    service: TheService,
     path: LandingPath = "/",
     address: Annotated[str | None, Query(description="One of `addresses`.")] = None,
 ) -> NetworkDocument:
     """Opens the service to phones that have the token, with no restart."""
     _expect_local(request)
-    await table.network.open(address)
-    return _document(request, table, path)
+    await service.network.open(address)
+    return _document(request, service, path)
 
 
 @router.delete("")
 async def close_network(
     request: Request,
-    table: TheTable,
+    service: TheService,
     forget: Annotated[
         bool, Query(description="Also make a new token, so that phones must scan again.")
     ] = False,
 ) -> NetworkDocument:
     """Shuts phones out, and ends their streams."""
     _expect_local(request)
-    table.calls.end(local_too=False)
-    await table.network.close(forget_phones=forget)
-    return _document(request, table, "/")
+    service.calls.end(local_too=False)
+    await service.network.close(forget_phones=forget)
+    return _document(request, service, "/")
 
 
 @router.get("/qr.svg", response_class=SvgResponse, responses=problems(409))
-async def get_qr_code(table: TheTable, path: LandingPath = "/") -> Response:
+async def get_qr_code(service: TheService, path: LandingPath = "/") -> Response:
     """The QR code that carries the token."""
-    link = table.network.link(path)
+    link = service.network.link(path)
     if link is None:
         raise Problem(409, "network_closed", "Open the service to the home network first.")
     drawing = io.BytesIO()
@@ -89,8 +89,8 @@ def _expect_local(request: Request) -> None:
         raise Problem(403, "local_only", "Only the computer that runs sockcheck can open or close it.")
 
 
-def _document(request: Request, table: Table, path: str) -> NetworkDocument:
-    network = table.network
+def _document(request: Request, service: Service, path: str) -> NetworkDocument:
+    network = service.network
     link = network.link(path)
     return NetworkDocument(
         open=link is not None,

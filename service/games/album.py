@@ -1,25 +1,13 @@
 """Judged photos, in memory only, so that every device can show the reveal."""
 
-import io
-import json
 import secrets
 import threading
-import zipfile
 from dataclasses import dataclass
-from importlib.metadata import version
 
-from PIL import Image
-
-from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Report
 
 ALBUM_BYTES = 128_000_000
 """A few rounds of six phone photos each; the oldest then make room."""
-PREVIEW_SIDE_PX = 1500
-"""The least long side at which one sock of a player's ten can still be shown enlarged."""
-PREVIEW_QUALITY = 85
-FULL_QUALITY = 95
-"""High enough that the saved photo is judged much as the original was."""
 
 
 @dataclass(frozen=True)
@@ -34,32 +22,6 @@ class Snapshot:
     def size(self) -> int:
         """Roughly its bytes in memory."""
         return len(self.jpeg) + len(self.original or b"")
-
-
-def preview_jpeg(photo: Photo) -> bytes:
-    """The photo upright and reduced, in a format that every browser shows."""
-    return _jpeg(photo, PREVIEW_SIDE_PX, PREVIEW_QUALITY)
-
-
-def full_jpeg(photo: Photo) -> bytes:
-    """The photo upright at full size. It is encoded afresh, so it no longer says where it was taken."""
-    return _jpeg(photo, max(photo.width, photo.height), FULL_QUALITY)
-
-
-def bug_report(jpeg: bytes, report: Report) -> bytes:
-    """A ZIP of a photo and what this version of sockcheck made of it."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as files:
-        files.writestr("photo.jpg", jpeg)
-        files.writestr("report.json", json.dumps(report.to_dict()), zipfile.ZIP_DEFLATED)
-        files.writestr("version.txt", f"sockcheck {version('sockcheck')}\n")
-    return archive.getvalue()
-
-
-def _jpeg(photo: Photo, long_side: int, quality: int) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(photo.pixels(long_side)).save(file, "JPEG", quality=quality)
-    return file.getvalue()
 
 
 class Album:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sockcheck.game.fold import fold
 from sockcheck.game.state import Game
-from sockcheck.service.store import Change
+from sockcheck.service.games.store import Change
 
 
 @dataclass(frozen=True)

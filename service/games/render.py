@@ -8,9 +8,9 @@ from sockcheck.game.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
 from sockcheck.game.spread import NOTHING, Laid, Spread
 from sockcheck.game.state import Game, ScoredRound
-from sockcheck.service import documents
-from sockcheck.service.album import Album
-from sockcheck.service.saved import Saved
+from sockcheck.service.games import documents
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.saved import Saved
 
 
 def render_summary(saved: Saved) -> documents.GameSummary:

@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sockcheck.service.addresses import LOCAL_NAMES, own_names, parse_address
-from sockcheck.service.network import Network
-from sockcheck.service.problems import Problem
+from sockcheck.service.http.problems import Problem
+from sockcheck.service.lan.addresses import LOCAL_NAMES, own_names, parse_address
+from sockcheck.service.lan.network import Network
 
 COOKIE = "sockcheck_token"
 COOKIE_LIFE_S = 365 * 24 * 3600

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 
 from sockcheck.game import moves
-from sockcheck.service.bodies import GrabberChoice, NewPair, PairRuling, TypedCount
-from sockcheck.service.documents import GameDocument
-from sockcheck.service.problems import problems
-from sockcheck.service.routes.changes import Moving, PlayerIndex, name_at
-from sockcheck.service.spreads import typed_pair, typed_spread
+from sockcheck.service.games.bodies import GrabberChoice, NewPair, PairRuling, TypedCount
+from sockcheck.service.games.documents import GameDocument
+from sockcheck.service.games.routes.changes import Moving, PlayerIndex, name_at
+from sockcheck.service.games.spreads import typed_pair, typed_spread
+from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=problems(404, 409))
 

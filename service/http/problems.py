@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from sockcheck.game.errors import NotNow, RuleError
-from sockcheck.service.store import StorageError
+from sockcheck.service.games.store import StorageError
 from sockcheck.vision.intake import PhotoError
 
 MEDIA_TYPE = "application/problem+json"

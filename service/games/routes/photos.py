@@ -9,16 +9,17 @@ from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.spread import Spread
 from sockcheck.game.state import Game
-from sockcheck.service.album import Snapshot, bug_report, full_jpeg, preview_jpeg
-from sockcheck.service.documents import GameDocument
-from sockcheck.service.judge import judge_photo
-from sockcheck.service.problems import Problem, problems
-from sockcheck.service.referee import with_snapshot
-from sockcheck.service.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
-from sockcheck.service.routes.verify import JpegResponse, ZipResponse
-from sockcheck.service.spreads import photo_spread
-from sockcheck.service.table import Table, TheTable
-from sockcheck.service.uploads import PHOTO_BODY, Upload, with_upload
+from sockcheck.service.context import Service, TheService
+from sockcheck.service.games.album import Snapshot
+from sockcheck.service.games.documents import GameDocument
+from sockcheck.service.games.picture_moves import with_snapshot
+from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
+from sockcheck.service.games.spreads import photo_spread
+from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.responses import JpegResponse, ZipResponse
+from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
+from sockcheck.service.photos.exports import bug_report, full_jpeg, preview_jpeg
+from sockcheck.service.photos.queue import judge_photo
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Report
 
@@ -45,43 +46,43 @@ async def send_decider_photo(request: Request, index: PlayerIndex, move: Moving)
 
 
 @router.get("/photos/{photo_id}", response_class=JpegResponse)
-async def get_photo(game_id: GameId, photo_id: str, table: TheTable) -> Response:
+async def get_photo(game_id: GameId, photo_id: str, service: TheService) -> Response:
     """The photo, upright. Scale the report's coordinates by its width over the report's."""
-    return JpegResponse(_snapshot(table, game_id, photo_id).jpeg)
+    return JpegResponse(_snapshot(service, game_id, photo_id).jpeg)
 
 
 @router.get("/photos/{photo_id}/report")
-async def get_photo_report(game_id: GameId, photo_id: str, table: TheTable) -> Report:
+async def get_photo_report(game_id: GameId, photo_id: str, service: TheService) -> Report:
     """The report on the photo, as `/verify` gives it."""
-    return _snapshot(table, game_id, photo_id).report
+    return _snapshot(service, game_id, photo_id).report
 
 
 @router.get("/photos/{photo_id}/bug-report", response_class=ZipResponse)
-async def get_bug_report(game_id: GameId, photo_id: str, table: TheTable) -> Response:
+async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) -> Response:
     """A ZIP of the full-size photo, without its metadata, and the report."""
-    kept = _snapshot(table, game_id, photo_id)
+    kept = _snapshot(service, game_id, photo_id)
 
     def pack() -> bytes:
         return bug_report(kept.jpeg if kept.original is None else full_jpeg(load(kept.original)), kept.report)
 
-    with table.judge.place():
-        return ZipResponse(await table.judge.run(pack))
+    with service.queue.place():
+        return ZipResponse(await service.queue.run(pack))
 
 
 async def _move_by_photo(request: Request, move: Mover, index: int, photo_move: _PhotoMove) -> Response:
-    table, game_id = move.table, move.game_id
-    if move.key is not None and (first := await run_in_threadpool(table.games.first_reply, move.key)):
+    service, game_id = move.service, move.game_id
+    if move.key is not None and (first := await run_in_threadpool(service.games.first_reply, move.key)):
         return respond(first)
-    before = (await run_in_threadpool(table.games.get, game_id)).game
+    before = (await run_in_threadpool(service.games.get, game_id)).game
     name = name_at(before, index)
     # The round may be scored while the photo waits, and it must not then land in the next one.
     seen_round = before.round if move.round is None else move.round
-    snapshot = await with_upload(request, table.judge, _judged)
+    snapshot = await with_upload(request, service.queue, _judged)
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
         return photo_move(game, name, photo_spread(snapshot.report, photo_id))
 
-    return await run_in_threadpool(move, with_snapshot(table, game_id, snapshot, seen), round=seen_round)
+    return await run_in_threadpool(move, with_snapshot(service, game_id, snapshot, seen), round=seen_round)
 
 
 def _judged(upload: Upload) -> Snapshot:
@@ -89,8 +90,8 @@ def _judged(upload: Upload) -> Snapshot:
     return Snapshot(judge_photo(photo), preview_jpeg(photo), upload.data)
 
 
-def _snapshot(table: Table, game_id: str, photo_id: str) -> Snapshot:
-    snapshot = table.album.get(game_id, photo_id)
+def _snapshot(service: Service, game_id: str, photo_id: str) -> Snapshot:
+    snapshot = service.album.get(game_id, photo_id)
     if snapshot is None:
         raise Problem(404, "photo_gone", "That photo is no longer in memory, and photos are not saved.")
     return snapshot

@@ -5,31 +5,31 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.state import Game
-from sockcheck.service.album import Snapshot
-from sockcheck.service.games import Move
-from sockcheck.service.spreads import seat_spread
-from sockcheck.service.table import Table
+from sockcheck.service.context import Service
+from sockcheck.service.games.album import Snapshot
+from sockcheck.service.games.library import Move
+from sockcheck.service.games.spreads import seat_spread
 from sockcheck.vision.report import Box
 
 
 def with_snapshot(
-    table: Table, game_id: str, snapshot: Snapshot, move: Callable[[Game, str], Sequence[Event]]
+    service: Service, game_id: str, snapshot: Snapshot, move: Callable[[Game, str], Sequence[Event]]
 ) -> Move:
     """A move that puts its picture in the album and is given its id. If refused, it leaves none there."""
 
     def keeping(game: Game) -> Sequence[Event]:
-        photo_id = table.album.keep(game_id, snapshot)
+        photo_id = service.album.keep(game_id, snapshot)
         try:
             return move(game, photo_id)
         except Exception:
-            table.album.forget(game_id, photo_id)
+            service.album.forget(game_id, photo_id)
             raise
 
     return keeping
 
 
 def end_round_by_camera(
-    table: Table,
+    service: Service,
     game_id: str,
     snapshot: Snapshot,
     socks: Mapping[str, Collection[int]],
@@ -46,17 +46,17 @@ def end_round_by_camera(
         }
         return moves.end_round(game, grabber, spreads)
 
-    table.games.change(game_id, with_snapshot(table, game_id, snapshot, move), round=round)
-    return table.games.get(game_id).game
+    service.games.change(game_id, with_snapshot(service, game_id, snapshot, move), round=round)
+    return service.games.get(game_id).game
 
 
 def decide_by_camera(
-    table: Table, game_id: str, snapshot: Snapshot, player: str, socks: Collection[int], round: int
+    service: Service, game_id: str, snapshot: Snapshot, player: str, socks: Collection[int], round: int
 ) -> Game:
     """Takes the pair among `socks` as that player's try in the decider."""
 
     def move(game: Game, photo_id: str) -> Sequence[Event]:
         return moves.decide_by_camera(game, player, seat_spread(snapshot.report, photo_id, socks, ()))
 
-    table.games.change(game_id, with_snapshot(table, game_id, snapshot, move), round=round)
-    return table.games.get(game_id).game
+    service.games.change(game_id, with_snapshot(service, game_id, snapshot, move), round=round)
+    return service.games.get(game_id).game

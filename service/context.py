@@ -1,0 +1,33 @@
+"""All that one running service holds. Routes ask for it with a parameter of type `TheService`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.http.calls import Calls
+from sockcheck.service.lan.network import Network
+from sockcheck.service.photos.queue import JudgingQueue
+from sockcheck.service.settings import Settings
+
+
+@dataclass(frozen=True)
+class Service:
+    """One table is one process. A router's lifespan finds it at `app.state.service`."""
+
+    settings: Settings
+    games: Games
+    album: Album
+    queue: JudgingQueue
+    network: Network
+    calls: Calls
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service)]

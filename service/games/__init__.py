@@ -1,0 +1,1 @@
+"""Saved games: their store, documents, photos and routes."""

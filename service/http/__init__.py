@@ -1,0 +1,1 @@
+"""What every route needs: the guard, limits, problem documents and uploads."""

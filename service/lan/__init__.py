@@ -1,0 +1,1 @@
+"""Opening the service to the home network."""
