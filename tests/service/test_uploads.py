@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from sockcheck.service import limits
+from sockcheck.service.http import limits
 from sockcheck.service.http.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.queue import PLACES
