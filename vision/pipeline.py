@@ -11,9 +11,9 @@ from sockcheck.vision.find.scene import FoundSock, whole
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.layout.groups import in_groups
+from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
 from sockcheck.vision.layout.spacing import TOUCHING, gaps
-from sockcheck.vision.layout.table import sort_out
 from sockcheck.vision.models.loader import session
 from sockcheck.vision.report import Hand, ImageSize, Notice, Pair, Pairing, Report, Sock, photo_verdict
 from sockcheck.vision.verdict import doubts
@@ -56,25 +56,25 @@ def judge_photo(
         raise ValueError(f"pairing is 'laid' or 'best', not {pairing!r}.")
     scene = find(photo)
     middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
-    table = sort_out(scene, regions, ignore, middle, laundry=pairing == "best")
-    looks = describe(photo, scene, table.socks)
-    judge, between = Judge(looks), gaps(table.socks)
-    together = table.regions[:, None] == table.regions
+    in_play = sort_out(scene, regions, ignore, middle, laundry=pairing == "best")
+    looks = describe(photo, scene, in_play.socks)
+    judge, between = Judge(looks), gaps(in_play.socks)
+    together = in_play.regions[:, None] == in_play.regions
     if pairing == "laid":
-        laid = as_laid(worth_as_laid(table.socks, between) * together, judge.chance)
+        laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
     else:
         laid = Laid(best_mates(looks, judge, together), set())
     uneven = {
         (a, b)
         for a, b in laid.couples
-        if doubts.lopsided(table.socks[a], table.socks[b], between[a, b])
+        if doubts.lopsided(in_play.socks[a], in_play.socks[b], between[a, b])
         and judge.chance((a, b)) > BEYOND_DOUBT
     }
     stacked = [couple for couple in uneven if between[couple] < TOUCHING]
     faults = doubts.about_the_photo(photo, looks) + doubts.about_the_socks(
-        photo, table, laid.couples, stacked
+        photo, in_play, laid.couples, stacked
     )
-    couples, groups = in_groups(table, laid.couples, between)
+    couples, groups = in_groups(in_play, laid.couples, between)
     pairs = tuple(_pair(judge, couple, faults, laid.tied, couple in uneven) for couple in couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
     remarks = [
@@ -84,14 +84,14 @@ def judge_photo(
         source=photo.name,
         image=ImageSize(photo.width, photo.height),
         verdict=photo_verdict(pairs, faults),
-        socks=tuple(_sock(index, sock) for index, sock in enumerate(table.socks)),
+        socks=tuple(_sock(index, sock) for index, sock in enumerate(in_play.socks)),
         pairs=pairs,
         unpaired=tuple(unpaired),
         groups=tuple(groups),
-        heaps=tuple(heap.box for heap in table.heaps),
-        hands=tuple(Hand(hand.box, hand.corners()) for hand in table.hands),
+        heaps=tuple(heap.box for heap in in_play.heaps),
+        hands=tuple(Hand(hand.box, hand.corners()) for hand in in_play.hands),
         warnings=(*faults, *remarks),
-        stacks=tuple(stack.box for stack in table.stacks),
+        stacks=tuple(stack.box for stack in in_play.stacks),
     )
 
 

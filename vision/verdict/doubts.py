@@ -12,9 +12,9 @@ from sockcheck.vision.find.scene import FoundSock, Region, fabric_share
 from sockcheck.vision.find.search import DECODED_SIDE, is_likely, on_frame, shrink
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.intake.exposure import highlights, sample_of
+from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
-from sockcheck.vision.layout.table import Table
 from sockcheck.vision.report import Notice
 
 TEXTS = {
@@ -125,10 +125,10 @@ def _cut_off(sock: FoundSock, photo: Photo) -> bool:
 
 
 def about_the_socks(
-    photo: Photo, table: Table, couples: Sequence[Couple], stacked: Sequence[Couple]
+    photo: Photo, in_play: InPlay, couples: Sequence[Couple], stacked: Sequence[Couple]
 ) -> list[Notice]:
     """Socks that are not all there to be seen. Of the `couples`, some seem to be `stacked`."""
-    socks, fabric = table.socks, fabric_share(table.socks) > 0.5
+    socks, fabric = in_play.socks, fabric_share(in_play.socks) > 0.5
 
     def touching(things: Sequence[Region]) -> set[int]:
         return {
@@ -140,11 +140,11 @@ def about_the_socks(
     hidden |= {
         index
         for index in set(range(len(socks))).difference(*couples)
-        if any(gap(socks[index], heap) < PARTNER_WIDTH * socks[index].length for heap in table.heaps)
+        if any(gap(socks[index], heap) < PARTNER_WIDTH * socks[index].length for heap in in_play.heaps)
         or (not fabric and _holds_two(socks[index], socks))
     }
     least = LEAST_FABRIC_LENGTH if fabric else LEAST_LENGTH
-    covered = touching(table.hands)
+    covered = touching(in_play.hands)
     cut_off = {index for index, sock in enumerate(socks) if _cut_off(sock, photo)}
     faults = {
         "unclear": {index for index, sock in enumerate(socks) if not is_likely(sock) or sock.wholeness < PART}
@@ -153,6 +153,8 @@ def about_the_socks(
         "small": {index for index, sock in enumerate(socks) if sock.length < least},
         "hand": covered,
         "cut_off": cut_off,
-        "stacked": hidden | touching(table.stacks),
+        "stacked": hidden | touching(in_play.stacks),
     }
-    return [notice(code, ids) for code, ids in faults.items() if ids or (code == "stacked" and table.stacks)]
+    return [
+        notice(code, ids) for code, ids in faults.items() if ids or (code == "stacked" and in_play.stacks)
+    ]

@@ -3,9 +3,9 @@ import pytest
 
 from sockcheck.vision.find.scene import Scene
 from sockcheck.vision.layout.groups import in_groups
+from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
 from sockcheck.vision.layout.spacing import gaps
-from sockcheck.vision.layout.table import sort_out
 from tests.vision.outlines import pile_at, row_at, scatter_at, sock_at
 
 
@@ -16,14 +16,14 @@ def players():
 @pytest.mark.parametrize("seed", range(6))
 def test_a_scatter_between_the_players_is_the_heap(seed):
     laid = players()
-    table = sort_out(Scene(laid + scatter_at(0, 0, seed), [], []))
-    assert set(table.socks) == set(laid)
-    assert len(table.heaps) == 1
+    in_play = sort_out(Scene(laid + scatter_at(0, 0, seed), [], []))
+    assert set(in_play.socks) == set(laid)
+    assert len(in_play.heaps) == 1
 
 
 def test_a_tidy_row_between_two_others_is_no_heap():
-    table = sort_out(Scene(players() + row_at(0, 0), [], []))
-    assert (len(table.socks), table.heaps) == (30, [])
+    in_play = sort_out(Scene(players() + row_at(0, 0), [], []))
+    assert (len(in_play.socks), in_play.heaps) == (30, [])
 
 
 def test_a_scatter_on_its_own_is_laundry_unless_the_picture_is_a_whole_table():
@@ -39,28 +39,28 @@ def test_laundry_lies_anyhow_and_is_no_heap():
 
 def test_a_sock_that_slid_off_the_pile_is_left_out_but_a_pair_beside_it_is_not():
     pair = [sock_at(-220, 0), sock_at(-260, 0)]
-    table = sort_out(Scene([*pair, sock_at(220, 0)], [], [pile_at(0, 0, 300)]))
-    assert set(table.socks) == set(pair)
+    in_play = sort_out(Scene([*pair, sock_at(220, 0)], [], [pile_at(0, 0, 300)]))
+    assert set(in_play.socks) == set(pair)
 
 
 def test_a_pile_the_size_of_one_sock_is_a_stack():
     stack = pile_at(500, 0, 70)
-    table = sort_out(Scene(row_at(0, 0), [], [stack]))
-    assert (table.stacks, table.heaps) == ([stack], [])
+    in_play = sort_out(Scene(row_at(0, 0), [], [stack]))
+    assert (in_play.stacks, in_play.heaps) == ([stack], [])
 
 
 def test_only_socks_in_a_region_and_outside_the_ignored_area_count():
     def box(left, right):
         return np.array([(left, -99), (right, -99), (right, 99), (left, 99)])
 
-    table = sort_out(Scene(row_at(0, 0), [], []), [box(-300, -50), box(-50, 160)], [box(-300, -160)])
-    assert table.regions.tolist() == [0, 0, 1, 1, 1, 1]
+    in_play = sort_out(Scene(row_at(0, 0), [], []), [box(-300, -50), box(-50, 160)], [box(-300, -160)])
+    assert in_play.regions.tolist() == [0, 0, 1, 1, 1, 1]
 
 
 def test_each_players_pairs_are_a_group_and_are_numbered_together():
-    table = sort_out(Scene(players(), [], []))
-    between = gaps(table.socks)
-    laid = as_laid(worth_as_laid(table.socks, between), lambda couple: 0.5)
-    couples, groups = in_groups(table, laid.couples, between)
+    in_play = sort_out(Scene(players(), [], []))
+    between = gaps(in_play.socks)
+    laid = as_laid(worth_as_laid(in_play.socks, between), lambda couple: 0.5)
+    couples, groups = in_groups(in_play, laid.couples, between)
     assert [group.pairs for group in groups] == [(0, 1, 2, 3, 4), (5, 6, 7, 8, 9)]
-    assert [round(table.socks[first].centre[1]) for first, _ in couples] == [-480] * 5 + [480] * 5
+    assert [round(in_play.socks[first].centre[1]) for first, _ in couples] == [-480] * 5 + [480] * 5

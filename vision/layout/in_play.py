@@ -28,7 +28,7 @@ TIDY = 0.62
 
 
 @dataclass(frozen=True)
-class Table:
+class InPlay:
     """The laid socks, and the region that each is in. A stack is one sock on another."""
 
     socks: list[FoundSock]
@@ -103,7 +103,7 @@ def sort_out(
     ignore: Sequence[Array] = (),
     middle: Array | None = None,
     laundry: bool = False,
-) -> Table:
+) -> InPlay:
     """What is to be judged: the socks outside `ignore` and heaps and, if there are `regions`, within them.
 
     `middle` is the middle of the table, if the picture is known to show a whole one. In `laundry`
@@ -114,7 +114,7 @@ def sort_out(
         return _within(ignore, thing.centre) < 0 and (not len(regions) or _within(regions, thing.centre) >= 0)
 
     if not scene.socks:
-        return Table([], np.zeros(0, int), [], scene.heaps, scene.hands)
+        return InPlay([], np.zeros(0, int), [], scene.heaps, scene.hands)
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     heaps = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
     socks = [s for s in scene.socks if wanted(s) and all(gap(s, heap) > TOUCHING * length for heap in heaps)]
@@ -131,6 +131,6 @@ def sort_out(
     ]
     across, down = np.ptp([sock.centre for sock in socks], 0) if socks else (0, 0)
     socks.sort(key=lambda sock: sock.centre[int(down > across)])
-    return Table(
+    return InPlay(
         socks, np.array([_within(regions, sock.centre) for sock in socks]), stacks, heaps, scene.hands
     )
