@@ -13,7 +13,7 @@ from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
-from sockcheck.vision.layout.spacing import TOUCHING, gaps
+from sockcheck.vision.layout.spacing import TOUCHING
 from sockcheck.vision.models.loader import session
 from sockcheck.vision.report import Hand, ImageSize, Notice, Pair, Pairing, Report, Sock, photo_verdict
 from sockcheck.vision.verdict import doubts
@@ -58,7 +58,7 @@ def judge_photo(
     middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
     in_play = sort_out(scene, regions, ignore, middle, laundry=pairing == "best")
     looks = describe(photo, scene, in_play.socks)
-    judge, between = Judge(looks), gaps(in_play.socks)
+    judge, between = Judge(looks), in_play.between
     together = in_play.regions[:, None] == in_play.regions
     if pairing == "laid":
         laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
@@ -74,12 +74,14 @@ def judge_photo(
     faults = doubts.about_the_photo(photo, looks) + doubts.about_the_socks(
         photo, in_play, laid.couples, stacked
     )
-    couples, groups = in_groups(in_play, laid.couples, between)
-    pairs = tuple(_pair(judge, couple, faults, laid.tied, couple in uneven) for couple in couples)
+    grouped = in_groups(in_play, laid.couples)
+    pairs = tuple(_pair(judge, couple, faults, laid.tied, couple in uneven) for couple in grouped.couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
     remarks = [
         doubts.notice(code, ids) for code, ids in (("pairing_tie", laid.tied), ("single", unpaired)) if ids
     ]
+    if grouped.doubt and pairing == "laid":
+        remarks.append(doubts.notice("grouping"))
     return Report(
         source=photo.name,
         image=ImageSize(photo.width, photo.height),
@@ -87,7 +89,7 @@ def judge_photo(
         socks=tuple(_sock(index, sock) for index, sock in enumerate(in_play.socks)),
         pairs=pairs,
         unpaired=tuple(unpaired),
-        groups=tuple(groups),
+        groups=tuple(grouped.groups),
         heaps=tuple(heap.box for heap in in_play.heaps),
         hands=tuple(Hand(hand.box, hand.corners()) for hand in in_play.hands),
         warnings=(*faults, *remarks),

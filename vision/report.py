@@ -19,7 +19,7 @@ Box = tuple[int, int, int, int]
 Ring = tuple[int, int, int]
 """Centre x, centre y, radius."""
 
-REMARKS = frozenset({"single", "pairing_tie", "stale_profile"})
+REMARKS = frozenset({"single", "pairing_tie", "grouping", "stale_profile"})
 """Warnings that do not mean that something went unjudged."""
 
 

@@ -35,6 +35,14 @@ def gaps(socks: Sequence[Region]) -> Array:
     return table
 
 
+def room_round(between: Array) -> Array:
+    """For every two things, the least gap from either of them to any third."""
+    apart = between + np.diag(np.full(len(between), np.inf))
+    nearest, second = np.sort(np.pad(apart, ((0, 0), (0, 1)), constant_values=np.inf))[:, :2].T
+    to_third = np.where(apart == nearest[:, None], second[:, None], nearest[:, None])
+    return np.asarray(np.minimum(to_third, to_third.T))
+
+
 def clusters(linked: Array) -> list[list[int]]:
     """The sets of indices that a square, symmetric table of links joins, in order."""
     graph = rustworkx.PyGraph.from_adjacency_matrix(linked.astype(np.float64))

@@ -28,6 +28,7 @@ TEXTS = {
     "unclear": "A sock is hard to make out. Move the socks a little apart, or onto a plainer surface.",
     "single": "A sock is left over, with no partner.",
     "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
+    "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
 }
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80
 """Pixels along a sock, below which a small motif is a pixel or two, and below which its knit is lost."""

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
 
-from sockcheck.vision.find.scene import Scene
-from sockcheck.vision.layout.groups import in_groups
+from sockcheck.vision.find.scene import Region, Scene
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
 from sockcheck.vision.layout.spacing import gaps
 from tests.vision.outlines import pile_at, row_at, scatter_at, sock_at
 
@@ -57,10 +55,30 @@ def test_only_socks_in_a_region_and_outside_the_ignored_area_count():
     assert in_play.regions.tolist() == [0, 0, 1, 1, 1, 1]
 
 
-def test_each_players_pairs_are_a_group_and_are_numbered_together():
-    in_play = sort_out(Scene(players(), [], []))
-    between = gaps(in_play.socks)
-    laid = as_laid(worth_as_laid(in_play.socks, between), lambda couple: 0.5)
-    couples, groups = in_groups(in_play, laid.couples, between)
-    assert [group.pairs for group in groups] == [(0, 1, 2, 3, 4), (5, 6, 7, 8, 9)]
-    assert [round(in_play.socks[first].centre[1]) for first, _ in couples] == [-480] * 5 + [480] * 5
+@pytest.mark.parametrize("away", [210, 230, 300])
+def test_a_row_is_laid_however_near_the_pile_it_lies(away):
+    row = row_at(0, away)
+    in_play = sort_out(Scene(row, [], [pile_at(0, 0, 300)]))
+    assert set(in_play.socks) == set(row) and not in_play.heap_in_doubt
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_row_along_a_scatter_is_not_part_of_it(seed):
+    laid = row_at(0, -480) + row_at(0, 320)
+    assert set(sort_out(Scene(laid + scatter_at(0, 0, seed), [], [])).socks) == set(laid)
+
+
+def test_a_row_that_touches_the_pile_is_not_cut_short_without_a_word():
+    in_play = sort_out(Scene(row_at(0, 200), [], [pile_at(0, 0, 300)]))
+    assert len(in_play.socks) < 10 and in_play.heap_in_doubt
+
+
+def test_a_second_pile_or_one_shaped_like_a_row_may_be_a_players_pairs():
+    row = Region(np.array([(-250, -50), (250, -50), (250, 50), (-250, 50)], np.float32))
+    for piles in ([row], [pile_at(0, 0, 300), pile_at(600, 0, 200)]):
+        assert sort_out(Scene(players(), [], piles)).heap_in_doubt
+
+
+def test_the_gaps_are_those_of_the_socks_in_play():
+    in_play = sort_out(Scene(scatter_at(0, 0, 1) + players(), [], []))
+    assert len(in_play.socks) == 20 and in_play.between == pytest.approx(gaps(in_play.socks))

@@ -1,0 +1,87 @@
+"""Counts the generated whole tables whose pairs are not grouped by player, and how many of those say so.
+
+python -m benchmarks.grouping [--tables 200] [--seed 900000] [--crowded] [--photos] [--failures DIR]
+
+By default the socks are true outlines, which tests the geometry alone. With --photos each table is
+rendered and judged.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.accuracy_tally import identify
+from benchmarks.grouping_tables import WholeTable, whole_table
+from sockcheck import verify
+from sockcheck.vision.layout.groups import in_groups
+from sockcheck.vision.layout.in_play import sort_out
+from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
+from training.scenes.noise import Array
+
+MOST_MISGROUPED = 0.01
+KEPT_ASIDE = 900_000
+"""No threshold is tuned on tables from this seed on."""
+
+Outcome = tuple[list[list[int]], bool]
+"""Each group's socks, by their number on the table, and whether the grouping was said to be in doubt."""
+
+
+def from_outlines(table: WholeTable) -> Outcome:
+    scene = table.outlines()
+    in_play = sort_out(scene)
+    grouped = in_groups(
+        in_play, as_laid(worth_as_laid(in_play.socks, in_play.between), lambda _: 0.5).couples
+    )
+    number = [scene.socks.index(sock) for sock in in_play.socks]
+    groups = [[number[s] for pair in group.pairs for s in grouped.couples[pair]] for group in grouped.groups]
+    return groups, grouped.doubt
+
+
+def from_photo(table: WholeTable, photo: Array) -> Outcome:
+    report = verify(photo)
+    number = identify(np.array([sock.box for sock in table.outlines().socks], float), report)
+    groups = [
+        [number[s] for pair in group.pairs for s in report.pairs[pair].socks if s in number]
+        for group in report.groups
+    ]
+    return groups, any(warning.code == "grouping" for warning in report.warnings)
+
+
+def by_player(table: WholeTable, groups: Sequence[Sequence[int]]) -> bool:
+    """Whether there is one group for each player, with nothing of another's or of the heap."""
+    owners = [player for player, socks in enumerate(table.spreads) for _ in socks] + [-1] * len(table.loose)
+    found = sorted(sorted({owners[sock] for sock in group}) for group in groups)
+    return found == [[player] for player in range(len(table.spreads))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--tables", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=KEPT_ASIDE, help="the first table")
+    parser.add_argument("--crowded", action="store_true", help="players close to the heap and to each other")
+    parser.add_argument("--photos", action="store_true", help="render each table and find its socks")
+    parser.add_argument("--failures", type=Path, help="an existing folder for photos of misgrouped tables")
+    asked, tally = parser.parse_args(), Counter[str]()
+    for seed in range(asked.seed, asked.seed + asked.tables):
+        table, rng = whole_table(seed, asked.crowded), np.random.default_rng(seed)
+        groups, doubt = from_photo(table, table.photo(rng)) if asked.photos else from_outlines(table)
+        wrong = not by_player(table, groups)
+        short = not wrong and sum(map(len, groups)) < sum(map(len, table.spreads))
+        tally.update(wrong=int(wrong), silent=int(wrong and not doubt), warned=int(doubt), short=int(short))
+        if wrong:
+            print(f"  {seed}: {len(table.spreads)} players, heap: {table.heap}, warned: {doubt}", flush=True)
+        if wrong and asked.failures:
+            Image.fromarray(table.photo(np.random.default_rng(seed))).save(asked.failures / f"{seed}.png")
+    print(
+        f"{tally['wrong']} of {asked.tables} tables misgrouped, {tally['silent']} without a warning;"
+        f" {tally['warned']} warned in all; {tally['short']} more have a laid sock in no pair"
+    )
+    raise SystemExit(tally["silent"] > 0 or tally["wrong"] > MOST_MISGROUPED * asked.tables)
+
+
+if __name__ == "__main__":
+    main()
