@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import Laid, as_laid, worth_as_laid
 from sockcheck.vision.layout.spacing import gaps, reading_order
 from tests.vision.outlines import LENGTH, row_at, sock_at
 
@@ -44,10 +44,11 @@ def test_two_singles_near_each_other_are_not_firmly_a_pair():
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.integers(0, 10**6), st.integers(0, 14), st.floats(0, 6.28))
+@given(st.integers(0, 10**6), st.integers(2, 14), st.floats(0, 6.28))
 def test_no_sock_is_paired_twice_and_turning_the_table_changes_nothing(seed, count, turn):
     rng = np.random.default_rng(seed)
     places, turns = rng.uniform(0, 600, (count, 2)) @ (1, 1j), rng.uniform(0, 6.28, count)
+    places[1] = places[0] + 45
 
     def couples(by):
         moved = places * np.exp(1j * by)
@@ -55,8 +56,12 @@ def test_no_sock_is_paired_twice_and_turning_the_table_changes_nothing(seed, cou
 
     before, after = couples(0), couples(turn)
     members = [sock for couple in before.couples for sock in couple]
-    assert len(members) == len(set(members))
-    assert before.tied or before.couples == after.couples
+    assert len(members) == len(set(members)) >= 2
+    assert after == before
+
+
+def test_an_empty_table_has_no_pairs():
+    assert laid([]) == Laid([], set())
 
 
 def test_reading_order_takes_rows_and_columns_as_a_reader_would():
