@@ -117,7 +117,7 @@ def _has_no_seat(few: Array, laid: Array, socks: list[FoundSock], heap: Region) 
 
 def away_from(piles: Sequence[Region], socks: Sequence[FoundSock], length: float) -> Array:
     """Each sock's gap to the nearest pile, in sock lengths."""
-    return np.array([min((gap(sock, pile) for pile in piles), default=np.inf) for sock in socks]) / length
+    return np.array([min((gap(sock, pile) / length for pile in piles), default=np.inf) for sock in socks])
 
 
 def heaps_among(
