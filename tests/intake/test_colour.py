@@ -35,9 +35,7 @@ def test_display_p3_comes_out_as_srgb(kind):
 )
 def test_any_colour_is_converted_as_littlecms_does(profile):
     expected = ImageCms.profileToProfile(noise(), io.BytesIO(profile), ImageCms.createProfile("sRGB"))
-    errors = np.abs(load(saved(noise(), "PNG", icc_profile=profile)).pixels(192) - np.asarray(expected, int))
-    assert np.percentile(errors, 99) <= 2
-    assert errors.mean() < 0.5
+    assert np.array_equal(load(saved(noise(), "PNG", icc_profile=profile)).pixels(192), expected)
 
 
 @pytest.mark.parametrize("profile", [SRGB, b"no profile at all", P3[:200]], ids=["sRGB", "rubbish", "cut"])
