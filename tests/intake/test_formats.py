@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -132,3 +133,37 @@ def test_a_jpeg_does_not_wait_for_the_libraries_of_other_formats():
     modules = set(result.stdout.decode().split())
     assert "PIL.JpegImagePlugin" in modules
     assert not modules & {"pillow_heif", "PIL.AvifImagePlugin", "PIL.PngImagePlugin"}
+
+
+@pytest.mark.parametrize(
+    "trailer",
+    [b"", b"\0\0\0\0Panorama_Shot_Info\0\0SEFT", b"\0\0\xff\xd8\xff a preview \xff\xd9 SEFH SEFT"],
+    ids=["nothing", "text", "a picture"],
+)
+def test_a_jpeg_with_every_row_needs_no_end_marker(trailer):
+    assert_is_the_test_picture(saved(quarters(), "JPEG")[:-2] + trailer)
+
+
+def test_a_bigtiff_is_read():
+    tiff = saved(quarters(), "TIFF", big_tiff=True)
+    assert tiff.startswith(b"II+")
+    assert_is_the_test_picture(tiff)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("orientation", [1, 3, 6])
+def test_a_pillow_image_is_turned_upright_by_its_exif_each_time(kind, orientation):
+    image = Image.open(io.BytesIO(turned(quarters(), orientation, kind)))
+    assert_is_the_test_picture(image)
+    assert_is_the_test_picture(image)
+    assert load(image).name == "<image>"
+
+
+def test_an_open_file_is_read_from_its_start_and_left_open(tmp_path):
+    (path := tmp_path / "socks.png").write_bytes(saved(quarters(), "PNG"))
+    with path.open("rb") as file, Image.open(path) as image:
+        assert_is_the_test_picture(file)
+        assert_is_the_test_picture(file)
+        assert load(file).name == load(image).name == str(path)
+    with path.open() as text, pytest.raises(TypeError, match="opened as binary"):
+        load(text)

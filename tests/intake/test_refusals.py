@@ -1,3 +1,4 @@
+import io
 import pickle
 import random
 import struct
@@ -156,3 +157,34 @@ def test_any_mangled_file_gives_pixels_of_its_stated_size_or_a_refusal(kind, cap
         except PhotoError as error:
             assert error.text.endswith(".")
     assert capfd.readouterr().err == ""
+
+
+def test_a_raw_file_is_refused_with_advice():
+    dng = bytearray(saved(noise().convert("L"), "TIFF", tiffinfo={50706: b"\1\4\0\0"}))
+    # Its first image is the sensor's mosaic, which Pillow cannot open.
+    struct.pack_into("<H", dng, dng.index(struct.pack("<HHI", 262, 3, 1)) + 8, 32803)
+    for raw in (dng, b"FUJIFILMCCD-RAW 0201", b"\0\0\0\x10ftypcrx \0\0\0\1"):
+        with pytest.raises(PhotoError, match="Save the photo as a JPEG") as caught:
+            load(raw)
+        assert caught.value.code == "unsupported"
+
+
+def test_a_format_with_a_lower_limit_states_it_before_decoding():
+    webp = bytearray(saved(Image.new("RGB", (8, 8)), "WEBP", lossless=True))
+    struct.pack_into("<I", webp, 21, 16_000 | 12_000 << 14)
+    tiff = bytearray(saved(noise(), "TIFF"))
+    for tag in (256, 257):
+        struct.pack_into("<I", tiff, tiff.index(struct.pack("<HHI", tag, 4, 1)) + 8, 14_000)
+    for data, limit in ((webp, "52 megapixels for WebP"), (tiff, "178 megapixels for TIFF")):
+        with pytest.raises(PhotoError, match=limit) as caught:
+            load(data)
+        assert caught.value.code == "too_large"
+
+
+def test_a_panorama_that_lacks_rows_is_not_saved_by_its_trailer():
+    whole = saved(noise(), "JPEG")
+    assert refusal(whole[: len(whole) // 2] + b"\0\0\0\0Panorama_Shot_Info\0\0SEFT") == "truncated"
+
+
+def test_a_pillow_image_of_a_file_cut_short_is_refused():
+    assert refusal(Image.open(io.BytesIO(saved(noise(), "PNG")[:9000]))) == "truncated"

@@ -1,8 +1,13 @@
+import tracemalloc
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from sockcheck.vision.intake import load
-from tests.intake.saving import QUARTERS, enlarged_jpeg, quarters, saved, turned
+from sockcheck.vision.intake.bitmaps import rgb_pixels
+from sockcheck.vision.intake.picture import shrunk
+from tests.intake.saving import QUARTERS, enlarged_jpeg, noise, quarters, saved, turned
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "array"])
@@ -41,3 +46,19 @@ def test_a_huge_jpeg_is_decoded_small():
     photo = load(enlarged_jpeg(quarters(), 8000, 1024))
     assert photo.pixels(1000).shape == (128, 1000, 3)
     assert np.abs(photo.pixels(1000)[-1, -1] - np.array(QUARTERS[-1])).max() <= 2
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "L"])
+def test_shrinking_in_strips_gives_the_pixels_of_shrinking_whole(mode):
+    image = noise(403, 701).convert(mode)
+    assert np.array_equal(rgb_pixels(image, 150), shrunk(np.asarray(image.convert("RGB")), 150))
+
+
+def test_a_huge_bitmap_is_never_copied_whole():
+    photo = load(saved(Image.new("1", (16_000, 2048)), "PNG"))
+    tracemalloc.start()
+    try:
+        assert photo.pixels(1000).shape == (128, 1000, 3)
+        assert tracemalloc.get_traced_memory()[1] < photo.width * photo.height
+    finally:
+        tracemalloc.stop()

@@ -8,6 +8,8 @@ ErrorCode = Literal[
 
 MAX_PIXELS = 250_000_000
 """The largest phone cameras give 200 million pixels; a header that claims far more is no photo."""
+MAX_PIXELS_OF = {"TIFF": 178_000_000, "WebP": 52_000_000, "AVIF": 52_000_000}
+"""Pillow refuses a larger TIFF, and holds several copies of the other two: 3 GB for a WebP of 38 bytes."""
 MAX_FILE_BYTES = 500_000_000
 """A file is read into memory whole, and no photo is this large."""
 
@@ -32,16 +34,25 @@ def damaged(kind: str) -> PhotoError:
     return PhotoError("damaged", f"The {kind} file is damaged and cannot be decoded.")
 
 
+def raw_file() -> PhotoError:
+    return PhotoError("unsupported", "A raw file cannot be read. Save the photo as a JPEG.")
+
+
 def file_too_large() -> PhotoError:
     return PhotoError("too_large", f"The file is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
 
 
-def check_size(width: int, height: int) -> None:
+def too_many_pixels(kind: str) -> PhotoError:
+    limit = MAX_PIXELS_OF.get(kind, MAX_PIXELS)
+    text = f"The photo is too large: the limit is {limit // 1_000_000} megapixels"
+    return PhotoError(
+        "too_large", f"{text} for {kind}. Save it as a JPEG." if limit < MAX_PIXELS else f"{text}."
+    )
+
+
+def check_size(width: int, height: int, kind: str = "") -> None:
     """Refuse, before anything is decoded, a size that is nothing or past the limit."""
     if width < 1 or height < 1:
         raise PhotoError("empty", "The image has no pixels.")
-    if width * height > MAX_PIXELS:
-        limit = MAX_PIXELS // 1_000_000
-        raise PhotoError(
-            "too_large", f"The photo is {width} x {height} pixels; the limit is {limit} megapixels."
-        )
+    if width * height > MAX_PIXELS_OF.get(kind, MAX_PIXELS):
+        raise too_many_pixels(kind)

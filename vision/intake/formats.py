@@ -1,12 +1,22 @@
 """Tell a file's format by its first bytes, never by its name, and hand it to that format's reader."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from PIL.Image import DecompressionBombError
+from PIL import Image
 
-from sockcheck.vision.intake.errors import MAX_FILE_BYTES, PhotoError, damaged, file_too_large, truncated
+from sockcheck.vision.intake.errors import (
+    MAX_FILE_BYTES,
+    PhotoError,
+    check_size,
+    damaged,
+    file_too_large,
+    raw_file,
+    too_many_pixels,
+    truncated,
+)
 from sockcheck.vision.intake.picture import Picture, Pixels
 
 SUPPORTED = "JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF"
@@ -18,7 +28,10 @@ _SIGNATURES = {
     b"GIF89a": "GIF",
     b"II*\0": "TIFF",
     b"MM\0*": "TIFF",
+    b"II+\0": "TIFF",
+    b"MM\0+": "TIFF",
 }
+_RAW_SIGNATURES = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILMCCD-RAW")
 _AVIF_BRANDS = {b"avif", b"avis"}
 _HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
 _JPEG_XL_SIGNATURES = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
@@ -31,8 +44,21 @@ def open_picture(data: bytes) -> Picture:
     if len(data) > MAX_FILE_BYTES:
         raise file_too_large()
     kind = _kind(data)
+    return _guarded(kind, lambda: _read(kind, data))
+
+
+def open_image(image: Image.Image) -> Picture:
+    """As `open_picture`, for what a caller has opened with Pillow."""
+    from sockcheck.vision.intake.bitmaps import read_image
+
+    check_size(*image.size)
+    return _guarded("image", lambda: read_image(image))
+
+
+def _guarded(kind: str, read: Callable[[], Picture]) -> Picture:
     with _explained(kind):
-        picture = _read(kind, data)
+        picture = read()
+    check_size(picture.width, picture.height, kind)
 
     def decode(long_side: int) -> Pixels:
         with _explained(kind):
@@ -56,7 +82,11 @@ def _kind(data: bytes) -> str:
             return "AVIF"
         if brands & _HEIF_BRANDS:
             return "HEIC"
-        raise PhotoError("not_an_image", "This is a video or a raw file, not a photo.")
+        if b"crx " in brands:
+            raise raw_file()
+        raise PhotoError("not_an_image", "This is a video, not a photo.")
+    if data.startswith(_RAW_SIGNATURES):
+        raise raw_file()
     if data.startswith(_JPEG_XL_SIGNATURES):
         raise PhotoError("unsupported", "JPEG XL cannot be read. Save the photo as a JPEG.")
     raise PhotoError("not_an_image", f"This is not an image ({SUPPORTED}).")
@@ -80,13 +110,16 @@ def _read(kind: str, data: bytes) -> Picture:
 @contextmanager
 def _explained(kind: str) -> Iterator[None]:
     try:
-        yield
+        with warnings.catch_warnings():
+            # Of faults in tags that do not matter here, and of sizes that `check_size` allows.
+            warnings.filterwarnings("ignore", module=r"PIL\.")
+            yield
     except PhotoError:
         raise
     except MemoryError:
         raise PhotoError("too_large", "There is not enough memory to decode this photo.") from None
-    except DecompressionBombError:
-        raise PhotoError("too_large", f"The photo has too many pixels for the {kind} decoder.") from None
+    except Image.DecompressionBombError:
+        raise too_many_pixels(kind) from None
     except Exception as error:
         # Decoders raise nearly every built-in type on bad bytes, so none can be left out.
         ended_early = isinstance(error, EOFError) or "truncated" in str(error).lower()

@@ -2,12 +2,12 @@
 
 import io
 import struct
+from contextlib import suppress
+
+from PIL import ExifTags, Image
 
 from sockcheck.vision.intake.errors import truncated
 
-_ORIENTATION_TAG = 0x0112
-_BYTE_ORDERS = {b"II*\0": "<", b"MM\0*": ">"}
-_INTEGER_TYPES = {3: "H", 4: "I"}
 _NEVER_WRITTEN = bytes(65_536)
 """How a broken-off download ends if its room was reserved. Padding in metadata is shorter than this."""
 
@@ -22,24 +22,18 @@ class WholeStream(io.BytesIO):
         return chunk
 
 
-def orientation_in(exif: object) -> int:
-    """The orientation in an EXIF block, or 1 where it is absent or broken: the photo is still worth judging.
+def tags_in(exif: object) -> Image.Exif:
+    """The tags of an EXIF block or a TIFF; none if it is broken, as the photo is still worth judging."""
+    tags = Image.Exif()
+    if isinstance(exif, bytes):
+        with suppress(SyntaxError, ValueError, OSError, struct.error):
+            tags.load(exif)
+    return tags
 
-    Pillow's reader warns on standard error about faults in tags that do not matter here.
-    """
-    tiff = exif.removeprefix(b"Exif\0\0") if isinstance(exif, bytes) else b""
-    try:
-        order = _BYTE_ORDERS[tiff[:4]]
-        (directory,) = struct.unpack_from(f"{order}I", tiff, 4)
-        (entries,) = struct.unpack_from(f"{order}H", tiff, directory)
-        for entry in range(directory + 2, directory + 2 + 12 * entries, 12):
-            tag, kind = struct.unpack_from(f"{order}HH", tiff, entry)
-            if tag == _ORIENTATION_TAG:
-                orientation: int = struct.unpack_from(order + _INTEGER_TYPES[kind], tiff, entry + 8)[0]
-                return orientation if 1 <= orientation <= 8 else 1
-    except (KeyError, struct.error):
-        pass
-    return 1
+
+def orientation_in(tags: Image.Exif) -> int:
+    orientation = tags.get(ExifTags.Base.Orientation, 1)
+    return int(orientation) if orientation in range(1, 9) else 1
 
 
 def check_riff_is_whole(data: bytes) -> None:

@@ -18,7 +18,7 @@ def read_heif(data: bytes) -> Picture:
     def decode(long_side: int) -> Pixels:
         heif = pillow_heif.open_heif(data)
         image = heif[heif.primary_index]
-        pixels = np.asarray(image) if image.mode == "RGB" else rgb_pixels(image.to_pillow())
+        pixels = np.asarray(image) if image.mode == "RGB" else rgb_pixels(image.to_pillow(), long_side)
         if image.size != header.size:
             raise damaged("HEIC")
         # Older releases of pillow-heif free these pixels together with `image`.

@@ -1,18 +1,21 @@
-"""A photo from a path, bytes or an array. Only this knows at what scale its pixels were decoded."""
+"""A photo from any source. Only this knows at what scale its pixels were decoded."""
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import numpy as np
+from PIL import Image
 
 from sockcheck.vision.intake.errors import MAX_FILE_BYTES, PhotoError, check_size, file_too_large
-from sockcheck.vision.intake.formats import open_picture
+from sockcheck.vision.intake.formats import open_image, open_picture
 from sockcheck.vision.intake.picture import Picture, Pixels, shrunk, upright
 
 __all__ = ["Photo", "Pixels", "Source", "load"]
 
-Source = str | os.PathLike[str] | bytes | bytearray | memoryview | Pixels
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image | Pixels
 
 MASTER_LONG_SIDE = 4000
 """Pixels. A format with no cheap small decode is decoded once and kept at least this large, which is
@@ -23,7 +26,6 @@ class Photo:
     """One photo. `width` and `height` are its full size, upright; pixels are decoded on demand."""
 
     def __init__(self, name: str, picture: Picture) -> None:
-        check_size(picture.width, picture.height)
         self.name = name
         on_its_side = picture.orientation >= 5
         self.width = picture.height if on_its_side else picture.width
@@ -69,7 +71,8 @@ class Photo:
 def load(source: Source, *, name: str | None = None) -> Photo:
     """Open a photo, decoding nothing yet. Raises `PhotoError` if that fails.
 
-    An array is height x width x 3, uint8, upright and in sRGB. It is not copied.
+    An array is height x width x 3, uint8, upright and in sRGB. It is not copied. An open file is
+    read from its start, as Pillow does, and stays open.
     """
     if isinstance(source, np.ndarray):
         return Photo("<array>" if name is None else name, _from_array(source))
@@ -77,7 +80,20 @@ def load(source: Source, *, name: str | None = None) -> Photo:
         return Photo("<bytes>" if name is None else name, open_picture(bytes(source)))
     if isinstance(source, str | os.PathLike):
         return Photo(os.fspath(source) if name is None else name, open_picture(_read(os.fspath(source))))
-    raise TypeError(f"A photo is a path, bytes or an RGB array, not {type(source).__name__}.")
+    if isinstance(source, Image.Image):
+        return Photo(_name_of(source, "filename", "<image>") if name is None else name, open_image(source))
+    if hasattr(source, "read") and isinstance(source.read(0), bytes):
+        with suppress(AttributeError, OSError):
+            source.seek(0)
+        data = source.read(MAX_FILE_BYTES + 1)
+        return Photo(_name_of(source, "name", "<file>") if name is None else name, open_picture(data))
+    kinds = "a path, bytes, a file opened as binary, a Pillow image or an RGB array"
+    raise TypeError(f"A photo is {kinds}, not {type(source).__name__}.")
+
+
+def _name_of(source: object, attribute: str, nameless: str) -> str:
+    name = getattr(source, attribute, None)
+    return name if name and isinstance(name, str) else nameless
 
 
 def _from_array(array: Pixels) -> Picture:
@@ -86,6 +102,7 @@ def _from_array(array: Pixels) -> Picture:
             "unsupported",
             f"An array must be height x width x 3 (RGB) of uint8, not {array.shape} of {array.dtype}.",
         )
+    check_size(array.shape[1], array.shape[0])
     return Picture(array.shape[1], array.shape[0], lambda _: np.ascontiguousarray(array), scales=True)
 
 

@@ -29,7 +29,11 @@ class Picture:
 
 def shrunk(pixels: Pixels, long_side: int) -> Pixels:
     """`pixels` averaged down until their long side is from `long_side` to twice that."""
-    while max(pixels.shape[:2]) >= 2 * long_side:
+    return halved(pixels, (max(pixels.shape[:2]) // long_side // 2).bit_length())
+
+
+def halved(pixels: Pixels, times: int) -> Pixels:
+    for _ in range(times):
         # An exact halving is by far OpenCV's fastest reduction, and worth an odd last row or column.
         height, width = (max(1, side // 2) for side in pixels.shape[:2])
         even = pixels[: 2 * height, : 2 * width]
