@@ -18,6 +18,14 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
 _VALUE = re.compile(r"=(?!\d{1,2}(?:&|$))[^&]*")
 _FROM_SECRET = re.compile(r"((?:pass|pwd|secret|token|key|auth)\w*[=:]).*", re.IGNORECASE | re.DOTALL)
 
+Cause = Literal["no_picture", "wrong_address", "wrong_password", "viewer_page"]
+_CAUSES: dict[Cause, str] = {
+    "no_picture": "check that it is switched on, and that no other program is watching it",
+    "wrong_address": "no camera answers there, so check the address, and that it is on this network",
+    "wrong_password": "it wants another user or password, written as USER:PASSWORD@ before the host",
+    "viewer_page": "that is a web page, so right-click the picture on it and copy the image's address",
+}
+
 
 class CameraError(Exception):
     """A camera that cannot be used. `text` is one line that names the cause, and holds no password."""
@@ -45,6 +53,16 @@ class Address:
         return profile_path(
             data_dir, str(Path(str(self.target)).resolve()) if self.kind == "file" else self.name
         )
+
+
+def no_picture(address: Address, cause: Cause = "no_picture") -> CameraError:
+    """Why a stream could not be opened."""
+    return CameraError(cause, f"The camera {address.name} gives no picture; {_CAUSES[cause]}.")
+
+
+def cause_of(status: int) -> Cause:
+    """What a status of HTTP or RTSP says about a stream that could not be opened."""
+    return "wrong_password" if status in (401, 403) else "wrong_address" if status == 404 else "no_picture"
 
 
 def parse_address(text: str, *, files: bool = True) -> Address:

@@ -1,17 +1,19 @@
-"""Opening a camera with OpenCV, around the quirks of its backends. docs/camera.md gives the reasons."""
+"""Opening a camera, around the quirks of OpenCV's backends."""
 
 import os
+import socket
 import sys
 import time
-from io import BytesIO
+from collections.abc import Generator
 from itertools import chain
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from sockcheck.camera.address import Address, CameraError
-from sockcheck.vision.intake import Pixels
+from sockcheck.camera.address import Address, CameraError, Cause, cause_of, no_picture
+from sockcheck.camera.web import web_jpegs
+from sockcheck.vision.intake import PhotoError, Pixels, load
 
 # Every backend answers a size that a device lacks with the nearest that it has. More than 4K adds
 # little, and such modes deliver few frames.
@@ -30,38 +32,64 @@ _PERMISSION = {
 }.get(sys.platform, "check that you are in the group `video`")
 
 
-def open_capture(address: Address) -> cv2.VideoCapture:
-    """An open capture; a device or stream is past its warm-up frames. Raises `CameraError`."""
+class Jpegs:
+    """JPEGs that are read as those of an undecoded `cv2.VideoCapture` are."""
+
+    def __init__(self, jpegs: Generator[bytes, None, None]) -> None:
+        self._jpegs, self._last = jpegs, b""
+
+    def grab(self) -> bool:
+        self._last = next(self._jpegs, b"")
+        return bool(self._last)
+
+    def retrieve(self) -> tuple[bool, Pixels]:
+        return True, np.frombuffer(self._last, np.uint8)[None]
+
+    def release(self) -> None:
+        self._jpegs.close()
+
+
+Capture = cv2.VideoCapture | Jpegs
+
+
+def open_video(address: Address) -> cv2.VideoCapture:
+    """A video file. Raises `CameraError`."""
     _silence_logs()
-    if isinstance(address.target, str) and address.is_video:
-        capture = cv2.VideoCapture(address.target, cv2.CAP_FFMPEG)
-        if not capture.isOpened():
-            raise CameraError("not_a_video", f"{address.name} is not a video that can be read.")
-        return capture
-    capture = _stream(str(address.target)) if address.kind == "stream" else _device(address.target)
-    if capture.isOpened() and _warm_up(capture, WARM_UP_SECONDS if address.kind == "device" else 0):
+    capture = cv2.VideoCapture(str(address.target), cv2.CAP_FFMPEG)
+    if not capture.isOpened():
+        raise not_a_video(address)
+    return capture
+
+
+def not_a_video(address: Address) -> CameraError:
+    return CameraError("not_a_video", f"{address.name} is not a video that can be read. Save it as H.264.")
+
+
+def open_capture(address: Address) -> Capture:
+    """A device or stream, past its warm-up frames. Raises `CameraError`."""
+    _silence_logs()
+    capture = _stream(address) if address.kind == "stream" else _device(address.target)
+    if _warm_up(capture, WARM_UP_SECONDS if address.kind == "device" else 0):
         return capture
     capture.release()
     if address.kind == "stream":
-        hint = "check the address and password, and that the camera is on this network"
-    else:
-        hint = f"plug it in, close other programs that use it, and {_PERMISSION}"
+        raise no_picture(address, _ask_rtsp(address) if address.name.startswith("rtsp:") else "no_picture")
+    hint = f"plug it in, close other programs that use it, and {_PERMISSION}"
     raise CameraError("no_picture", f"The camera {address.name} gives no picture; {hint}.")
 
 
-def retrieve(capture: cv2.VideoCapture) -> Pixels | None:
+def retrieve(capture: Capture) -> Pixels | None:
     """The frame that was grabbed last, (H, W, 3) BGR, or None if it is damaged."""
     got, pixels = capture.retrieve()
     if not got or pixels is None:
         return None
     if pixels.ndim == 2:
-        # Pillow, as OpenCV's decoder prints a warning for every slightly odd frame that webcams send.
+        # OpenCV's decoder prints a warning for every slightly odd frame, and paints missing rows grey.
         try:
-            with Image.open(BytesIO(pixels.tobytes()), formats=["JPEG"]) as jpeg:
-                pixels = np.asarray(jpeg if jpeg.mode == "RGB" else jpeg.convert("RGB"))
-        except (OSError, Image.DecompressionBombError):
+            jpeg = load(pixels.tobytes())
+            pixels = cv2.cvtColor(jpeg.pixels(max(jpeg.width, jpeg.height)), cv2.COLOR_RGB2BGR)
+        except PhotoError:
             return None
-        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
     return np.asarray(pixels, np.uint8)
 
 
@@ -72,7 +100,10 @@ def _silence_logs() -> None:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
-def _stream(url: str) -> cv2.VideoCapture:
+def _stream(address: Address) -> Capture:
+    url = str(address.target)
+    if url.startswith("http") and (jpegs := web_jpegs(address, READ_SECONDS)):
+        return Jpegs(jpegs)
     settings = {
         # These count only when given on opening, with the backend named.
         cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: int(OPEN_SECONDS * 1000),
@@ -87,21 +118,36 @@ def _stream(url: str) -> cv2.VideoCapture:
     return capture
 
 
+def _ask_rtsp(address: Address) -> Cause:
+    """Why FFmpeg, which does not tell, could not open the stream. The password is not sent again."""
+    try:
+        url = urlsplit(str(address.target))
+        with socket.create_connection((url.hostname, url.port or 554), READ_SECONDS) as camera:
+            bare = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
+            camera.sendall(f"DESCRIBE {bare} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
+            return cause_of(int(camera.recv(12).removeprefix(b"RTSP/1.0")))
+    except (OSError, ValueError):
+        return "wrong_address"
+
+
 def _device(target: int | str) -> cv2.VideoCapture:
     capture = cv2.VideoCapture()
     capture.open(target, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
     if capture.isOpened():
         # Uncompressed, USB carries a large picture only a few times a second. V4L2 needs the format
-        # first, to choose among that format's sizes; DirectShow can drop it with the size, so ask again.
-        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
+        # first, to choose among that format's sizes; DirectShow drops it with the size, so needs it last.
+        # AVFoundation and Media Foundation choose the format themselves, and are asked for the size alone.
+        backend = capture.getBackendName()
+        if backend == "V4L2":
+            capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, FULL_SIZE[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, FULL_SIZE[1])
-        if capture.get(cv2.CAP_PROP_FOURCC) != _MJPG:
+        if backend == "DSHOW":
             capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
     return capture
 
 
-def _warm_up(capture: cv2.VideoCapture, seconds: float) -> bool:
+def _warm_up(capture: Capture, seconds: float) -> bool:
     if not all(capture.grab() for _ in range(WARM_UP_FRAMES)):
         return False
     until = time.monotonic() + seconds

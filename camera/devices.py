@@ -8,8 +8,8 @@ from pathlib import Path
 
 import cv2
 
-from sockcheck.camera.address import Address, CameraError, parse_address
-from sockcheck.camera.capture import open_capture, retrieve
+from sockcheck.camera.address import Address, CameraError, no_picture, parse_address
+from sockcheck.camera.capture import Capture, not_a_video, open_capture, open_video, retrieve
 from sockcheck.vision.report import ImageSize
 
 # Long enough to tell 5 frames a second from 30.
@@ -42,18 +42,19 @@ def list_devices(skip: Collection[str] = ()) -> Iterator[Delivery]:
 
 def measure(address: Address, name: str = "") -> Delivery:
     """Count frames for a moment. A file's rate is its own. Raises `CameraError`."""
-    capture = open_capture(address)
+    video = open_video(address) if address.is_video else None
+    capture = video or open_capture(address)
     try:
         pixels = retrieve(capture) if capture.grab() else None
         if pixels is None:
-            raise CameraError("no_picture", f"The camera {address.name} gives no picture.")
-        rate = capture.get(cv2.CAP_PROP_FPS) if address.is_video else _count(capture)
+            raise not_a_video(address) if video else no_picture(address)
+        rate = video.get(cv2.CAP_PROP_FPS) if video else _count(capture)
     finally:
         capture.release()
     return Delivery(address.name, name, ImageSize(pixels.shape[1], pixels.shape[0]), round(rate, 1))
 
 
-def _count(capture: cv2.VideoCapture) -> float:
+def _count(capture: Capture) -> float:
     # Frames that were buffered while opening come in a rush, so the first stretch is not counted.
     rate = 0.0
     for seconds in (MEASURE_SECONDS / 2, MEASURE_SECONDS):

@@ -10,15 +10,16 @@ import cv2
 import numpy as np
 
 from sockcheck.camera.address import Address, CameraError
-from sockcheck.camera.capture import READ_SECONDS, open_capture, retrieve
+from sockcheck.camera.capture import READ_SECONDS, Capture, not_a_video, open_capture, open_video, retrieve
 from sockcheck.vision.intake import Pixels
 
 Status = Literal["connecting", "live", "frozen", "lost", "ended"]
 
 # Frames a second, for a file that states no believable rate.
 DEFAULT_RATE = 25.0
-# Damaged frames in a row that are skipped before a file counts as ended.
-BAD_FRAMES = 30
+# A damaged frame and the end of a file fail alike, in 0.1 ms. So many failures in a row mean the end:
+# as many as the file says that it has frames left, within these bounds.
+BAD_FRAMES = 30, 20_000
 # A sensor's noise makes every frame differ, but H.264 can repeat a still picture between key frames,
 # which come every few seconds.
 FROZEN_SECONDS = 8.0
@@ -42,12 +43,13 @@ class Frame:
 
 
 class VideoFile:
-    """A file's frames in order, as fast as they are asked for."""
+    """A file's frames in order, as fast as they are asked for. `lost_frames` counts the damaged ones."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
         self.status: Status = "live"
-        self._capture = open_capture(address)
+        self.lost_frames = 0
+        self._capture = open_video(address)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._step = 1 / (rate if 0.01 <= rate <= 1000 else DEFAULT_RATE)
         self._seconds = -self._step
@@ -55,7 +57,7 @@ class VideoFile:
         self._first = self._next(0)
         if self._first is None:
             self.close()
-            raise CameraError("not_a_video", f"{address.name} holds no frame that can be read.")
+            raise not_a_video(address)
 
     def read(self, interval: float = 0) -> Frame | None:
         """The first frame that is `interval` seconds after the last one given, or None at the end."""
@@ -67,7 +69,7 @@ class VideoFile:
 
     def _next(self, interval: float) -> Frame | None:
         # Skipped frames are decoded, as later ones build on them, but never converted to colour.
-        while any(self._capture.grab() for _ in range(BAD_FRAMES)):
+        while self._grab():
             # Phones record at a varying rate, so a frame's own time comes first, where it has one.
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             self._seconds = stamp if stamp > self._seconds else self._seconds + self._step
@@ -77,6 +79,14 @@ class VideoFile:
                 return Frame(pixels, self._seconds)
         self.status = "ended"
         return None
+
+    def _grab(self) -> bool:
+        left = self._capture.get(cv2.CAP_PROP_FRAME_COUNT) - self._capture.get(cv2.CAP_PROP_POS_FRAMES)
+        for failures in range(int(np.clip(left, *BAD_FRAMES))):
+            if self._capture.grab():
+                self.lost_frames += failures
+                return True
+        return False
 
 
 class LiveCamera:
@@ -123,7 +133,7 @@ class LiveCamera:
         # A read that hangs is left to time out by itself.
         self._thread.join(1.0)
 
-    def _run(self, capture: cv2.VideoCapture | None) -> None:
+    def _run(self, capture: Capture | None) -> None:
         failures = 0
         while True:
             if capture is not None:
@@ -141,7 +151,7 @@ class LiveCamera:
                 capture, failures = None, failures + 1
                 self._status = "lost"
 
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _drain(self, capture: Capture) -> None:
         """Read until the camera is closed, lost or frozen."""
         opened, taken, decoding = time.monotonic(), -math.inf, 0.0
         while not self._closed.is_set():

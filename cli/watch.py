@@ -56,7 +56,7 @@ def command(
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
-    from sockcheck.camera.sources import status_text
+    from sockcheck.camera.sources import VideoFile, status_text
     from sockcheck.cli.table import describe, json_line
 
     check_now = threading.Event()
@@ -79,6 +79,8 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
             tables += 1
             lines = [describe(table.report), *_places(table), ""]
             typer.echo(json_line(table.report) if as_json else "\n".join(lines))
+    if isinstance(source, VideoFile) and source.lost_frames:
+        _say(f"The video is damaged: at least {source.lost_frames} frames were lost, and went unjudged.")
     if not tables:
         _say("The table never came to rest in it, so nothing was judged.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import cv2
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import preset
-from sockcheck.camera.address import SAMPLE, Address, CameraError, parse_address
+from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_address
 from sockcheck.camera.devices import list_devices
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse
@@ -32,7 +32,7 @@ from sockcheck.vision.intake import load
 # Good enough to frame a table by, and small enough to poll from a phone.
 PREVIEW_QUALITY = 75
 _UNCACHED = {"Cache-Control": "no-store"}
-_STATUS = {"no_picture": 409, "no_views": 409, "enough_views": 409, "unwritable": 503}
+_STATUS = dict.fromkeys((*get_args(Cause), "no_views", "enough_views"), 409) | {"unwritable": 503}
 
 
 class PdfResponse(Response):

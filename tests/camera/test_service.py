@@ -109,7 +109,7 @@ def test_a_request_cannot_name_a_file_and_a_failed_choice_keeps_the_camera(servi
         assert problem(service.http.put("/camera", json={"source": source})) == (422, "bad_camera")
     with MjpegCamera(lambda _: None, 1, "ann:secret") as locked:
         refusal = service.http.put("/camera", json={"source": locked.url.replace("//", "//ann:hunter2@")})
-    assert problem(refusal) == (409, "no_picture") and "hunter2" not in refusal.text
+    assert problem(refusal) == (409, "wrong_password") and "hunter2" not in refusal.text
     assert service.http.get("/camera").json()["source"] == phone.url
 
 

@@ -157,3 +157,16 @@ def test_the_rate_is_counted_and_not_taken_from_the_stream():
         delivery = measure(parse_address(phone.url))
     assert (delivery.image.width, delivery.image.height) == (160, 120)
     assert 4 <= delivery.frames_per_second <= 12
+
+
+def test_a_file_that_is_damaged_midway_is_read_on_and_counts_its_losses(tmp_path):
+    path = write_video(tmp_path / "hole.mp4", (grey(number % 250) for number in range(400)), 25)
+    video = bytearray(path.read_bytes())
+    start, end = video.index(b"mdat"), video.index(b"moov")
+    hole = slice(start + (end - start) // 4, start + (end - start) // 2)
+    video[hole] = b"\xff" * (hole.stop - hole.start)
+    path.write_bytes(video)
+    with closing(VideoFile(parse_address(str(path)))) as file:
+        frames = list(iter(file.read, None))
+    assert frames[-1].seconds == pytest.approx(399 / 25)
+    assert 50 < file.lost_frames <= 400 - len(frames)

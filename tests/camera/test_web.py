@@ -1,0 +1,124 @@
+import threading
+import time
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from socketserver import StreamRequestHandler, ThreadingTCPServer
+
+import pytest
+
+from sockcheck.camera.address import CameraError, parse_address
+from sockcheck.camera.sources import LiveCamera
+from tests.camera.test_sources import numbered
+from tests.camera.waiting import eventually
+from training.video.stream import MjpegCamera
+
+STREAM = b"HTTP/1.1 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=%s\r\n"
+PART = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s"
+
+
+@contextmanager
+def camera_saying(reply, scheme="http"):
+    """The address of a server that sends the pieces of `reply(the request's head)` and hangs up."""
+
+    class Handler(StreamRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                for piece in reply(b"".join(iter(lambda: self.rfile.readline() or b"\r\n", b"\r\n"))):
+                    self.wfile.write(piece)
+                    time.sleep(0.01)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"{scheme}://ann:hun%40ter2@127.0.0.1:{server.server_address[1]}/video"
+        finally:
+            server.shutdown()
+
+
+def assert_gives_changing_pictures(url):
+    with closing(LiveCamera(parse_address(url))) as camera:
+        first = eventually(camera.read).pixels
+        assert first.shape == (120, 160, 3)
+        eventually(lambda: (frame := camera.read()) and frame.pixels.mean() != first.mean())
+        assert camera.status == "live"
+
+
+def refusal(url):
+    with pytest.raises(CameraError, match="gives no picture") as caught:
+        LiveCamera(parse_address(url))
+    assert "ter2" not in caught.value.text
+    return caught.value.code
+
+
+def test_a_stream_may_put_its_boundary_after_each_frame_as_an_esp32_does():
+    def esp32(_):
+        yield STREAM % b"1234" + b"Transfer-Encoding: chunked\r\n\r\n"
+        for jpeg in map(numbered, count()):
+            for chunk in (PART % (len(jpeg), b""), jpeg, b"\r\n--1234\r\n"):
+                yield b"%x\r\n%s\r\n" % (len(chunk), chunk)
+
+    with camera_saying(esp32) as url:
+        assert_gives_changing_pictures(url)
+
+
+@pytest.mark.parametrize("named", [b"edge", b"--edge", b'"edge"'])
+def test_a_stream_need_not_state_lengths(named):
+    def stream(_):
+        yield STREAM % named + b"\r\n"
+        yield from (b"--edge\r\nContent-Type: image/jpeg\r\n\r\n%s\r\n" % numbered(n) for n in count())
+
+    with camera_saying(stream) as url:
+        assert_gives_changing_pictures(url)
+
+
+def test_frames_need_no_end_marker():
+    with MjpegCamera(lambda number: numbered(number)[:-2], 50) as phone:
+        assert_gives_changing_pictures(phone.url)
+
+
+def test_a_still_picture_address_is_polled():
+    asked = count()
+    with camera_saying(
+        lambda _: [b"HTTP/1.0 200 OK\r\n", PART % (len(j := numbered(next(asked))), j)]
+    ) as url:
+        assert_gives_changing_pictures(url)
+
+
+def test_a_password_may_be_percent_encoded():
+    with MjpegCamera(numbered, 50, "ann:hun@ter2") as phone:
+        assert_gives_changing_pictures(phone.url.replace("//", "//ann:hun%40ter2@"))
+
+
+def test_a_camera_may_ask_for_a_digest_of_the_password():
+    def camera(head):
+        if b'Digest username="ann"' not in head:
+            return [b'HTTP/1.0 401 No\r\nWWW-Authenticate: Digest realm="c", nonce="1", qop="auth"\r\n\r\n']
+        return [b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n"]
+
+    with camera_saying(camera) as url:
+        assert refusal(url) == "viewer_page"
+
+
+@pytest.mark.parametrize(
+    ("scheme", "reply", "code"),
+    [
+        ("http", b"HTTP/1.0 404 Not Found\r\n\r\n", "wrong_address"),
+        ("http", b'HTTP/1.0 401 No\r\nWWW-Authenticate: Basic realm="c"\r\n\r\n', "wrong_password"),
+        ("http", b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<img src=stream>", "viewer_page"),
+        ("http", b"HTTP/1.0 503 Busy\r\n\r\n", "no_picture"),
+        ("http", STREAM % b"edge" + b"\r\n--edge\r\n", "no_picture"),
+        ("rtsp", b"RTSP/1.0 404 Not Found\r\nCSeq: 1\r\n\r\n", "wrong_address"),
+        ("rtsp", b"RTSP/1.0 401 Unauthorized\r\nCSeq: 1\r\n\r\n", "wrong_password"),
+    ],
+)
+def test_a_stream_that_cannot_be_opened_names_the_cause(scheme, reply, code):
+    with camera_saying(lambda _: [reply], scheme) as url:
+        assert refusal(url) == code
+
+
+@pytest.mark.parametrize("scheme", ["http", "rtsp"])
+def test_an_address_where_nothing_listens_is_wrong(scheme):
+    with camera_saying(lambda _: [], scheme) as url:
+        pass
+    assert refusal(url) == "wrong_address"
