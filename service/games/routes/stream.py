@@ -5,18 +5,15 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Depends, Header, Query
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from sockcheck.service.context import TheService
-from sockcheck.service.games.library import Games
 from sockcheck.service.games.routes.changes import GameId
 from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import Problem, problems
 
-KEEP_ALIVE_S = 15
-"""Home routers drop connections that stay silent for a minute or so."""
 RECONNECT_MS = 1000
 """How long a browser waits before it reconnects; about as long as a restart takes."""
 BATCH = 50
@@ -25,13 +22,17 @@ BATCH = 50
 router = APIRouter(tags=["games"])
 
 
-class EventStream(StreamingResponse):
-    """Server-sent events."""
+def _expect_game(game_id: GameId, service: TheService) -> None:
+    """A dependency, since a stream that has begun can no longer answer 404."""
+    service.games.get(game_id)
 
-    media_type = "text/event-stream"
 
-
-@router.get("/games/{game_id}/events", response_class=EventStream, responses=problems(404))
+@router.get(
+    "/games/{game_id}/events",
+    response_class=EventSourceResponse,
+    responses=problems(404),
+    dependencies=[Depends(_expect_game)],
+)
 async def stream_game(
     game_id: GameId,
     service: TheService,
@@ -39,42 +40,34 @@ async def stream_game(
         str | None, Header(alias="Last-Event-ID", description="The last `version` received.")
     ] = None,
     after: Annotated[int | None, Query(description="The same, for a first connection.")] = None,
-) -> Response:
+) -> AsyncIterator[ServerSentEvent]:
     """Sends the game as it stands, then again after each change; the event's id is the game's `version`.
 
     With `Last-Event-ID`, it starts with the versions since that one. An event named `deleted` ends it.
     """
-    await run_in_threadpool(service.games.get, game_id)
     with suppress(ValueError):
         after = int(last_event_id or "")
-    return EventStream(_messages(service.games, game_id, after), headers={"X-Accel-Buffering": "no"})
-
-
-async def _messages(games: Games, game_id: str, version: int | None) -> AsyncIterator[bytes]:
-    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    games, loop, changed = service.games, asyncio.get_running_loop(), asyncio.Event()
 
     def wake(changed_id: str) -> None:
         if changed_id == game_id:
             loop.call_soon_threadsafe(changed.set)
 
     def unsent() -> list[tuple[int, bytes]]:
-        return [(saved.version, games.document(saved)) for saved in games.since(game_id, version, BATCH)]
+        return [(saved.version, games.document(saved)) for saved in games.since(game_id, after, BATCH)]
 
-    yield b"retry: %d\n\n" % RECONNECT_MS
+    yield ServerSentEvent(retry=RECONNECT_MS)
     with games.watching(wake):
         while True:
             changed.clear()
             try:
                 batch = await run_in_threadpool(unsent)
             except Problem:
-                yield b"event: deleted\ndata: {}\n\n"
+                yield ServerSentEvent(event="deleted", data={})
                 return
             except StorageError:
                 return
-            for version, document in batch:
-                yield b"id: %d\ndata: %b\n\n" % (version, document)
+            for after, document in batch:
+                yield ServerSentEvent(id=str(after), raw_data=document.decode())
             if len(batch) < BATCH:
-                try:
-                    await asyncio.wait_for(changed.wait(), KEEP_ALIVE_S)
-                except TimeoutError:
-                    yield b": still here\n\n"
+                await changed.wait()
