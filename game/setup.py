@@ -13,6 +13,9 @@ MOST_PLAYERS = 6
 PAIRS_TO_GRAB = 5
 PEGS_TO_WIN = 3
 
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+"""Hangul's fillers and the empty Braille cell, which count as letters and symbols yet show nothing."""
+
 
 @dataclass(frozen=True)
 class Player:
@@ -55,8 +58,7 @@ class Setup:
             raise InvalidMove("unknown_scoring", f"There is no scoring called {self.scoring!r}.")
         taken = set()
         for player in self.players:
-            # Names that differ only in spacing or in how an accent is encoded look the same on a page.
-            look = " ".join(unicodedata.normalize("NFC", player.name).split())
+            look = _look(player.name)
             if not look:
                 raise InvalidMove("blank_name", "Every player needs a name.")
             if look in taken:
@@ -66,3 +68,13 @@ class Setup:
                 raise InvalidMove("bad_target", f"A pair target is from 1 to {PAIRS_TO_GRAB}.")
         if self.starter is not None:
             self.player(self.starter)
+
+
+def _look(name: str) -> str:
+    """What a page shows of a name, whatever its spacing, control characters and encoding of accents."""
+    shown = (" " if char.isspace() or char in _BLANK_LETTERS else char for char in name)
+    text = "".join(char for char in shown if unicodedata.category(char) not in ("Cc", "Cf"))
+    # Marks, such as variation selectors, need something to sit on.
+    if all(unicodedata.category(char)[0] in "MZ" for char in text):
+        return ""
+    return " ".join(unicodedata.normalize("NFC", text).split())

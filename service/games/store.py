@@ -7,12 +7,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
 
 FILE_NAME = "games.sqlite3"
@@ -108,7 +110,8 @@ class Store:
     def changes(self, game: str, after: int) -> list[Change]:
         """The game's changes after that version, oldest first."""
         rows = self._db.execute(
-            "SELECT version, at, event FROM events WHERE game = ? AND version > ? ORDER BY version, step",
+            "SELECT version, at, CAST(event AS BLOB) FROM events WHERE game = ? AND version > ?"
+            " ORDER BY version, step",
             (game, after),
         )
         try:
@@ -134,9 +137,10 @@ class Store:
             ],
         )
 
-    def summaries(self, limit: int, offset: int) -> tuple[list[str], int]:
+    def summaries(self, limit: int, offset: int) -> tuple[list[bytes], int]:
         """One page of summaries, the last played first, and how many games there are."""
-        query = "SELECT summary FROM games ORDER BY changed DESC, rowid DESC LIMIT ? OFFSET ?"
+        # As bytes, or one row that is no longer UTF-8 would fail the whole query.
+        query = "SELECT CAST(summary AS BLOB) FROM games ORDER BY changed DESC, rowid DESC LIMIT ? OFFSET ?"
         page = [row[0] for row in self._db.execute(query, (limit, offset))]
         return page, self._db.execute("SELECT count(*) FROM games").fetchone()[0]
 
@@ -145,9 +149,15 @@ class Store:
         self._db.execute("DELETE FROM games WHERE id = ?", (game,))
 
     def reply(self, key: str | None) -> Reply | None:
-        """What was answered when this key was first used."""
-        row = self._db.execute("SELECT status, body, game FROM replies WHERE key = ?", (key,)).fetchone()
-        return None if row is None else Reply(row[0], zlib.decompress(row[1]), row[2], repeated=True)
+        """What was answered when this key was first used. Raises `NotNow` if that cannot be read."""
+        query = "SELECT status, CAST(body AS BLOB), game FROM replies WHERE key = ?"
+        if (row := self._db.execute(query, (key,)).fetchone()) is None:
+            return None
+        try:
+            return Reply(HTTPStatus(row[0]), zlib.decompress(row[1]), row[2], repeated=True)
+        except (ValueError, zlib.error) as error:
+            text = "This request was already dealt with, but its saved reply is damaged. Fetch the game."
+            raise NotNow("reply_lost", text) from error
 
     def keep_reply(self, key: str, reply: Reply) -> None:
         """Remembers the answer to a key, and forgets those that are too old to be asked for."""

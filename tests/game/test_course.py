@@ -101,3 +101,12 @@ def test_undo_leaves_people_in_their_seats():
     assert make(game, moves.undo).seats == {"A": 1, "B": 0}
     with pytest.raises(InvalidMove):
         moves.take_seats(game, {"A": 1, "B": 1})
+
+
+@pytest.mark.parametrize("name", ["\0", "\u200b\u200d", " \ufeff ", "\u3164", "\ufe0f", "\u2800"])
+def test_a_name_must_show_something(name):
+    with pytest.raises(InvalidMove, match="needs a name"):
+        new_game("A", name)
+    with pytest.raises(InvalidMove, match="Two players"):
+        new_game("A", "A\u200b")
+    assert new_game("A", f"B{name}").setup.names == ("A", f"B{name}")

@@ -18,7 +18,7 @@ from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import FILE_NAME, StorageError, Store
 from sockcheck.service.server import serve
 from sockcheck.service.settings import Settings
-from tests.service.running import PATIENCE_S, messages, running, typed_round
+from tests.service.running import PATIENCE_S, messages, problem, running, typed_round
 
 KILLS = 50
 PLAYERS = [{"name": "A"}, {"name": "B"}]
@@ -154,12 +154,24 @@ def test_a_damaged_game_is_named_can_be_deleted_and_spares_the_others(games, tmp
     assert [game.id for game in games.listing(10, 0).games] == [games.get(sound).id]
 
 
-def test_a_damaged_summary_spares_the_listing_and_is_mended_by_the_next_move(games, tmp_path):
+@pytest.mark.parametrize("summary", ["'{'", "CAST(x'7ba2' AS TEXT)"])
+def test_a_damaged_summary_spares_the_listing_and_is_mended_by_the_next_move(games, tmp_path, summary):
     damaged, sound = games.create(SETUP).game, games.create(SETUP).game
-    tamper(tmp_path, f"UPDATE games SET summary = '{{' WHERE id = '{damaged}'")
+    tamper(tmp_path, f"UPDATE games SET summary = {summary} WHERE id = '{damaged}'")
     assert [game.id for game in games.listing(10, 0).games] == [sound]
     games.change(damaged, no_peg)
     assert [game.id for game in games.listing(10, 0).games] == [damaged, sound]
+
+
+@pytest.mark.parametrize("harm", ["body = x'789c00'", "body = 'text'", "status = 4297"])
+def test_a_damaged_reply_is_named_and_its_move_is_not_made_again(tmp_path, harm):
+    with running(tmp_path) as service:
+        path = service.new_game()
+        again = {"json": typed_round("A", A=5), "headers": {"Idempotency-Key": "one"}}
+        service.http.post(f"{path}/rounds", **again)
+        tamper(tmp_path, f"UPDATE replies SET {harm}")
+        assert problem(service.http.post(f"{path}/rounds", **again)) == (409, "reply_lost")
+        assert service.http.get(path).json()["round"] == 2
 
 
 def test_two_services_on_one_folder_see_each_other_s_rounds(games, tmp_path):
