@@ -98,7 +98,7 @@ def play_round(game: Game, grabber: str, seats: Mapping[str, Seat], tally: Count
         if question.pair is not None and question.pair in seat.truths:
             answer = moves.rule_pair(game, question.pair, "match" if seat.truths[question.pair] else "odd")
         else:
-            # Socks were missed, made up or grouped wrongly, so the table types this player's count.
+            # The count as a whole is in doubt, so the table types this player's count.
             tally["typed"] += 1
             answer = moves.lay(game, {question.player: typed_spread(seat.count)})
         game = fold(answer, game)

@@ -39,6 +39,14 @@ class StarterChosen:
 
 
 @dataclass(frozen=True)
+class AgesTold:
+    """In each couple of names, the first player is older than the second."""
+
+    elders: tuple[tuple[str, str], ...]
+    kind: Literal["ages_told"] = "ages_told"
+
+
+@dataclass(frozen=True)
 class Grabbed:
     """Searching has stopped. `grabber` is None when nobody could grab."""
 
@@ -85,7 +93,7 @@ class PairRemoved:
 
 @dataclass(frozen=True)
 class CountConfirmed:
-    """A person said that none of this player's pairs is missing."""
+    """A person said that these are all this player's pairs, and theirs alone."""
 
     player: str
     kind: Literal["count_confirmed"] = "count_confirmed"
@@ -144,6 +152,7 @@ Event = (
     GameStarted
     | SeatsTaken
     | StarterChosen
+    | AgesTold
     | Grabbed
     | PairsLaid
     | PairAdded

@@ -8,7 +8,7 @@ from sockcheck.game import events
 from sockcheck.game.events import Event
 from sockcheck.game.scoring import score_round
 from sockcheck.game.spread import NOTHING, Spread
-from sockcheck.game.starter import first_starters, next_starters
+from sockcheck.game.starter import first_starters, next_starters, with_all_that_follows
 from sockcheck.game.state import Game, OpenRound, ScoredRound, Try
 
 _SpreadEvent = (
@@ -39,6 +39,8 @@ def _apply(game: Game, event: Event) -> Game:
             return replace(game, seats=event.seats)
         case events.StarterChosen():
             return replace(game, starters=(event.player,))
+        case events.AgesTold():
+            return replace(game, elders=with_all_that_follows(game.elders.union(event.elders)))
         case events.Grabbed():
             return replace(game, open_round=replace(playing, stage="checking", grabber=event.grabber))
         case events.RoundHeld():
@@ -88,7 +90,7 @@ def _scored(game: Game, event: events.RoundScored) -> Game:
         before = replace(game, open_round=replace(playing, stage="checking"))
     return replace(
         game,
-        starters=next_starters(game.setup, outcome, game.starters),
+        starters=next_starters(game.setup, outcome, game.starters, game.elders),
         open_round=OpenRound(),
         rounds=(*game.rounds, scored),
         before=before,

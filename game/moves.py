@@ -9,7 +9,7 @@ from sockcheck.game.fold import fold
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
 from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread
-from sockcheck.game.state import Game, Phase
+from sockcheck.game.state import Game, OpenRound, Phase
 
 _WRONG_PHASE = {
     "playing": "There is no decider: rounds are still being played.",
@@ -24,6 +24,13 @@ def start(setup: Setup) -> list[Event]:
     return [events.GameStarted(setup)]
 
 
+def start_again(game: Game) -> list[Event]:
+    """Begins a game with the players, options and seats of this one, and what is known of their ages."""
+    log: list[Event] = [events.GameStarted(game.setup)]
+    log += [events.SeatsTaken(game.seats)] if game.seats else []
+    return log + ([events.AgesTold(tuple(sorted(game.elders)))] if game.elders else [])
+
+
 def take_seats(game: Game, seats: Mapping[str, int]) -> list[Event]:
     """Says who sits where, in place of the earlier seating."""
     for name in seats:
@@ -34,11 +41,13 @@ def take_seats(game: Game, seats: Mapping[str, int]) -> list[Event]:
 
 
 def choose_starter(game: Game, player: str) -> list[Event]:
-    """Settles which of the candidates starts the open round."""
+    """Settles which of the candidates starts the open round, and with it who is the oldest of them."""
     _expect(game, "playing", player)
     if player not in game.starters:
         raise NotNow("not_a_starter", f"{player} is not one of those who may start this round.")
-    return [events.StarterChosen(player)]
+    # Until someone has taken a peg, the choice goes by feet.
+    elders = tuple((player, name) for name in game.starters if name != player and game.pegs)
+    return [events.StarterChosen(player), *([events.AgesTold(elders)] if elders else [])]
 
 
 def score_counts(game: Game, grabber: str | None, counts: Mapping[str, Count]) -> list[Event]:
@@ -72,15 +81,33 @@ def rule_pair(game: Game, pair: str, ruling: Ruling | None) -> list[Event]:
     return _then_release(game, events.PairRuled(_owner(game, pair), pair, ruling))
 
 
+def overrule_scored(game: Game, pair: str, ruling: Ruling | None) -> list[Event]:
+    """Overrules a pair of the last scored round and scores that round again, unless play has gone on."""
+    spreads = game.rounds[-1].spreads.values() if game.rounds else ()
+    if not any(laid.id == pair for spread in spreads for laid in spread.laid):
+        raise NotNow("pair_gone", "That pair is not in the last scored round.")
+    if game.tries or game.open_round != OpenRound():
+        raise NotNow("moved_on", "Play has gone on since that round. To correct it, undo what came after.")
+    log = undo(game)
+    log += rule_pair(fold(log, game), pair, ruling)
+    log += score(fold(log, game))
+    after = fold(log, game)
+    if after.pegs == game.pegs and len(after.starters) > len(game.starters):
+        # The table has chosen among these very players.
+        log += choose_starter(after, game.starters[0])
+    return log
+
+
 def remove_pair(game: Game, pair: str) -> list[Event]:
     """Takes a pair out of the count."""
     return _then_release(game, events.PairRemoved(_owner(game, pair), pair))
 
 
 def confirm_count(game: Game, player: str) -> list[Event]:
-    """Says that no pair of this player's is missing, so that a short grab stands."""
+    """Says that these are all this player's pairs. A doubt about the grouping is settled for everyone."""
     _expect(game, "playing", player)
-    return _then_release(game, events.CountConfirmed(player))
+    grouped = [name for name, it in game.open_round.spreads.items() if it.in_question == "grouping"]
+    return _then_release(game, *map(events.CountConfirmed, grouped if player in grouped else [player]))
 
 
 def score(game: Game) -> list[Event]:
@@ -124,6 +151,9 @@ def decide_by_camera(game: Game, player: str, spread: Spread) -> list[Event]:
     if not seen:
         raise InvalidMove("no_pair", "No pair can be seen. Lay the two socks side by side.")
     verdict: TryVerdict = "match" if "match" in seen else "odd" if seen == {"odd"} else "unsure"
+    if verdict == "match" and spread.in_question == "whole_table":
+        # The matching pair may be anyone's.
+        verdict = "unsure"
     return [events.DeciderTried(player, verdict, spread)]
 
 

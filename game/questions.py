@@ -7,9 +7,9 @@ from typing import Literal
 
 from sockcheck.game.scoring import Count, score_round
 from sockcheck.game.setup import Setup
-from sockcheck.game.spread import NOTHING, Laid, Spread
+from sockcheck.game.spread import NOTHING, Laid, Mistrust, Spread
 
-QuestionKind = Literal["unsure_pair", "single", "short_grab"]
+QuestionKind = Literal["unsure_pair", "single", "short_grab", Mistrust]
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,10 @@ class Question:
 
 
 def open_questions(setup: Setup, grabber: str | None, spreads: Mapping[str, Spread]) -> tuple[Question, ...]:
-    """The doubts whose answer could change a peg. The grabber's come first, as they often settle the rest."""
+    """The doubts whose answer could change a peg. Those that often settle the rest come first."""
     table = _Table(setup, grabber, {name: spreads.get(name, NOTHING) for name in setup.names})
-    questions = list(table.about_grabber(grabber)) if grabber is not None else []
+    questions = list(table.about_pictures())
+    questions += table.about_grabber(grabber) if grabber is not None else []
     for name in setup.names:
         if name != grabber and table.sways_count(name):
             questions += [_ask(name, laid) for laid in table.spreads[name].doubts]
@@ -49,6 +50,14 @@ class _Table:
     setup: Setup
     grabber: str | None
     spreads: Mapping[str, Spread]
+
+    def about_pictures(self) -> Iterator[Question]:
+        """Any number of pairs may hide behind a mistrusted picture, so it matters in any count."""
+        counts = {name: spread.count for name, spread in self.spreads.items()}
+        counting = score_round(self.setup, self.grabber, counts).count != "skipped"
+        for name, spread in sorted(self.spreads.items(), key=lambda item: item[0] != self.grabber):
+            if spread.in_question and (counting or name == self.grabber):
+                yield Question(spread.in_question, name)
 
     def about_grabber(self, name: str) -> Iterator[Question]:
         spread, target = self.spreads[name], self.setup.player(name).target

@@ -16,11 +16,15 @@ def round_sentence(setup: Setup, scored: ScoredRound) -> str:
 def question_sentence(setup: Setup, question: Question) -> str:
     """The question, as it would be put to the table."""
     name = question.player
-    if question.kind == "unsure_pair":
-        return f"The camera is unsure of a pair in front of {name}. Do the two socks match?"
-    if question.kind == "single":
-        return f"A sock lies alone in front of {name}. Is it one sock, or two on top of each other?"
-    return f"{name} seems to have fewer than {_pairs(setup.player(name).target)}. Is that right?"
+    return {
+        "unsure_pair": f"The camera is unsure of a pair in front of {name}. Do the two socks match?",
+        "single": f"A sock lies alone in front of {name}. Is it one sock, or two on top of each other?",
+        "short_grab": f"{name} seems to have fewer than {_pairs(setup.player(name).target)}. Is that right?",
+        "empty_photo": f"The photo shows no pair. Has {name} really none?",
+        "poor_photo": f"The picture is hard to make out. Were all the pairs in front of {name} found?",
+        "whole_table": f"The photo seems to show the whole table. Did {name} lay all these pairs?",
+        "grouping": "The camera is unsure whose pairs are whose. Has each player got their own?",
+    }[question.kind]
 
 
 def _grab(setup: Setup, scored: ScoredRound) -> str:

@@ -5,9 +5,11 @@ from typing import Literal
 
 from sockcheck.game.scoring import Count
 
-Verdict = Literal["match", "odd", "unsure", "single", "stacked"]
-"""`single` is one sock alone. `stacked` is one sock with signs of a second, hidden one."""
-Ruling = Literal["match", "odd", "single"]
+Verdict = Literal["match", "odd", "unsure", "single", "stacked", "ignored"]
+"""`single` is one sock alone, `stacked` one with signs of a hidden second, and `ignored` does not count."""
+Ruling = Literal["match", "odd", "single", "ignored"]
+Mistrust = Literal["empty_photo", "poor_photo", "whole_table", "grouping"]
+"""Why a picture may not show exactly this player's pairs."""
 Source = Literal["photo", "camera", "typed"]
 
 
@@ -57,13 +59,24 @@ class Remark:
 
 @dataclass(frozen=True)
 class Spread:
-    """One player's socks. `confirmed` means that a person has said that no pair is missing."""
+    """One player's socks. `confirmed` means that a person has said that these are all their pairs."""
 
     source: Source
     laid: tuple[Laid, ...] = ()
     confirmed: bool = False
     photo: str | None = None
     remarks: tuple[Remark, ...] = ()
+    mistrust: Mistrust | None = None
+
+    @property
+    def in_question(self) -> Mistrust | None:
+        """Why the count as a whole needs a person's word, until they have given it."""
+        return None if self.confirmed else self.mistrust
+
+    @property
+    def untouched(self) -> bool:
+        """Whether the camera over the table saw all of it, and nobody has had a say."""
+        return self.source == "camera" and not self.confirmed and not any(it.ruling for it in self.laid)
 
     @property
     def count(self) -> Count:

@@ -54,6 +54,8 @@ class Game:
     rounds: tuple[ScoredRound, ...] = ()
     tries: tuple[Try, ...] = ()
     seats: Mapping[str, int] = field(default_factory=dict)
+    elders: frozenset[tuple[str, str]] = frozenset()
+    """Who is older than whom, as far as the table has said."""
     rematch: str | None = None
     before: "Game | None" = field(default=None, compare=False, repr=False)
 

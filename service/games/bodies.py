@@ -50,6 +50,7 @@ class NewGame(BaseModel):
     scoring: Scoring = "standard"
     one_sock_less: bool = Field(False, description="After each round one sock goes back in the box.")
     starter: Name | None = Field(None, description="Who starts, if the table has already settled it.")
+    follows: Name | None = Field(None, description="A game whose devices should move on to this one.")
 
     def setup(self) -> Setup:
         """The same, as the rules take it."""
@@ -109,7 +110,9 @@ class PairRuling(BaseModel):
 
     model_config = _example(ruling="match")
 
-    ruling: Ruling | None = Field(description="`single` if it is one sock; null to follow the camera again.")
+    ruling: Ruling | None = Field(
+        description="`single` if it is one sock; `ignored` not to count it; null to follow the camera again."
+    )
 
 
 class NewPair(BaseModel):

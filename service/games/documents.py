@@ -62,7 +62,8 @@ class SpreadDocument(BaseModel):
     odd: int
     pairs: list[LaidDocument]
     singles: list[LaidDocument]
-    confirmed: bool = Field(description="A person has said that no pair is missing.")
+    ignored: list[LaidDocument] = Field(description="What a person took out of the count by a ruling.")
+    confirmed: bool = Field(description="A person has said that these are all the player's pairs.")
     photo: PhotoLinks | None = Field(description="Null if there was none, or it has left memory.")
     warnings: list[Remark]
 
@@ -72,7 +73,7 @@ class QuestionDocument(BaseModel):
 
     kind: QuestionKind
     player: str = Field(examples=["Owl"])
-    pair: str | None = Field(description="The id of the pair or single; null for `short_grab`.")
+    pair: str | None = Field(description="The id of the pair or single; null if the whole count is in doubt.")
     text: str = Field(examples=["The camera is unsure of a pair in front of Owl. Do the two socks match?"])
 
 

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
 
 from pydantic import ValidationError
@@ -25,6 +26,18 @@ Watcher = Callable[[str], None]
 
 FOLDED_GAMES = 16
 """Games kept folded in memory. A table plays one at a time; any other is folded again in a moment."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The version that a move's sender saw. Others may have moved since, unless they ended that grab."""
+
+    version: int
+    spoilers: tuple[str, ...] = ("round_scored", "round_cleared", "undone")
+
+    def is_overtaken(self, since: Sequence[Change]) -> bool:
+        """Whether these later changes make the move mean something else than it did."""
+        return any(event.kind in self.spoilers for change in since for event in change.events)
 
 
 class Games:
@@ -72,9 +85,18 @@ class Games:
         with self._store.reading():
             return self._store.reply(key)
 
-    def create(self, setup: Setup, key: str | None = None) -> Reply:
-        """Starts a game."""
-        return self._once(key, None, lambda: self._reply(201, self._start(setup)))
+    def create(self, setup: Setup, key: str | None = None, follows: str | None = None) -> Reply:
+        """Starts a game, and tells the one that it `follows`, if that can still be read."""
+
+        def work() -> Reply:
+            new, old = self._start(moves.start(setup)), None
+            with suppress(Problem, StorageError):
+                old = self._load(follows) if follows else None
+            if old is not None:
+                self._append(old.id, old, [RematchStarted(new.id)])
+            return self._reply(201, new)
+
+        return self._once(key, follows, work)
 
     def change(
         self,
@@ -83,15 +105,17 @@ class Games:
         *,
         round: int | None = None,
         version: int | None = None,
+        seen: Seen | None = None,
         key: str | None = None,
         status: int = 200,
     ) -> Reply:
-        """Makes a move on the game as it stands, unless the game is no longer at `round` and `version`."""
+        """Makes a move on the game as it stands, unless the game has left `round`, `version` or `seen`."""
 
         def work() -> Reply:
             saved = self._load(game_id)
             moves.expect_round(saved.game, round)
-            if version not in (None, saved.version):
+            overtaken = seen is not None and seen.is_overtaken(self._store.changes(game_id, seen.version))
+            if overtaken or version not in (None, saved.version):
                 raise NotNow("moved_on", "The game has changed since you last saw it.")
             return self._reply(status, self._append(game_id, saved, move(saved.game)))
 
@@ -104,11 +128,9 @@ class Games:
             old = self._load(game_id)
             if old.game.rematch is not None and self._store.version(old.game.rematch) is not None:
                 running = self._load(old.game.rematch)
-                if running.game.phase != "finished":
+                if running.game.phase != "finished" and running.game.setup == old.game.setup:
                     return self._reply(200, running)
-            new = self._start(old.game.setup)
-            if old.game.seats:
-                new = self._append(new.id, new, moves.take_seats(new.game, old.game.seats))
+            new = self._start(moves.start_again(old.game))
             self._append(game_id, old, [RematchStarted(new.id)])
             return self._reply(201, new)
 
@@ -177,8 +199,8 @@ class Games:
             del self._folded[next(iter(self._folded))]
         return saved
 
-    def _start(self, setup: Setup) -> Saved:
-        return self._append(secrets.token_hex(6), None, moves.start(setup))
+    def _start(self, log: Sequence[Event]) -> Saved:
+        return self._append(secrets.token_hex(6), None, log)
 
     def _append(self, game_id: str, saved: Saved | None, log: Sequence[Event]) -> Saved:
         if saved is not None and not log:

@@ -16,6 +16,8 @@ class Saved:
     game: Game
     change: Change
     created: float
+    turn: int
+    """The version at which the rounds last moved on or back. Socks laid before it belong to another round."""
 
     @property
     def version(self) -> int:
@@ -27,7 +29,13 @@ def replay(game_id: str, changes: Iterable[Change], saved: Saved | None = None) 
     """The game after each change, from its start or from `saved` on."""
     for change in changes:
         if saved is None:
-            saved = Saved(game_id, fold(change.events), change, change.at)
+            saved = Saved(game_id, fold(change.events), change, change.at, change.version)
         else:
-            saved = Saved(game_id, fold(change.events, saved.game), change, saved.created)
+            game = fold(change.events, saved.game)
+            turn = saved.turn if _progress(game) == _progress(saved.game) else change.version
+            saved = Saved(game_id, game, change, saved.created, turn)
         yield saved
+
+
+def _progress(game: Game) -> tuple[int, bool]:
+    return len(game.rounds), game.phase == "playing"

@@ -2,25 +2,37 @@
 
 import secrets
 from collections.abc import Collection
+from dataclasses import replace
 
 from sockcheck.game.scoring import Count
-from sockcheck.game.spread import Flaw, Laid, Remark, Source, Spread
+from sockcheck.game.setup import PAIRS_TO_GRAB
+from sockcheck.game.spread import Flaw, Laid, Mistrust, Remark, Source, Spread
 from sockcheck.vision.report import Box, Pair, Report
 
 _MAY_HIDE_A_SOCK = ("stacked", "hand", "cut_off", "unclear")
 """Warnings after which a single may well be half of a pair."""
+_MOST_OWN_PAIRS = PAIRS_TO_GRAB + 1
+"""Searching stops at five pairs, though a quick child may lay one more."""
 
 
 def photo_spread(report: Report, photo: str | None = None) -> Spread:
     """All that is in one player's own photo. `photo` is its id in the album."""
     # With no sock to measure it by, a stack passes for a heap, as when a child stacks every pair.
     stacks = report.stacks if report.socks else (*report.stacks, *report.heaps)
-    return _seen("photo", report, photo, {sock.id for sock in report.socks}, stacks)
+    spread = _seen("photo", report, photo, {sock.id for sock in report.socks}, stacks)
+    if _shows_several_players(report):
+        return replace(spread, mistrust="whole_table")
+    return spread if spread.laid or spread.mistrust else replace(spread, mistrust="empty_photo")
 
 
 def seat_spread(report: Report, photo: str | None, socks: Collection[int], stacks: Collection[Box]) -> Spread:
     """One seat's part of the camera's picture: those socks, by id, and those of the report's stacks."""
     return _seen("camera", report, photo, set(socks), stacks)
+
+
+def is_poor(report: Report) -> bool:
+    """Whether the picture is so dark or blurred that socks may have gone unseen."""
+    return any(notice.code in ("dark", "blurred") and not notice.socks for notice in report.warnings)
 
 
 def typed_spread(count: Count) -> Spread:
@@ -48,7 +60,13 @@ def _seen(
         *(Laid(_new_id(), "stacked", box=box) for box in unfound),
     )
     remarks = [Remark(it.code, it.text) for it in report.warnings if not it.socks or socks & set(it.socks)]
-    return Spread(source, laid, photo=photo, remarks=tuple(remarks))
+    mistrust: Mistrust | None = "poor_photo" if is_poor(report) else None
+    return Spread(source, laid, photo=photo, remarks=tuple(remarks), mistrust=mistrust)
+
+
+def _shows_several_players(report: Report) -> bool:
+    pairs, apart = len(report.pairs), len(report.groups) > 1
+    return pairs > _MOST_OWN_PAIRS or (apart and (pairs > PAIRS_TO_GRAB or bool(report.heaps)))
 
 
 def _seen_pair(pair: Pair) -> Laid:

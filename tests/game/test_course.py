@@ -4,8 +4,9 @@ import pytest
 
 from sockcheck.game import moves
 from sockcheck.game.errors import InvalidMove, NotNow
+from sockcheck.game.fold import fold
 from sockcheck.game.setup import Player
-from tests.game.tables import make, new_game, seen, typed
+from tests.game.tables import by_camera, make, new_game, seen, typed
 
 
 def tied_at_three(**options):
@@ -110,3 +111,30 @@ def test_a_name_must_show_something(name):
     with pytest.raises(InvalidMove, match="Two players"):
         new_game("A", "A\u200b")
     assert new_game("A", f"B{name}").setup.names == ("A", f"B{name}")
+
+
+def test_the_table_is_asked_only_once_who_is_older():
+    game = make(new_game(), moves.choose_starter, "C")
+    game = make(typed(game, "A", A=5, B=1), moves.choose_starter, "A")
+    game = make(typed(game, "B", B=5, C=1), moves.choose_starter, "B")
+    assert typed(game, "C", C=5, A=1).starters == ("A",)
+    assert typed(fold(moves.start_again(game)), "C", C=5, B=1).starters == ("B",)
+
+
+def test_a_scored_pair_is_overruled_in_one_move_that_keeps_the_chosen_starter():
+    game = make(by_camera(new_game(), "A", A="mmmmm", B="mmo", C="m"), moves.choose_starter, "B")
+    spreads = game.rounds[0].spreads
+    same_pegs = make(game, moves.overrule_scored, spreads["B"].laid[2].id, "match")
+    assert (same_pegs.rounds[0].counts["B"].correct, same_pegs.starters) == (3, ("B",))
+    other_pegs = make(game, moves.overrule_scored, spreads["A"].laid[0].id, "odd")
+    assert (dict(other_pegs.pegs), other_pegs.round) == ({"B": 1}, 2)
+    with pytest.raises(NotNow, match="Play has gone on"):
+        moves.overrule_scored(make(game, moves.grab, "C"), spreads["A"].laid[0].id, "odd")
+
+
+def test_a_pair_that_is_not_counted_can_be_counted_again():
+    game = by_camera(new_game(), "A", A="mmmmm", B="m")
+    pair = game.rounds[0].spreads["B"].laid[0].id
+    without = make(game, moves.overrule_scored, pair, "ignored")
+    assert dict(without.pegs) == {"A": 1}
+    assert make(without, moves.overrule_scored, pair, None).pegs == game.pegs

@@ -1,5 +1,6 @@
 """A round is held exactly when an answer could change a peg."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -107,3 +108,23 @@ def test_the_questions_are_those_that_trying_every_answer_finds():
         assert asked == doubts_that_matter(setup, grabber, spreads), (setup, grabber, spreads)
         held += bool(asked)
     assert 300 < held < 1200
+
+
+def mistrusted(letters, why):
+    return replace(seen(letters), mistrust=why)
+
+
+@pytest.mark.parametrize(("scoring", "asked"), [("standard", ["empty_photo"]), ("consolation", [])])
+def test_a_mistrusted_photo_is_asked_about_only_if_there_is_a_count(scoring, asked):
+    spreads = {"A": seen("mmmmm"), "B": mistrusted("", "empty_photo")}
+    game = make(new_game(scoring=scoring), moves.end_round, "A", spreads)
+    assert ([question.kind for question in game.questions], bool(game.rounds)) == (asked, not asked)
+
+
+def test_one_answer_settles_the_grouping_for_everyone():
+    spreads = {
+        name: mistrusted(laid, "grouping") for name, laid in zip("ABC", ("mmmmm", "mm", ""), strict=True)
+    }
+    game = make(new_game(), moves.end_round, "A", spreads)
+    assert not game.rounds
+    assert dict(make(game, moves.confirm_count, game.questions[0].player).pegs) == {"A": 1, "B": 1}

@@ -221,3 +221,29 @@ def test_every_error_is_a_problem_document(service, http):
     assert problem(http.put("/games")) == (405, "method_not_allowed")
     assert problem(http.post(f"{service.new_game()}/round/players/2/confirm")) == (404, "unknown_player")
     assert "Content-Type" in http.post("/games", data={"players": "A"}).json()["detail"]
+
+
+@pytest.mark.parametrize("ending", ["DELETE /round", "POST /undo"])
+def test_a_move_meant_for_one_grab_does_not_land_in_the_next(service, http, ending):
+    path, (method, route) = service.new_game(), ending.split()
+    seen = {"seen": http.put(f"{path}/round/grabber", json={"grabber": "A"}).json()["version"]}
+    for index in (0, 1):
+        assert http.put(f"{path}/round/players/{index}/count", params=seen, json={"correct": 5}).is_success
+    if route == "/undo":
+        http.post(f"{path}/round/score")
+    assert http.request(method, path + route).json()["round"] == 1
+    late = http.put(f"{path}/round/players/0/count", params=seen, json={"correct": 1})
+    assert problem(late) == (409, "moved_on")
+
+
+def test_of_two_grabbers_named_at_once_the_first_stands(service, http):
+    path = service.new_game()
+    replies = [http.put(f"{path}/round/grabber?seen=1", json={"grabber": name}) for name in "AB"]
+    assert (replies[0].json()["open_round"]["grabber"], problem(replies[1])) == ("A", (409, "moved_on"))
+
+
+def test_a_game_names_the_one_that_follows_it(service, http):
+    old = service.new_game()
+    new = service.new_game(follows=old.rpartition("/")[2])
+    assert f"/games/{http.get(old).json()['rematch']}" == new
+    assert http.get(service.new_game(follows="deleted")).is_success

@@ -4,11 +4,15 @@ import io
 import json
 import zipfile
 
-from PIL import ExifTags, Image
+import cv2
+import pytest
+from PIL import ExifTags, Image, ImageFilter
 
 from sockcheck import verify
+from tests.camera.tables import SIZE, lay
 from tests.service.photos import letter_at, photo_of
 from tests.service.running import pegs, problem, running, typed_round
+from training.video.tabletop import Tabletop
 
 TRUTH = {"m": "match", "o": "odd", "1": "single"}
 
@@ -116,3 +120,27 @@ def test_after_a_restart_the_verdicts_are_back_without_their_pictures(tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["games.sqlite3"]
     with running(tmp_path) as service:
         assert service.http.get(path).json()["open_round"]["spreads"][0] == {**before, "photo": None}
+
+
+def blurred(jpeg):
+    file = io.BytesIO()
+    Image.open(io.BytesIO(jpeg)).filter(ImageFilter.GaussianBlur(12)).save(file, "JPEG")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("photo", "kind"),
+    [
+        (lambda: photo_of(""), "empty_photo"),
+        (lambda: blurred(photo_of("mmm")), "poor_photo"),
+        (lambda: cv2.imencode(".jpg", lay(Tabletop(6, 2, SIZE), "===", "=="))[1].tobytes(), "whole_table"),
+    ],
+)
+def test_a_photo_that_may_not_show_the_players_pairs_is_asked_about(judging, http, photo, kind):
+    path = judging.new_game()
+    http.put(f"{path}/round/players/0/count", json={"correct": 5})
+    http.post(f"{path}/round/players/1/photo", content=photo())
+    held = http.post(f"{path}/round/score", json={"grabber": "A"}).json()
+    assert (held["rounds"], held["open_round"]["questions"][0]["kind"]) == ([], kind)
+    after = http.post(f"{path}/round/players/1/confirm").json()
+    assert kind not in [question["kind"] for question in after["open_round"]["questions"]]

@@ -1,17 +1,18 @@
 """What all routes that change a game share: the idempotency key, and the shape of the reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request, Response
 
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
-from sockcheck.service.games.library import Move
+from sockcheck.service.games.library import Move, Seen
 from sockcheck.service.games.store import Reply
 from sockcheck.service.http.problems import MEDIA_TYPE, Problem
 
 GameId = Annotated[str, Path(description="The game's `id`.", examples=["5be1c07a93d4"])]
+PairId = Annotated[str, Path(description="The `id` of a pair or single.", examples=["9f2c41d7"])]
 PlayerIndex = Annotated[int, Path(ge=0, description="The player's `index`.", examples=[0])]
 
 
@@ -36,16 +37,22 @@ class Mover:
     game_id: str
     key: str | None
     round: int | None
+    seen: Seen | None
+
+    def naming_grabber(self) -> "Mover":
+        """The same for a move that names the grabber, which must not overrule a name that it never saw."""
+        seen = self.seen and replace(self.seen, spoilers=(*self.seen.spoilers, "grabbed"))
+        return replace(self, seen=seen)
 
     def __call__(
         self, move: Move, *, round: int | None = None, version: int | None = None, status: int = 200
     ) -> Response:
         """`round` and `version` are what the body says that the sender last saw."""
-        seen = self.round if round is None else round
-        games = self.service.games
-        return respond(
-            games.change(self.game_id, move, round=seen, version=version, key=self.key, status=status)
+        round = self.round if round is None else round
+        reply = self.service.games.change(
+            self.game_id, move, round=round, version=version, seen=self.seen, key=self.key, status=status
         )
+        return respond(reply)
 
 
 async def _mover(
@@ -55,8 +62,12 @@ async def _mover(
     round: Annotated[
         int | None, Query(description="The game's `round` as last seen; 409 if it has moved on.")
     ] = None,
+    seen: Annotated[
+        int | None,
+        Query(ge=1, le=10**9, description="The game's `version` as last seen; 409 if that grab is over."),
+    ] = None,
 ) -> Mover:
-    return Mover(service, game_id, key, round)
+    return Mover(service, game_id, key, round, Seen(seen) if seen else None)
 
 
 Moving = Annotated[Mover, Depends(_mover)]

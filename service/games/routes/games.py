@@ -6,9 +6,17 @@ from fastapi import APIRouter, Query, Response
 
 from sockcheck.game import moves
 from sockcheck.service.context import TheService
-from sockcheck.service.games.bodies import DeciderVerdict, NewGame, Seating, StarterChoice, TypedRound, Undo
+from sockcheck.service.games.bodies import (
+    DeciderVerdict,
+    NewGame,
+    PairRuling,
+    Seating,
+    StarterChoice,
+    TypedRound,
+    Undo,
+)
 from sockcheck.service.games.documents import GameDocument, GameList
-from sockcheck.service.games.routes.changes import GameId, Key, Moving, respond
+from sockcheck.service.games.routes.changes import GameId, Key, Moving, PairId, respond
 from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games", tags=["games"])
@@ -18,7 +26,7 @@ _MOVE = problems(404, 409)
 @router.post("", status_code=201, response_model=GameDocument)
 def create_game(body: NewGame, service: TheService, key: Key) -> Response:
     """Starts a game of 2 to 6 players."""
-    return respond(service.games.create(body.setup(), key))
+    return respond(service.games.create(body.setup(), key, body.follows))
 
 
 @router.get("")
@@ -59,6 +67,12 @@ def score_typed_round(body: TypedRound, move: Moving) -> Response:
     """Scores the open round from counts that people made, in place of anything laid in it."""
     counts = {name: typed.count() for name, typed in body.pairs.items()}
     return move(lambda game: moves.score_counts(game, body.grabber, counts), round=body.round, status=201)
+
+
+@router.put("/{game_id}/rounds/last/pairs/{pair_id}", response_model=GameDocument, responses=_MOVE)
+def overrule_scored_pair(pair_id: PairId, body: PairRuling, move: Moving) -> Response:
+    """Overrules a pair of the last scored round and scores it again, as one move."""
+    return move(lambda game: moves.overrule_scored(game, pair_id, body.ruling))
 
 
 @router.post("/{game_id}/decider", response_model=GameDocument, responses=_MOVE)

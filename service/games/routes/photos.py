@@ -1,6 +1,7 @@
 """Photos within a game: sending them, and fetching them while they are in memory."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -12,6 +13,7 @@ from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
+from sockcheck.service.games.library import Seen
 from sockcheck.service.games.picture_moves import with_snapshot
 from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
 from sockcheck.service.games.spreads import photo_spread
@@ -73,16 +75,16 @@ async def _move_by_photo(request: Request, move: Mover, index: int, photo_move: 
     service, game_id = move.service, move.game_id
     if move.key is not None and (first := await run_in_threadpool(service.games.first_reply, move.key)):
         return respond(first)
-    before = (await run_in_threadpool(service.games.get, game_id)).game
-    name = name_at(before, index)
-    # The round may be scored while the photo waits, and it must not then land in the next one.
-    seen_round = before.round if move.round is None else move.round
+    before = await run_in_threadpool(service.games.get, game_id)
+    name = name_at(before.game, index)
+    # The grab may end while the photo waits, and it must not then land in the next one.
+    move = replace(move, seen=move.seen or Seen(before.version))
     snapshot = await with_upload(request, service.queue, _judged)
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
         return photo_move(game, name, photo_spread(snapshot.report, photo_id))
 
-    return await run_in_threadpool(move, with_snapshot(service, game_id, snapshot, seen), round=seen_round)
+    return await run_in_threadpool(move, with_snapshot(service, game_id, snapshot, seen))
 
 
 def _judged(upload: Upload) -> Snapshot:

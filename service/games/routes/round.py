@@ -1,25 +1,21 @@
 """The open round, step by step: the grabber, corrections, answers and the score."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Response
 
 from sockcheck.game import moves
 from sockcheck.service.games.bodies import GrabberChoice, NewPair, PairRuling, TypedCount
 from sockcheck.service.games.documents import GameDocument
-from sockcheck.service.games.routes.changes import Moving, PlayerIndex, name_at
+from sockcheck.service.games.routes.changes import Moving, PairId, PlayerIndex, name_at
 from sockcheck.service.games.spreads import typed_pair, typed_spread
 from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=problems(404, 409))
 
-PairId = Annotated[str, Path(description="The `id` of a pair or single.", examples=["9f2c41d7"])]
-
 
 @router.put("/grabber", response_model=GameDocument)
 def name_grabber(body: GrabberChoice, move: Moving) -> Response:
     """Says, or corrects, who grabbed the monster."""
-    return move(lambda game: moves.grab(game, body.grabber))
+    return move.naming_grabber()(lambda game: moves.grab(game, body.grabber))
 
 
 @router.put("/players/{index}/count", response_model=GameDocument)
@@ -36,7 +32,7 @@ def add_pair(index: PlayerIndex, body: NewPair, move: Moving) -> Response:
 
 @router.post("/players/{index}/confirm", response_model=GameDocument)
 def confirm_count(index: PlayerIndex, move: Moving) -> Response:
-    """Answers `short_grab` with yes: no pair is missing, and the grab has failed."""
+    """Answers a question about a player's whole count with yes: it is right as it stands."""
     return move(lambda game: moves.confirm_count(game, name_at(game, index)))
 
 
