@@ -12,7 +12,7 @@ from sockcheck.calibration.fit import fit_plane
 from sockcheck.calibration.judging import why_stale
 from sockcheck.calibration.plane import Plane
 from sockcheck.calibration.profile import Lens, Profile, ProfileError, Size, Table
-from sockcheck.calibration.seats import Corners, centre
+from sockcheck.calibration.seats import Corners, centre, crosses_itself
 from sockcheck.vision.intake import Pixels
 
 # From cuff to toe, of the printed deck's socks.
@@ -29,6 +29,9 @@ def with_seats(
     profile: Profile | None, pixels: Pixels, seats: Sequence[Corners], heap: Corners | None, camera: str
 ) -> Profile:
     """A profile with these seats for the view in `pixels`. What was measured stays, if it still holds."""
+    # Not a rule of the profile itself, as one that was saved with such a seat must still open.
+    if any(map(crosses_itself, [*seats, *([heap] if heap else [])])):
+        raise ProfileError("crossed_corners", "Two sides cross. Give the corners in order, all round.")
     if profile is None or why_stale(profile, pixels):
         profile = _blank(pixels, camera)
     changes = {"seats": seats, "heap": heap, "grain": grain.pack(pixels)}

@@ -13,7 +13,7 @@ from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import in_pixels
 from sockcheck.calibration.top_view import top_view
 from sockcheck.vision.intake import Photo, Pixels, load
-from sockcheck.vision.report import Notice, Pairing, Report
+from sockcheck.vision.report import ImageSize, Notice, Pairing, Report
 
 STALE = "stale_profile"
 # Pixels from the picture's edge within which a sock may go on beyond it.
@@ -22,17 +22,18 @@ EDGE_PIXELS = 2
 
 def why_stale(profile: Profile, pixels: Pixels) -> Advice | None:
     """Why the profile does not describe this RGB picture, or None if it does."""
-    height, width = pixels.shape[:2]
-    if (width, height) != (profile.image.width, profile.image.height):
-        sizes = (
-            f"{width} x {height}, but the profile was made at {profile.image.width} x {profile.image.height}"
-        )
-        return Advice(
-            "resized", f"The picture is {sizes}. Calibrate again; until then the profile is not used."
-        )
-    if profile.grain and has_moved(profile.grain, pixels):
-        return Advice("moved", "The camera has moved. Calibrate again; until then the profile is not used.")
-    return None
+    image = ImageSize(pixels.shape[1], pixels.shape[0])
+    stale = image != profile.size or (profile.grain and has_moved(profile.grain, pixels))
+    return stale_advice(profile, image) if stale else None
+
+
+def stale_advice(profile: Profile, image: ImageSize) -> Advice:
+    """What to say of a profile that does not describe a picture of this size."""
+    remedy, made = "Calibrate again; until then the profile is not used.", profile.size
+    if image == made:
+        return Advice("moved", f"The camera has moved. {remedy}")
+    sizes = f"{image.width} x {image.height}, but the profile was made at {made.width} x {made.height}"
+    return Advice("resized", f"The picture is {sizes}. {remedy}")
 
 
 def is_stale(report: Report) -> bool:

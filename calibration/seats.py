@@ -1,6 +1,7 @@
 """Seats and the heap area, as polygons in fractions of the picture's width and height."""
 
 from collections.abc import Sequence
+from itertools import combinations, pairwise
 
 import cv2
 import numpy as np
@@ -16,6 +17,8 @@ MAX_SEATS = 6
 # How far seats reach into a landscape picture: room for a row of pairs along the edge, or two rows.
 _SIDE = 0.24
 _EDGE = 0.33
+# Keeps a corner that two sides share from seeming to lie beside one of them.
+_ROUNDING = 1e-12
 
 
 def _rectangle(left: float, top: float, right: float, bottom: float) -> Corners:
@@ -50,6 +53,18 @@ def in_pixels(polygon: Sequence[Sequence[float]], image: ImageSize) -> NDArray[n
 
 def area(polygon: Sequence[Sequence[float]]) -> float:
     return cv2.contourArea(np.array(polygon, np.float32))
+
+
+def crosses_itself(polygon: Corners) -> bool:
+    """Whether two sides cross, as when two corners were dragged past each other."""
+    sides = list(pairwise(complex(*corner) for corner in (*polygon, polygon[0])))
+    return any(_parts(one, other) and _parts(other, one) for one, other in combinations(sides, 2))
+
+
+def _parts(side: tuple[complex, complex], other: tuple[complex, complex]) -> bool:
+    """Whether the line through one side has the other's ends strictly to its left and right."""
+    first, second = (((end - side[0]) * (side[1] - side[0]).conjugate()).imag for end in other)
+    return first * second < -_ROUNDING
 
 
 def centre(polygon: Corners) -> tuple[float, float]:

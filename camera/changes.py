@@ -69,11 +69,6 @@ def with_kept_verdicts(old: Table, new: Table, changed: Mask) -> Table:
     return replace(new, report=with_pairs(new.report, tuple(map(kept, new.report.pairs))))
 
 
-def share_left(old: Table, new: Table) -> float:
-    """The share of the old table's socks that still lie where they did."""
-    return len(_twins(old, new)) / len(old.report.socks) if old.report.socks else 0.0
-
-
 def _twins(old: Table, new: Table) -> dict[int, int]:
     """For each new sock that lies where an old one did, the old one's id."""
     twins = {}

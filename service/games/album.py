@@ -2,12 +2,17 @@
 
 import secrets
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
+from sockcheck.game.state import Game
 from sockcheck.vision.report import Report
 
 ALBUM_BYTES = 128_000_000
 """A few rounds of six phone photos each; the oldest then make room."""
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,21 @@ class Album:
                 size -= self._snapshots.pop(next(iter(self._snapshots))).size
             self._snapshots[game_id, photo_id] = snapshot
         return photo_id
+
+    def keeping(
+        self, game_id: str, snapshot: Snapshot, move: Callable[[Game, str], T]
+    ) -> Callable[[Game], T]:
+        """A move that keeps its picture here and is given its id. If refused, it leaves none behind."""
+
+        def kept(game: Game) -> T:
+            photo_id = self.keep(game_id, snapshot)
+            try:
+                return move(game, photo_id)
+            except Exception:
+                self.forget(game_id, photo_id)
+                raise
+
+        return kept
 
     def get(self, game_id: str, photo_id: str) -> Snapshot | None:
         """The snapshot, if it is still here."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from sockcheck.calibration import advice as advise
 from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.calibrate import Calibration, with_seats
-from sockcheck.calibration.judging import why_stale
+from sockcheck.calibration.judging import stale_advice
 from sockcheck.calibration.profile import Profile, ProfileError
 from sockcheck.calibration.seats import Corners
 from sockcheck.calibration.storage import load_profile, save_profile
@@ -28,7 +28,6 @@ class Feed:
         self.source = Replay(address) if address.is_video else LiveCamera(address, patient=patient)
         self.frame: Frame | None = None
         self.table: Table | None = None
-        self.stale: Advice | None = None
         self.calibration = Calibration()
         self.calibration_advice: list[Advice] = []
         self._profile_path = address.profile_path(data_dir)
@@ -41,41 +40,58 @@ class Feed:
             raise Problem(409, "no_picture", "The camera gives no picture at the moment.")
         return self.frame
 
-    def take(self, table: Table) -> None:
-        self.table = table
-        self.stale = why_stale(self.profile, table.pixels) if self.profile and table.stale else None
+    def forget_pictures(self) -> None:
+        """After a gap, or with another profile, nothing is compared with what was seen before."""
+        self.table, self.watcher = None, Watcher(self.address.name, self.profile)
+
+    @property
+    def stale(self) -> Advice | None:
+        """Why the profile does not fit the table as last judged."""
+        latest, profile = self.watcher.latest, self.profile
+        return stale_advice(profile, latest.report.image) if profile and latest and latest.stale else None
 
     def advice(self) -> list[Advice]:
-        frame, table = self.frame, self.table
-        found = [self.stale] if self.stale else []
+        """From the last judging, told or not, as a picture can grow worse with no sock moved."""
+        frame, latest, stale = self.frame, self.watcher.latest, self.stale
+        found = [stale] if stale else []
         found += advise.on_picture(frame.pixels) if frame else []
-        return found + (advise.on_report(table.report) if table else [])
+        return found + (advise.on_report(latest.report) if latest else [])
 
-    def set_seats(self, seats: tuple[Corners, ...], heap: Corners | None) -> None:
-        self._use(with_seats(self.profile, self.current_frame().rgb(), seats, heap, self.address.name))
+    def set_seats(self, seats: tuple[Corners, ...], heap: Corners | None, *, keep: bool) -> None:
+        """With `keep`, it refuses rather than drop measurements that the view no longer fits."""
+        profile = with_seats(self.profile, self.current_frame().rgb(), seats, heap, self.address.name)
+        if keep and self.profile and self.profile.table and not profile.table:
+            raise Problem(409, "would_forget", "The camera has moved, so this drops its calibration.")
+        self._use(profile)
 
     def add_view(self) -> None:
         pixels = self.current_frame().rgb()
         self.calibration.add(pixels)
         self.calibration_advice = advise.on_picture(pixels)
 
-    def finish_calibration(self) -> None:
+    def finish_calibration(self, *, keep: bool) -> None:
+        """With `keep`, it refuses rather than drop seats that the view no longer fits."""
         # Views that cannot be finished are dropped too, or they would spoil every later try.
         calibration, self.calibration = self.calibration, Calibration()
         profile, advice = calibration.finish(self.profile, self.address.name)
+        if keep and self.profile and self.profile.seats and not profile.seats:
+            self.calibration = calibration
+            raise Problem(409, "would_forget", "The camera has moved, so this drops its seats.")
         self._use(profile)
         self.calibration_advice = advice
 
-    def forget_calibration(self) -> None:
-        """Drop the views taken so far or, if there are none, what the profile has measured."""
+    def forget_calibration(self, *, keep: bool) -> None:
+        """Drop the views taken so far or, if there are none, the measurements, unless told to `keep` them."""
+        if self.profile and self.profile.table and keep and not self.calibration.views:
+            raise Problem(409, "would_forget", "This drops the camera's calibration.")
         if self.profile and not self.calibration.views:
             self._use(self.profile.model_copy(update=dict.fromkeys(("table", "lens", "white_balance"))))
         self.calibration, self.calibration_advice = Calibration(), []
 
     def _use(self, profile: Profile) -> None:
         save_profile(profile, self._profile_path)
-        self.profile, self.table, self.stale = profile, None, None
-        self.watcher = Watcher(self.address.name, profile)
+        self.profile = profile
+        self.forget_pictures()
 
     def _saved_profile(self) -> Profile | None:
         try:

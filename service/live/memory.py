@@ -1,6 +1,7 @@
-"""What a restarted service needs to take up a game in front of the camera again."""
+"""What a restarted service needs to take up its camera, the seating and the game again."""
 
 import logging
+import re
 import time
 from pathlib import Path
 from typing import Literal
@@ -8,36 +9,54 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from sockcheck.calibration.storage import write_whole
+from sockcheck.camera.address import Address, without_secrets
 
 FILE = "camera.json"
-# A camera must not switch itself on for a game that was abandoned yesterday.
+# A camera must not score into a game that was abandoned yesterday.
 RESUME_SECONDS = 3600
+# Cameras take credentials under any key, so only values under these keys are known to be harmless.
+_SETTING = re.compile(
+    r"(?<=[?&])(?:action|camera|channel|codec|compression|format|fps|framerate|height|mode|profile|quality"
+    r"|res|resolution|rotation|size|stream|subtype|transportmode|type|videocodec|width)=[\w.-]*(?=&|$)",
+    re.IGNORECASE,
+)
 
 log = logging.getLogger(__name__)
 
 
 class Memory(BaseModel, frozen=True):
-    """`source` is null for a stream with a password, which is never written down."""
+    """`source` is null for a stream that may have a password, which is never written down."""
 
-    version: Literal[1] = 1
-    source: str | None
-    game: str | None
-    turn: int | None
+    version: Literal[1, 2] = 2
+    source: str | None = None
+    sitters: tuple[str | None, ...] = ()
+    game: str | None = None
+    cleared: int | None = None
+    """The game's turn in which the table was seen cleared."""
+    turn: int | None = None
+    """Version 1's word for that: how many rounds had been scored by then."""
 
 
-def recall(data_dir: Path) -> Memory | None:
-    """None unless it is recent and whole. Nothing is lost without it but two taps."""
+def source_to_keep(address: Address) -> str | None:
+    """What names this camera at the next start. A video is not kept, as it would play its socks again."""
+    target = str(address.target)
+    rest = _SETTING.sub("", target)
+    return None if address.is_video or without_secrets(rest) != rest else target
+
+
+def recall(data_dir: Path) -> Memory:
+    """Without its game if that is not recent. Nothing is lost without the file but a few taps."""
     path = data_dir / FILE
     try:
-        if time.time() - path.stat().st_mtime > RESUME_SECONDS:
-            return None
-        return Memory.model_validate_json(path.read_bytes())
+        memory = Memory.model_validate_json(path.read_bytes())
+        recent = time.time() - path.stat().st_mtime <= RESUME_SECONDS
     except (OSError, ValidationError):
-        return None
+        return Memory()
+    return memory if recent else memory.model_copy(update={"game": None})
 
 
 def remember(data_dir: Path, memory: Memory) -> None:
     try:
-        write_whole(data_dir / FILE, memory.model_dump_json() + "\n")
+        write_whole(data_dir / FILE, memory.model_dump_json(exclude={"turn"}) + "\n")
     except OSError as error:
-        log.warning("The camera's link to the game will not outlast a restart: %s.", error.strerror)
+        log.warning("The camera and its game will not outlast a restart: %s.", error.strerror)

@@ -1,215 +1,285 @@
-"""The link between a camera and one game: it notices the grab, fills in the pairs and opens the next round.
+"""The camera's referee, as a pure state machine: `step` takes a state and gives the next, with its orders.
 
-The game holds the grabber, the seating and every verdict. Only which round the socks on the table
-belong to is kept here.
+It keeps one promise: unasked, it scores only socks that were laid after the table was last seen cleared.
+The table of transitions is in docs/camera-reference.md.
 """
 
-import math
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from sockcheck.calibration.seats import Corners
-from sockcheck.camera.changes import NUDGE_SHARE, apart, share_left
-from sockcheck.camera.table import Place, Spot, Table, in_middle, spot_of
-from sockcheck.game import moves
+from sockcheck.camera.changes import apart
+from sockcheck.camera.table import Spot
 from sockcheck.game.errors import NotNow
-from sockcheck.game.events import Event
-from sockcheck.game.fold import fold
 from sockcheck.game.state import Game
-from sockcheck.service.context import Service
-from sockcheck.service.games.album import Snapshot
-from sockcheck.service.games.picture_moves import decide_by_camera, end_round_by_camera
-from sockcheck.service.live.schema import RoundState, Stage
-from sockcheck.service.live.seating import Seats
-from sockcheck.service.photos.exports import full_jpeg
-from sockcheck.vision.intake import load
-from sockcheck.vision.report import Pair
+from sockcheck.service.live.sight import SeenPair, Sight, is_among
 
-# Children may clear the table and start again without a still moment. It has been cleared when less
-# than this share of the scored socks lies where it did.
+State = Literal["looking", "doubting", "clearing", "searching", "checking", "holding", "aside"]
+Stage = Literal["searching", "checking", "asking", "clearing"]
+
+# Children may clear the table and start again without a still moment. It can have been cleared when less
+# than this share of the old socks lies where it did.
 CLEARED_SHARE = 0.25
 
 
+@dataclass(frozen=True)
 class Referee:
-    """Not thread-safe, but for `state` and `places`, which only read."""
+    """All that the camera knows and the game does not."""
 
-    def __init__(
-        self, service: Service, game_id: str, seats: Sequence[Corners], turn: int | None = None
-    ) -> None:
-        self.game_id = game_id
-        self.seats = Seats(seats)
-        self.places: dict[int, list[Place]] = {}
-        self._service = service
-        self.turn = len(self.game().rounds) if turn is None else turn
-        """How many rounds had been scored when the socks on the table were laid."""
-        self._table: Table | None = None
-        self._scored: Table | None = None
-        self._leftover: Spot | None = None
-        self._untried: Table | None = None
-        self._tried: list[tuple[Spot, str]] = []
-        """Where socks lie that are no new try in the decider, each with its pair's verdict."""
-        self._tied: list[str] = []
-
-    def game(self) -> Game:
-        return self._service.games.get(self.game_id).game
-
-    def stage(self, game: Game) -> Stage:
-        if game.open_round.stage == "held" or game.unsure_try:
-            return "asking"
-        if game.open_round.stage == "checking":
-            return "checking" if self._wants_pairs(game) else "asking"
-        return "searching" if self.turn == len(game.rounds) and game.phase != "finished" else "clearing"
-
-    def state(self, game: Game) -> RoundState:
-        stage = self.stage(game)
-        full = [name for name in game.setup.names if self._has_full_count(game, name)]
-        proposed = full[0] if len(full) == 1 and stage == "searching" and game.phase == "playing" else None
-        tied = self._tied if stage == "searching" and game.phase == "decider" else []
-        grabber = game.open_round.grabber
-        return RoundState(game=self.game_id, stage=stage, proposed=proposed, grabber=grabber, tied=tied)
-
-    def adopt(self, table: Table | None, before: "Referee | None") -> None:
-        """Take note of a table without acting on it: a token that is already down names nobody."""
-        if before is not None and before.game_id == self.game_id:
-            self._leftover, self._tried, self._tied = before._leftover, before._tried, before._tied
-        self._table = table
-        self.places = self.seats.places(table, self.game().seats.values()) if table else {}
-        if table:
-            self._note_token(table, leftover=True)
-
-    def grab(self, player: str | None, round: int | None) -> None:
-        """A person names the grabber. Whatever was counted in this round is counted again."""
-
-        def move(game: Game) -> list[Event]:
-            if game.phase == "playing" and self.stage(game) == "clearing":
-                raise NotNow("seats_not_empty", "These socks have been scored. Put them back on the heap.")
-            log = moves.clear_round(game) if game.open_round.spreads else []
-            return log + moves.grab(fold(log, game), player)
-
-        self._service.games.change(self.game_id, move, round=round)
-
-    def step(self, table: Table | None, *, asked: bool = False) -> None:
-        """Act on a new table, or with None on what people did meanwhile. `asked` is "check now"."""
-        game = self.game()
-        stage = self.stage(game)
-        if stage != "clearing":
-            self._scored = None
-        elif self._scored is None:
-            self._scored = self._table or table
-        if table is not None:
-            self._table, self.places = table, self.seats.places(table, game.seats.values())
-        self._untried = (table or self._untried) if game.phase == "decider" else None
-        if stage == "clearing" and game.phase != "finished":
-            self._open_if_cleared(game)
-        if game.phase == "decider":
-            # The table that opens the decider may hold its first pair, and one may be laid during a question.
-            if self._untried and self.stage(game) == "searching":
-                untried, self._untried = self._untried, None
-                self._try_decider(game, untried)
-        elif table is None or stage == "clearing" or game.phase == "finished":
-            return
-        elif stage == "searching":
-            self._notice_token(game, table)
-        elif asked or (stage == "checking" and table.clear):
-            names = game.setup.names if asked else self._wants_pairs(game)
-            self._end_round(game, game.open_round.grabber, table, names)
-
-    def _wants_pairs(self, game: Game) -> list[str]:
-        return [name for name in game.seats if name not in game.open_round.spreads]
-
-    def _places_of(self, game: Game, player: str) -> list[Place]:
-        return self.places.get(game.seats.get(player, -1), [])
-
-    def _count(self, game: Game, player: str) -> int:
-        return sum(len(place.pairs) for place in self._places_of(game, player))
-
-    def _has_full_count(self, game: Game, player: str) -> bool:
-        return self._count(game, player) >= game.setup.player(player).target
-
-    def _open_if_cleared(self, game: Game) -> None:
-        table, scored = self._table, self._scored
-        if table is None or scored is None:
-            return
-        empty = not any(self._count(game, name) for name in game.seats)
-        if table.clear and (empty or share_left(scored, table) < CLEARED_SHARE):
-            # A scored pair that was left lying must not win the decider.
-            self.turn, self._tried, self._tied = len(game.rounds), _laid(scored, scored.report.pairs), []
-            self._note_token(table, leftover=True)
-
-    def _note_token(self, table: Table, *, leftover: bool) -> None:
-        """Remember a token that was left outside the middle, until it is put back or taken away."""
-        if table.monster is None:
-            if not table.blocked.any():
-                self._leftover = None
-        elif in_middle(table.monster, table.report):
-            self._leftover = None
-        elif leftover:
-            self._leftover = table.monster
-
-    def _notice_token(self, game: Game, table: Table) -> None:
-        holder = next(
-            (name for name in game.seats if any(p.monster for p in self._places_of(game, name))), None
-        )
-        if holder is None or not any(place.pairs or place.stacks for place in self._places_of(game, holder)):
-            self._note_token(table, leftover=True)
-            return
-        # A token that never went back to the middle may only have been pushed aside.
-        if self._leftover and not (
-            apart(self._leftover, table.monster) and self._has_full_count(game, holder)
-        ):
-            return
-        if table.clear:
-            self._end_round(game, holder, table, game.setup.names)
-        else:
-            self._service.games.change(self.game_id, lambda game: moves.grab(game, holder), round=game.round)
-            self._note_token(table, leftover=True)
-
-    def _end_round(self, game: Game, grabber: str | None, table: Table, names: Iterable[str]) -> None:
-        places = {name: self._places_of(game, name) for name in names}
-        socks = {name: {sock for place in places[name] for sock in table.socks_in(place)} for name in places}
-        stacks = {name: [stack for place in places[name] for stack in place.stacks] for name in places}
-        end_round_by_camera(self._service, self.game_id, _snapshot(table), socks, grabber, game.round, stacks)
-        self.turn = len(game.rounds)
-        self._note_token(table, leftover=True)
-
-    def _try_decider(self, game: Game, table: Table) -> None:
-        """Each newly laid pair is tried once. If two may match, only the table knows who was first."""
-        if not table.clear:
-            return
-        report = table.report
-        spots = {sock.id: spot_of(sock.box, report) for sock in report.socks}
-        self._tried = [old for old in self._tried if any(_same_spot(old[0], at) for at in spots.values())]
-        tries: dict[str, list[Pair]] = {}
-        for name in game.finalists:
-            laid = [report.pairs[index] for place in self._places_of(game, name) for index in place.pairs]
-            if pairs := [pair for pair in laid if not self._was_tried(spots, pair)]:
-                tries[name] = pairs
-        hopeful = [name for name, pairs in tries.items() if any(pair.verdict != "odd" for pair in pairs)]
-        # A player who picks up their pair to show it has not lost the tie.
-        if len(hopeful) > 1 or (hopeful and self._tied):
-            self._tied = [name for name in game.finalists if name in hopeful or name in self._tied]
-            return
-        self._tied = []
-        # Wrong pairs first, as a right one ends the game.
-        for name in sorted(tries, key=hopeful.__contains__):
-            socks = [sock for pair in tries[name] for sock in pair.socks]
-            self._tried += _laid(table, tries[name])
-            decide_by_camera(self._service, self.game_id, _snapshot(table), name, socks, game.round)
-
-    def _was_tried(self, spots: dict[int, Spot], pair: Pair) -> bool:
-        """An odd pair that is odd no longer has had a sock swapped, and is a new pair."""
-        known = [spot for spot, verdict in self._tried if verdict != "odd" or pair.verdict == "odd"]
-        return all(any(_same_spot(spots[sock], old) for old in known) for sock in pair.socks)
+    turn: int
+    """The game's turn that it has caught up with."""
+    cleared: bool = False
+    """The table was seen cleared in this turn, so nothing on it has been scored."""
+    state: State = "looking"
+    tries: int = 0
+    """How many of the decider's tries it knows of."""
+    sight: Sight | None = None
+    """The newest picture, unless a gap or a person's verdict came after it."""
+    old: Sight | None = None
+    """The socks that have to go before anything more is scored."""
+    spent: tuple[SeenPair, ...] = ()
+    """Pairs that are no new try in the decider."""
+    tied: tuple[str, ...] = ()
+    stray_token: Spot | None = None
+    """Where the token was left, until it is put back or taken away."""
 
 
-def _same_spot(one: Spot, other: Spot) -> bool:
-    return math.dist(one, other) < NUDGE_SHARE / 2
+@dataclass(frozen=True)
+class Wait:
+    """Frames come, but no new picture. People may have moved meanwhile."""
 
 
-def _laid(table: Table, pairs: Iterable[Pair]) -> list[tuple[Spot, str]]:
-    verdicts = {sock: pair.verdict for pair in pairs for sock in pair.socks}
-    report = table.report
-    return [(spot_of(sock.box, report), verdicts[sock.id]) for sock in report.socks if sock.id in verdicts]
+@dataclass(frozen=True)
+class Gap:
+    """The camera is lost, changed or reseated. If it is `frozen`, its last pictures were old already."""
+
+    frozen: bool = False
 
 
-def _snapshot(table: Table) -> Snapshot:
-    return Snapshot(table.report, full_jpeg(load(table.pixels)))
+@dataclass(frozen=True)
+class Settled:
+    """The table as it lies now."""
+
+    sight: Sight
+
+
+@dataclass(frozen=True)
+class CheckNow:
+    """A person asks for a look. With `afresh` they vouch for the socks, and give up what was counted."""
+
+    sight: Sight
+    afresh: bool = False
+
+
+@dataclass(frozen=True)
+class Grab:
+    """A person names the grabber to the camera; `afresh` as above."""
+
+    player: str | None
+    afresh: bool = False
+
+
+@dataclass(frozen=True)
+class ByHand:
+    """People will count this grab themselves."""
+
+
+Input = Wait | Gap | Settled | CheckNow | Grab | ByHand
+
+
+@dataclass(frozen=True)
+class Name:
+    """Name the grabber; with `anew`, in an emptied round."""
+
+    grabber: str | None
+    anew: bool = False
+
+
+@dataclass(frozen=True)
+class Count:
+    """Take everyone's pairs from the newest picture, and score or hold the round."""
+
+    grabber: str | None
+
+
+@dataclass(frozen=True)
+class Try:
+    """Take these pairs of the newest picture as a try in the decider."""
+
+    player: str
+    pairs: tuple[SeenPair, ...]
+
+
+Order = Name | Count | Try
+Step = tuple[Referee, list[Order]]
+
+
+def step(referee: Referee, game: Game, turn: int, happening: Input) -> Step:
+    """The next state holds once its orders are carried out on this very game. `Grab` may raise `NotNow`."""
+    # A picture that was being judged while people gave a verdict is older than that verdict.
+    outdated = referee.state != "holding" and (turn, len(game.tries)) != (referee.turn, referee.tries)
+    referee = _with_round(_with_verdicts(referee, game, turn), game)
+    match happening:
+        case Gap(frozen):
+            state: State = "aside" if _is_counting(game) else "looking"
+            return _blind(replace(referee, cleared=referee.cleared and not frozen), state), []
+        case ByHand() if _is_counting(game):
+            return replace(referee, state="aside"), []
+        case Grab(player, afresh):
+            return _grabbed(referee, game, player, afresh)
+        case CheckNow(sight, afresh) if game.open_round.stage != "searching" and not outdated:
+            referee = replace(referee, sight=sight)
+            if afresh or _may_count(referee, game):
+                return _counted(referee, sight, game.open_round.grabber)
+        case Settled(sight) if referee.state == "checking" and sight.clear:
+            return _counted(referee, sight, game.open_round.grabber)
+        case Settled(sight) | CheckNow(sight) if not outdated:
+            referee = replace(referee, sight=sight)
+    return _watched(referee, game, referee.sight) if referee.sight else (referee, [])
+
+
+def wants_picture(referee: Referee) -> bool:
+    """Whether it needs the table as it lies now, even if that has not changed."""
+    return referee.state in ("looking", "checking")
+
+
+def stage_of(referee: Referee, game: Game) -> Stage:
+    """The state in the words of a round."""
+    if referee.state in ("holding", "aside") or game.unsure_try:
+        return "asking"
+    if referee.state == "checking":
+        return "checking"
+    return "searching" if referee.cleared and game.phase != "finished" else "clearing"
+
+
+def _is_counting(game: Game) -> bool:
+    return game.open_round.stage != "searching" or bool(game.open_round.spreads)
+
+
+def _blind(referee: Referee, state: State = "looking") -> Referee:
+    """Forgets all that pictures have shown of where things lie."""
+    return Referee(referee.turn, referee.cleared, state, referee.tries)
+
+
+def _with_verdicts(referee: Referee, game: Game, turn: int) -> Referee:
+    """Catches up with rounds and tries that were scored or taken back."""
+    tries = len(game.tries)
+    if turn != referee.turn:
+        if referee.state == "holding":
+            return replace(referee, turn=turn, cleared=False, state="clearing", tries=tries)
+        return Referee(turn, tries=tries)
+    return referee if tries == referee.tries else _blind(replace(referee, tries=tries))
+
+
+def _with_round(referee: Referee, game: Game) -> Referee:
+    """Catches up with the grab and the count. A count that people have begun is theirs to finish."""
+    state, playing = referee.state, game.open_round
+    if not _is_counting(game):
+        return _blind(referee) if state in ("checking", "holding", "aside") else referee
+    if playing.spreads:
+        ours = state == "holding" and playing.stage == "held"
+        return referee if ours else replace(referee, state="aside")
+    trusted = state == "checking" or (referee.cleared and state in ("looking", "searching"))
+    return replace(referee, state="checking" if trusted else "aside")
+
+
+def _may_count(referee: Referee, game: Game) -> bool:
+    """Whether the socks are this round's, and counting them would cost nobody's work."""
+    spreads, sight, old = game.open_round.spreads, referee.sight, referee.old
+    if not spreads:
+        return referee.cleared
+    still_there = sight is not None and old is not None and _share_left(old, sight) >= CLEARED_SHARE
+    return referee.state == "holding" and still_there and all(it.untouched for it in spreads.values())
+
+
+def _grabbed(referee: Referee, game: Game, player: str | None, afresh: bool) -> Step:
+    if afresh or (referee.state == "holding" and _may_count(referee, game)):
+        return replace(referee, state="checking"), [Name(player, anew=True)]
+    if referee.state == "clearing" and game.phase == "playing":
+        raise NotNow("seats_not_empty", "These socks have been scored. Put them back on the heap.")
+    return referee, [Name(player)]
+
+
+def _counted(referee: Referee, sight: Sight, grabber: str | None) -> Step:
+    referee = replace(referee, state="holding", sight=sight, old=sight)
+    return _with_token(referee, sight), [Count(grabber)]
+
+
+def _watched(referee: Referee, game: Game, sight: Sight) -> Step:
+    """What follows from the newest picture. Seeing the same one again changes nothing."""
+    if referee.state == "looking" and sight.legible:
+        state: State = "searching" if referee.cleared else "doubting"
+        referee = _with_token(replace(referee, state=state, old=sight, spent=sight.pairs), sight)
+    if referee.state in ("doubting", "clearing") and referee.old and _is_cleared(game, referee.old, sight):
+        # A scored pair that was left lying must not win the decider.
+        spent = _still_lying(referee.old.pairs, sight)
+        referee = _with_token(replace(referee, state="searching", cleared=True, spent=spent), sight)
+    if referee.state != "searching" or game.phase == "finished":
+        return referee, []
+    return _tried(referee, game, sight) if game.phase == "decider" else _searched(referee, game, sight)
+
+
+def _share_left(old: Sight, sight: Sight) -> float:
+    return sum(is_among(spot, sight.spots) for spot in old.spots) / max(len(old.spots), 1)
+
+
+def _is_cleared(game: Game, old: Sight, sight: Sight) -> bool:
+    if not sight.legible or game.phase == "finished":
+        return False
+    if not sight.pairs and not sight.stackers:
+        return True
+    # A bumped camera moves every sock too, but takes none away.
+    fewer = len(sight.pairs) < len(old.pairs) and not has_full_count(game, sight)
+    return fewer and _share_left(old, sight) < CLEARED_SHARE
+
+
+def has_full_count(game: Game, sight: Sight) -> list[str]:
+    """The players with enough pairs to grab."""
+    return [player.name for player in game.setup.players if sight.count(player.name) >= player.target]
+
+
+def _with_token(referee: Referee, sight: Sight) -> Referee:
+    """Notes where the token lies, so that lying there names nobody."""
+    return replace(referee, stray_token=None if sight.token_back else sight.token or referee.stray_token)
+
+
+def _searched(referee: Referee, game: Game, sight: Sight) -> Step:
+    holder, stray = sight.holder, referee.stray_token
+    if holder is None or not (sight.count(holder) or holder in sight.stackers):
+        return _with_token(referee, sight), []
+    # A token that never went back to the middle may only have been pushed aside.
+    if stray and not (apart(stray, sight.token) and holder in has_full_count(game, sight)):
+        return referee, []
+    if sight.clear:
+        return _counted(referee, sight, holder)
+    return _with_token(replace(referee, state="checking"), sight), [Name(holder)]
+
+
+def _tried(referee: Referee, game: Game, sight: Sight) -> Step:
+    """Each newly laid pair is tried once. If two may match, only the table knows who was first."""
+    if not sight.legible or game.unsure_try:
+        return referee, []
+    spent = _still_lying(referee.spent, sight)
+    new = [pair for pair in sight.pairs if pair.player in game.finalists and not _is_spent(pair, spent)]
+    hopeful = {pair.player for pair in new if pair.verdict != "odd"}
+    # A spent pair that was pushed aside, or seen from a bumped camera, looks like a new one.
+    moved = any(old.verdict != "odd" and old not in spent for old in referee.spent)
+    if hopeful and (moved or sight.ungrouped):
+        hopeful = set(game.finalists)
+    # A player who picks up their pair to show it has not lost the tie.
+    if len(hopeful) > 1 or (hopeful and referee.tied):
+        tied = tuple(name for name in game.finalists if name in hopeful or name in referee.tied)
+        return replace(referee, spent=spent, tied=tied), []
+    # Wrong pairs first, as a right one ends the game.
+    names = sorted(dict.fromkeys(pair.player for pair in new), key=hopeful.__contains__)
+    tries: list[Order] = [Try(name, tuple(pair for pair in new if pair.player == name)) for name in names]
+    return replace(referee, spent=(*spent, *new), tied=(), tries=referee.tries + len(tries)), tries
+
+
+def _still_lying(pairs: tuple[SeenPair, ...], sight: Sight) -> tuple[SeenPair, ...]:
+    return tuple(pair for pair in pairs if any(is_among(spot, sight.spots) for spot in pair.spots))
+
+
+def _is_spent(pair: SeenPair, spent: tuple[SeenPair, ...]) -> bool:
+    """An odd pair that is odd no longer has had a sock swapped, and is a new pair."""
+    known = [spot for old in spent if old.verdict != "odd" or pair.verdict == "odd" for spot in old.spots]
+    return all(is_among(spot, known) for spot in pair.spots)

@@ -9,12 +9,14 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.calibration.profile import ProfileError
-from sockcheck.calibration.seats import preset
+from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
 from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_address
 from sockcheck.camera.devices import list_devices
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse
+from sockcheck.service.live import referee
 from sockcheck.service.live.schema import (
+    AFRESH,
     CameraChoice,
     CameraState,
     Check,
@@ -22,7 +24,9 @@ from sockcheck.service.live.schema import (
     DrawnSeats,
     Grab,
     Seating,
+    SeatPlan,
     SeatPreset,
+    Sitters,
 )
 from sockcheck.service.live.station import Station
 from sockcheck.service.live.status import render_camera, render_check
@@ -57,6 +61,7 @@ async def _station(request: Request) -> Station:
 
 
 TheStation = Annotated[Station, Depends(_station)]
+Keep = Annotated[bool, Query(description="Refuse with 409 `would_forget` rather than drop saved work.")]
 router = APIRouter(tags=["camera"], lifespan=_lifespan, responses=problems(409))
 
 
@@ -123,22 +128,36 @@ def get_camera_picture(station: TheStation, width: Annotated[int, Query(ge=16, l
     return JpegResponse(jpeg.tobytes(), headers=_UNCACHED)
 
 
+@router.get("/camera/seats/preset")
+def get_seat_preset(players: Annotated[int, Query(ge=MIN_SEATS, le=MAX_SEATS)]) -> SeatPlan:
+    """The usual seats for so many players. Nothing is saved."""
+    seats, heap = preset(players)
+    return SeatPlan(seats=list(seats), heap=heap)
+
+
+@router.put("/camera/sitters")
+def set_sitters(station: TheStation, body: Sitters) -> CameraState:
+    """Notes who sits where before there is a game, for every device to see."""
+    station.seat(body.sitters)
+    return render_camera(station)
+
+
 @router.put("/camera/seats")
-def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats) -> CameraState:
+def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = False) -> CameraState:
     """Saves seats in the camera's profile, for the view that it has now."""
     with _as_problems(), station.changing() as feed:
         if isinstance(seats, SeatPreset):
-            feed.set_seats(*preset(seats.players))
+            feed.set_seats(*preset(seats.players), keep=keep)
         else:
-            feed.set_seats(tuple(seats.seats), seats.heap)
+            feed.set_seats(tuple(seats.seats), seats.heap, keep=keep)
     return render_camera(station)
 
 
 @router.delete("/camera/seats")
-def forget_seats(station: TheStation) -> CameraState:
+def forget_seats(station: TheStation, keep: Keep = False) -> CameraState:
     """Goes back to finding players by their clusters of pairs."""
     with _as_problems(), station.changing() as feed:
-        feed.set_seats((), None)
+        feed.set_seats((), None, keep=keep)
     return render_camera(station)
 
 
@@ -146,7 +165,7 @@ def forget_seats(station: TheStation) -> CameraState:
 def link_game(station: TheStation, seating: Seating) -> CameraState:
     """Lets the camera referee a game, or changes who sits where. For a new game, a video starts again."""
     with _as_problems():
-        station.link(seating.game, seating.players)
+        station.referee(seating.game, seating.players)
     return render_camera(station)
 
 
@@ -160,16 +179,22 @@ def unlink_game(station: TheStation) -> CameraState:
 @router.post("/camera/grab", responses=problems(404))
 def name_camera_grabber(station: TheStation, grab: Grab) -> CameraState:
     """Names the grabber. Once no hand covers any socks, everyone's pairs fill in and the round is scored."""
-    station.grab(grab.player, grab.round)
+    station.the_link().tell(referee.Grab(grab.player, grab.afresh), grab.round)
+    return render_camera(station)
+
+
+@router.delete("/camera/grab", responses=problems(404))
+def count_by_hand(station: TheStation) -> CameraState:
+    """Leaves the count of this grab to people."""
+    station.the_link().tell(referee.ByHand())
     return render_camera(station)
 
 
 @router.post("/camera/check", responses=problems(404))
-def check_now(station: TheStation) -> Check:
-    """Judges the table at once, whatever moves. After the grab, that counts everyone's pairs afresh."""
+def check_now(station: TheStation, afresh: Annotated[bool, Query(description=AFRESH)] = False) -> Check:
+    """Judges the table at once, whatever moves. After the grab it counts the pairs, if nothing is lost."""
     station.service.queue.check_ready()
-    station.check_now()
-    return render_check(station)
+    return render_check(station, counted=station.check_now(afresh=afresh))
 
 
 @router.get("/camera/table")
@@ -195,18 +220,18 @@ def add_calibration_view(station: TheStation) -> CameraState:
 
 
 @router.post("/camera/calibration")
-def finish_calibration(station: TheStation) -> CameraState:
+def finish_calibration(station: TheStation, keep: Keep = False) -> CameraState:
     """Measures the table from the views taken, and saves the camera's profile."""
     with _as_problems(), station.changing() as feed:
-        feed.finish_calibration()
+        feed.finish_calibration(keep=keep)
     return render_camera(station)
 
 
 @router.delete("/camera/calibration")
-def forget_calibration(station: TheStation) -> CameraState:
+def forget_calibration(station: TheStation, keep: Keep = False) -> CameraState:
     """Drops the views taken so far or, if there are none, the saved measurements. Seats stay."""
     with _as_problems(), station.changing() as feed:
-        feed.forget_calibration()
+        feed.forget_calibration(keep=keep)
     return render_camera(station)
 
 

@@ -7,10 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
+from sockcheck.service.live.referee import Stage, State
 from sockcheck.vision.report import ImageSize, Report
 
 Status = Literal["off", "connecting", "live", "frozen", "lost", "ended"]
-Stage = Literal["searching", "checking", "asking", "clearing"]
+
+AFRESH = "A person agrees that the socks on the table are this round's, and replace what was counted."
 
 
 class Request(BaseModel):
@@ -39,6 +41,11 @@ class SeatPreset(Request):
     players: int = Field(strict=True, ge=MIN_SEATS, le=MAX_SEATS)
 
 
+class SeatPlan(BaseModel):
+    seats: list[Corners]
+    heap: Corners
+
+
 class DrawnSeats(Request):
     seats: Annotated[list[Polygon], Field(min_length=1, max_length=MAX_SEATS)]
     heap: Polygon | None = None
@@ -52,9 +59,16 @@ class Seating(Request):
     )
 
 
+class Sitters(Request):
+    sitters: list[Annotated[str, Field(max_length=100)] | None] = Field(
+        max_length=MAX_SEATS, description="For each seat a player's `picture`, or name; null if empty."
+    )
+
+
 class Grab(Request):
     player: str | None = Field(description="Who grabbed the monster; null when nobody could.")
     round: int | None = Field(default=None, description="The game's round as the sender last saw it.")
+    afresh: bool = Field(default=False, description=AFRESH)
 
 
 class SeatState(BaseModel):
@@ -75,6 +89,7 @@ class RoundState(BaseModel):
         description="`searching` until the grab, `checking` until the hands are away, `asking` while the "
         "game waits for a person's answer, `clearing` until the seats are empty."
     )
+    state: State = Field(description="The referee's state, of which `stage` is a summary.")
     proposed: str | None = Field(description="The only player whose seat shows its full count.")
     grabber: str | None
     tied: list[str] = Field(
@@ -93,10 +108,14 @@ class CameraState(BaseModel):
     status: Status
     text: str = Field(description="The status as a sentence.")
     source: str | None = Field(description="The camera in use, without any password.")
+    video: bool = Field(description="It is a recording, and shows no real table.")
     image: ImageSize | None
     moving: bool
+    settled: bool = Field(description="The picture is at rest and judged, so `advice` is complete.")
     seats_from: Literal["profile", "clusters"]
     seats: list[SeatState] = Field(description="Presets run clockwise from the bottom of the picture.")
+    saved_seats: list[Corners] = Field(description="The profile's seats, even while it is stale.")
+    sitters: list[str | None] = Field(description="Who last sat in each seat, as `PUT /camera/sitters`.")
     heap: Corners | None
     advice: list[Advice] = Field(description="What to change about the framing; empty when all is well.")
     tables: int = Field(description="How often the table has been judged; it grows with each new state.")
@@ -109,3 +128,4 @@ class Check(BaseModel):
 
     tables: int
     report: Report | None = Field(description="Null in a game before the grab, and before the first check.")
+    counted: bool = Field(default=False, description="This very check counted the pairs of a game's round.")

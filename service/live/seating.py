@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from sockcheck.calibration.seats import Corners, centre
 from sockcheck.camera.table import Place, Table, in_middle
+from sockcheck.service.live.sight import is_ungrouped
 
 # Clusters are different players' when they lie at least this share of an even spacing apart, as seen
 # from the middle of the picture.
@@ -38,6 +39,13 @@ class Seats:
     def _miss(self, seat: int, cluster: Place) -> float:
         # Squared, so that turning everyone a little beats moving one player across the table.
         return _turn(self.polygons[seat], cluster.polygon) ** 2
+
+
+def is_in_doubt(table: Table, places: Collection[Sequence[Place]]) -> bool:
+    """Whether the players' places are in doubt: some pairs are nobody's, or one has two clusters."""
+    clusters = [sum(bool(place.pairs) for place in own) for own in places]
+    dropped = sum(clusters) < sum(bool(place.pairs) for place in table.places)
+    return dropped or max(clusters) > 1 or is_ungrouped(table.report)
 
 
 def _turn(one: Corners, other: Corners) -> float:

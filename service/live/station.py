@@ -9,17 +9,18 @@ from contextlib import contextmanager, suppress
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners, preset
 from sockcheck.camera.address import Address, CameraError, parse_address
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import Frame, VideoFile, status_text
+from sockcheck.camera.sources import Frame, Status, VideoFile, status_text
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
-from sockcheck.game.errors import RuleError
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service
+from sockcheck.service.games.saved import Saved
 from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
-from sockcheck.service.live.memory import Memory, recall, remember
-from sockcheck.service.live.referee import Referee
+from sockcheck.service.live.link import Link
+from sockcheck.service.live.memory import Memory, recall, remember, source_to_keep
+from sockcheck.service.live.referee import Gap, Referee, State, Wait, stage_of, wants_picture
 from sockcheck.service.settings import Settings, StartError
 
 # After a failure that may well recur, such as missing models or a full disk.
@@ -48,19 +49,24 @@ class Station:
         self.service = service
         self.startup = startup_address(service.settings)
         self.feed: Feed | None = None
-        self.referee: Referee | None = None
+        self.link: Link | None = None
         self.tables = 0
         self.devices = threading.Lock()
         """Held while cameras are opened, as a device that is being probed looks busy."""
-        self._lock = threading.Lock()
-        self._remembered: Memory | None = None
+        self._lock = threading.RLock()
+        self._last_link: Link | None = None
+        """The link in force or, without one, the last, whose referee its game may take up again."""
+        self._memory = recall(service.settings.data_dir)
+        self.sitters = self._memory.sitters
+        """Who sits in each seat, from game to game: a player's picture or, with none, their name."""
         self._thread: threading.Thread | None = None
-        self._closing = False
-        self._resume()
+        self._resume(self._memory)
 
     def close(self) -> None:
-        self._closing = True
-        self._swap(None)
+        with self._lock:
+            self.feed = None
+        if self._thread is not None:
+            self._thread.join()
 
     def choose(self, address: Address) -> None:
         """Raises `CameraError`, and then the camera in use stays."""
@@ -79,74 +85,100 @@ class Station:
             feed = self.the_feed()
             before = feed.profile
             yield feed
-            if feed.profile is not before:
-                self._reseat()
+            if feed.profile is not before and self.link:
+                self._join(self.link.game_id, self.link.referee)
 
     def the_feed(self) -> Feed:
         if (feed := self.feed) is None:
             raise Problem(409, "no_camera", "Choose a camera first.")
         return feed
 
-    def refereed(self) -> tuple[Referee, Game] | tuple[None, None]:
-        """The referee and its game as it stands."""
-        referee = self.referee
-        game = self._game(referee.game_id) if referee else None
-        return (referee, game) if referee and game else (None, None)
+    def the_link(self) -> Link:
+        """It needs no lock, so a tap is taken at once, even while the table is being judged."""
+        if (link := self.link) is None:
+            raise Problem(409, "no_game", "Give the camera a game to referee first.")
+        return link
 
-    def link(self, game_id: str, players: Sequence[str | None] | None) -> None:
+    def refereed(self) -> tuple[Link, Referee, Game] | None:
+        """The link, with its referee and game as they stand."""
+        with suppress(Problem, StorageError):
+            if (link := self.link) is not None:
+                return link, *link.now()
+        return None
+
+    def seat(self, sitters: Sequence[str | None]) -> None:
+        with self._lock:
+            self.sitters = tuple(sitters)
+            self._remember()
+
+    def referee(self, game_id: str, players: Sequence[str | None] | None) -> None:
         """Referee this game. `players` says who sits in each seat."""
-        feed = self.the_feed()
-        fresh = self.referee is None or self.referee.game_id != game_id
-        seats = _seating(self.service.games.get(game_id).game, players, feed)
+        feed, saved = self.the_feed(), self.service.games.get(game_id)
+        fresh = self.link is None or self.link.game_id != game_id
+        if fresh and feed.address.kind == "sample" and saved.game.rounds:
+            raise Problem(409, "game_under_way", "The sample video plays a game of its own. Start a new one.")
+        seats = _seating(saved.game, players, feed)
         self.service.games.change(
             game_id, lambda game: [] if seats == game.seats else moves.take_seats(game, seats)
         )
         if fresh and feed.address.is_video:
-            self.unlink()
             self.choose(feed.address)
         with self._lock:
-            self._link(game_id, None if fresh or self.referee is None else self.referee.turn)
+            if players is not None:
+                setup = saved.game.setup
+                self.sitters = tuple(name and (setup.player(name).picture or name) for name in players)
+            if fresh or seats != saved.game.seats:
+                self._take_up(saved)
+            self._remember()
 
     def unlink(self) -> None:
         with self._lock:
-            self.referee = None
+            self.link = None
             self._remember()
 
-    def grab(self, player: str | None, round: int | None) -> None:
-        # Not under the lock: a tap is taken at once, even while the table is being judged.
-        if (referee := self.referee) is None:
-            raise Problem(409, "no_game", "Give the camera a game to referee first.")
-        referee.grab(player, round)
-
-    def check_now(self) -> None:
+    def check_now(self, *, afresh: bool) -> bool:
+        """Whether a game's pairs were counted."""
         with self._lock:
-            feed = self.the_feed()
-            self._step(feed, feed.watcher.check_now(feed.current_frame()), asked=True)
+            feed, (link, *_) = self.the_feed(), self.refereed() or (None,)
+            if link is not None:
+                link.tell(Wait())
+            table = feed.watcher.check_now(feed.current_frame())
+            self._take(feed, table)
+            return link is not None and link.check_now(table, afresh=afresh)
 
-    def _resume(self) -> None:
-        """Open `--camera`; and after a restart in the middle of a game, that game's camera and link."""
-        address, memory = self.startup, recall(self.service.settings.data_dir)
-        game = self._game(memory.game) if memory and memory.game else None
-        playing = memory if game and game.phase != "finished" and game.seats else None
+    def _resume(self, memory: Memory) -> None:
+        """Open `--camera` or the last camera, and take up its game."""
         with suppress(CameraError):
-            address = address or (parse_address(playing.source) if playing and playing.source else None)
-            if address:
-                self._swap(Feed(address, self.service.settings.data_dir, patient=True))
-        if self.feed and playing and playing.game:
-            with self._lock:
-                self._link(playing.game, playing.turn)
+            address = self.startup or (parse_address(memory.source) if memory.source else None)
+            if address is None or not (self.startup or source_to_keep(address)):
+                return
+            self._swap(Feed(address, self.service.settings.data_dir, patient=True))
+            with self._lock, suppress(Problem, StorageError):
+                if memory.game and not address.is_video:
+                    saved = self.service.games.get(memory.game)
+                    cleared = memory.cleared == saved.turn or memory.turn == len(saved.game.rounds)
+                    self._join(saved.id, Referee(saved.turn, cleared))
 
-    def _game(self, game_id: str) -> Game | None:
-        try:
-            return self.service.games.get(game_id).game
-        except (Problem, StorageError):
-            return None
+    def _take_up(self, saved: Saved) -> None:
+        """What is known of the socks on the table goes with them into this game."""
+        feed, last, current = self.the_feed(), self._last_link, self.refereed()
+        restarted = feed.address.is_video and self.link is None
+        if last is not None and last.game_id == saved.id and not restarted:
+            self._join(saved.id, last.referee)
+        elif not restarted and (saved.game.rounds or (current is not None and not current[1].cleared)):
+            self._join(saved.id, Referee(saved.turn))
+        else:
+            # Before the first picture, no token is known to have lain there earlier.
+            state: State = "searching" if restarted or feed.table is None else "looking"
+            self._join(saved.id, Referee(saved.turn, True, state, len(saved.game.tries)), gap=False)
 
     def _swap(self, feed: Feed | None) -> None:
         with self._lock:
-            self.feed = feed
-            if not self._closing:
-                self._reseat()
+            self.feed, link, self.link = feed, self.link, None
+            # A video shows another table than the game's, so it is never handed one unasked.
+            if link and feed and not feed.address.is_video:
+                self._join(link.game_id, link.referee)
+            self._remember()
             old, self._thread = self._thread, None
             if feed is not None:
                 self._thread = threading.Thread(target=self._watch, args=(feed,), name="watch", daemon=True)
@@ -154,30 +186,28 @@ class Station:
         if old is not None:
             old.join()
 
-    def _reseat(self) -> None:
-        if self.referee is not None:
-            self._link(self.referee.game_id, self.referee.turn)
-
-    def _link(self, game_id: str, turn: int | None) -> None:
-        """A game whose players do not all have a seat under this camera is let go."""
-        feed, game, referee = self.feed, self._game(game_id), None
-        if feed and game and max(game.seats.values()) < len(polygons := _polygons(feed, game)):
-            referee = Referee(self.service, game_id, polygons, turn)
-            referee.adopt(feed.table, self.referee)
-        self.referee = referee
+    def _join(self, game_id: str, referee: Referee, *, gap: bool = True) -> None:
+        """A game that is gone, or whose players do not all have a seat under this camera, is let go."""
+        feed, service, link = self.the_feed(), self.service, None
+        with suppress(Problem, StorageError):
+            game = service.games.get(game_id).game
+            if game.seats and max(game.seats.values()) < len(polygons := _polygons(feed, game)):
+                link = Link(service.games, service.album, game_id, polygons, referee)
+                if gap:
+                    link.tell(Gap())
+        self.link, self._last_link = link, link or self._last_link
         self._remember()
 
     def _remember(self) -> None:
-        feed, referee = self.feed, self.referee
-        source = None
-        if feed and referee:
-            address = feed.address
-            secret = address.kind == "stream" and address.name != address.target
-            source = None if secret else str(address.target) if address.kind == "file" else address.name
-        game, turn = (referee.game_id, referee.turn) if referee else (None, None)
-        memory = Memory(source=source, game=game, turn=turn)
-        if memory != self._remembered and (referee or self._remembered):
-            self._remembered = memory
+        feed, link = self.feed, self.link
+        memory = Memory(
+            source=source_to_keep(feed.address) if feed else None,
+            sitters=self.sitters,
+            game=link.game_id if link else None,
+            cleared=link.referee.turn if link and link.referee.cleared else None,
+        )
+        if memory != self._memory:
+            self._memory = memory
             remember(self.service.settings.data_dir, memory)
 
     def _watch(self, feed: Feed) -> None:
@@ -189,11 +219,11 @@ class Station:
                     if {status, said} & {"lost", "frozen"}:
                         log.warning("%s", status_text(feed.address, status))
                     said = status
-                if frame is None:
-                    continue
-                feed.frame = frame
+                feed.frame = frame or feed.frame
                 try:
-                    self._look(feed, frame)
+                    with self._lock:
+                        if self.feed is feed:
+                            self._look(feed, frame, status)
                 except Exception as error:  # The picture and the routes must outlast a failed verdict.
                     if failure != (failure := str(error)):
                         log.error("The table could not be judged: %s", error)
@@ -201,28 +231,28 @@ class Station:
         finally:
             feed.source.close()
 
-    def _look(self, feed: Feed, frame: Frame) -> None:
-        with self._lock:
-            if self.feed is not feed or feed.source.status == "frozen":
-                return
-            referee, game = self.refereed()
-            stage = referee.stage(game) if referee and game else None
-            if isinstance(feed.source, Replay):
-                feed.source.paused = stage == "asking"
-            # People may have scored, undone or deleted the round while the table was being judged.
-            with suppress(RuleError, Problem):
-                self._step(feed, feed.watcher.look(frame, insist=stage == "checking"))
+    def _look(self, feed: Feed, frame: Frame | None, status: Status) -> None:
+        link, referee, game = self.refereed() or (None, None, None)
+        gap, table = status in ("lost", "frozen"), None
+        if isinstance(feed.source, Replay):
+            feed.source.paused = bool(referee and game and stage_of(referee, game) == "asking")
+        if gap:
+            feed.forget_pictures()
+        elif frame is not None:
+            table = feed.watcher.look(frame, insist=referee is not None and wants_picture(referee))
+        if table is not None:
+            self._take(feed, table)
+        # The game may have been deleted while the table was being judged.
+        with suppress(Problem):
+            if link and table:
+                link.show(table)
+            elif link:
+                link.tell(Gap(frozen=status == "frozen") if gap else Wait())
+        self._remember()
 
-    def _step(self, feed: Feed, table: Table | None, *, asked: bool = False) -> None:
-        if table is not None and table is not feed.table:
-            feed.take(table)
-            self.tables += 1
-        if self.referee is not None:
-            if self._game(self.referee.game_id) is None:
-                self.referee = None
-            else:
-                self.referee.step(table, asked=asked)
-            self._remember()
+    def _take(self, feed: Feed, table: Table) -> None:
+        self.tables += table is not feed.table
+        feed.table = table
 
 
 def _polygons(feed: Feed, game: Game) -> Sequence[Corners]:

@@ -2,7 +2,6 @@ from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
-from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +16,10 @@ from sockcheck.game.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
-from sockcheck.service.live.referee import Referee
+from sockcheck.service.live.link import Link
+from sockcheck.service.live.referee import Gap, Grab, Referee, Wait
+from sockcheck.service.live.status import render_round
+from sockcheck.vision.report import Notice
 from tests.camera.tables import SIZE, lay, seated
 from training.video.tabletop import Tabletop
 
@@ -42,20 +44,23 @@ class Match:
         album = Album()
         self.games = Games(store, album)
         self.id = self.games.create(Setup((Player("Ann", target=2), Player("Bo", target=2)))).game
+        self.link = Link(self.games, album, self.id, preset(2)[0], Referee(1, True, "searching"))
         self.move(moves.take_seats, {"Ann": 0, "Bo": 1})
-        self.referee = Referee(SimpleNamespace(games=self.games, album=album), self.id, preset(2)[0])
 
     def move(self, move, *arguments):
+        """People move, and the next frame comes."""
         self.games.change(self.id, lambda game: move(game, *arguments))
+        self.link.tell(Wait())
 
     def see(self, *tables):
         for one in tables:
-            self.referee.step(one)
-        return self.referee.state(self.game)
+            self.link.show(one)
+            self.link.tell(Wait())
+        return render_round(self.id, *self.link.now())
 
     @property
     def game(self):
-        return self.referee.game()
+        return self.games.get(self.id).game
 
     @property
     def pegs(self):
@@ -84,16 +89,16 @@ def test_the_token_names_the_grabber_and_everyones_pairs_fill_in(match):
 
 def test_a_tap_names_the_grabber_and_the_next_settled_table_is_scored(match):
     match.see(table("=", "="))
-    match.referee.grab("Ann", 1)
-    assert match.see(None).stage == "checking"
+    match.link.tell(Grab("Ann"), 1)
+    assert match.see().stage == "checking"
     match.see(table("==", "="))
     assert match.pegs == [1, 1]
 
 
 def test_the_same_socks_are_never_scored_twice(match):
-    match.see(table("==", "=", monster=0), table("==", "=", monster=0), None)
+    match.see(table("==", "=", monster=0), table("==", "=", monster=0))
     with pytest.raises(NotNow, match="have been scored"):
-        match.referee.grab("Ann", None)
+        match.link.tell(Grab("Ann"))
     assert len(match.game.rounds) == 1
     assert match.see(table()).stage == "searching"
 
@@ -132,18 +137,58 @@ def test_a_stack_counts_as_a_doubt_in_its_own_seat_only(match, seats, top):
 def test_an_undone_round_waits_for_its_correction(match):
     match.see(table("==", "=", monster=0))
     match.move(moves.undo)
-    match.see(None, table("==", "=", monster=0))
+    match.see(table("==", "=", monster=0))
     assert not match.game.rounds
-    match.referee.grab("Bo", 1)
+    match.link.tell(Grab("Bo", afresh=True), 1)
     match.see(table("==", "=="))
     assert match.game.rounds[0].grabber == "Bo"
 
 
+def test_check_now_leaves_an_undone_rounds_pairs_until_someone_agrees(match):
+    match.see(table("==", "=", monster=0))
+    match.move(moves.undo)
+    before = match.game
+    assert not match.link.check_now(table(), afresh=False) and match.game == before
+    assert match.link.check_now(table("==", "=="), afresh=True)
+    assert match.game.rounds[0].counts["Bo"] == Count(2)
+
+
+def test_check_now_counts_a_held_round_again_while_its_socks_lie_there(match):
+    match.see(table("=", "=", monster=0))
+    assert not match.link.check_now(table(), afresh=False)
+    assert match.link.check_now(table("==", "="), afresh=False) and match.pegs == [1, 1]
+
+
+def test_a_gap_in_the_search_costs_nothing(match):
+    match.see(table("=", "="))
+    match.link.tell(Gap())
+    match.see(table("==", "="), table("==", "=", monster=0))
+    assert match.pegs == [1, 1]
+
+
+def warned(seen, code):
+    return replace(seen, report=replace(seen.report, warnings=(Notice(code, ""),)))
+
+
+def test_a_dark_table_is_not_a_cleared_one(match):
+    assert match.see(table("==", "=", monster=0), warned(table(), "dark")).stage == "clearing"
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [lambda: warned(table("==", "=", monster=0), "grouping"), lambda: table("==", "=", left="=", monster=0)],
+    ids=["the pipeline is in doubt", "three clusters for two players"],
+)
+def test_a_doubt_about_whose_pairs_are_whose_is_asked_and_not_scored(match, seen):
+    assert match.see(seen()).stage == "asking"
+    assert not match.game.rounds and match.game.questions[0].kind == "grouping"
+
+
 def test_players_keep_their_clusters_wherever_they_really_sit(match):
     match.see(table(left="==", right="="))
-    counts = {seat: len(places[0].pairs) for seat, places in match.referee.places.items()}
+    counts = {seat: len(places[0].pairs) for seat, places in match.link.places.items()}
     match.see(table(left="=="))
-    assert [counts[seat] for seat, places in match.referee.places.items() if places] == [2]
+    assert [counts[seat] for seat, places in match.link.places.items() if places] == [2]
     assert sorted(counts.values()) == [1, 2]
 
 

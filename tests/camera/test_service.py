@@ -1,10 +1,14 @@
+import json
+
 import cv2
 import numpy as np
 import pytest
 
+from sockcheck.camera.address import parse_address
+from sockcheck.service.live.memory import source_to_keep
 from tests.camera.tables import SIZE, lay, sockcheck
 from tests.camera.waiting import eventually
-from tests.service.running import pegs, problem, running
+from tests.service.running import pegs, problem, running, typed_round
 from training.video.film import Film, Round, write_video
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
@@ -146,6 +150,100 @@ def test_a_restarted_service_takes_up_its_camera_and_scores_no_round_twice(tmp_p
         assert camera_when(service, lambda state: pairs(state) == [5, 2])["round"]["stage"] == "clearing"
         assert service.http.get(game).json()["round"] == 2
         assert service.interrupt() == (0, "")
+
+
+def stage_is(service, stage, **more):
+    wanted = {"stage": stage, **more}
+    return camera_when(service, lambda state: state["round"] and wanted.items() <= state["round"].items())
+
+
+def test_rounds_go_on_by_hand_without_the_stream_and_their_socks_win_no_decider(service, phone, top):
+    http, game = service.http, service.new_game("Ann", "Bo")
+    link(service, game)
+    camera_when(service, lambda state: sorted(pairs(state)) == [2, 5])
+    phone.plugged = False
+    camera_when(service, lambda state: state["status"] == "lost")
+    for _ in range(3):
+        assert http.post("/camera/grab", json={"player": "Ann"}).status_code == 200
+        http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5, Bo=2))
+    phone.plugged = True
+    stage_is(service, "clearing", state="doubting")
+    assert http.get(game).json()["decider"]["tries"] == []
+    phone.show(lay(top))
+    stage_is(service, "searching")
+    phone.show(lay(top, "", "  ="))
+    assert eventually(lambda: http.get(game).json()["winner"]) == "Bo"
+
+
+def test_neither_switching_off_nor_a_rematch_nor_the_sample_scores_socks_again(service, phone):
+    http, game = service.http, service.new_game("Ann", "Bo")
+    link(service, game)
+    http.post("/camera/grab", json={"player": "Ann"})
+    stage_is(service, "clearing")
+    http.delete("/camera")
+    http.put("/camera", json={"source": phone.url})
+    for path in (game, http.post(f"{game}/rematch").headers["location"]):
+        link(service, path)
+        stage_is(service, "clearing", state="doubting")
+        assert http.post("/camera/grab", json={"player": "Ann"}).json()["round"]["state"] == "aside"
+        assert not http.post("/camera/check").json()["counted"]
+    assert http.put("/camera", json={"source": "sample"}).json()["round"] is None
+    assert problem(http.put("/camera/game", json={"game": game.rsplit("/", 1)[1]})) == (409, "game_under_way")
+    assert http.get(game).json()["round"] == 2
+
+
+def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(service, phone, top):
+    http, keep = service.http, {"keep": True}
+    phone.show(Pinhole().see_sheet())
+    eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
+    http.post("/camera/calibration")
+    crossed = {"seats": [[[0, 0], [1, 0.2], [1, 0], [0, 0.9]]]}
+    assert problem(http.put("/camera/seats", json=crossed)) == (422, "crossed_corners")
+    assert http.put("/camera/seats", params=keep, json={"players": 2}).json()["calibration"]["measured"]
+    phone.show(lay(top))
+    camera_when(service, lambda state: state["calibration"]["stale"])
+    for request in ("PUT /camera/seats", "DELETE /camera/seats", "DELETE /camera/calibration"):
+        refusal = http.request(*request.split(), params=keep, json={"players": 3})
+        assert problem(refusal) == (409, "would_forget")
+    state = http.get("/camera").json()
+    assert state["calibration"]["measured"] and len(state["saved_seats"]) == 2
+    assert not http.delete("/camera/seats").json()["calibration"]["measured"]
+
+
+def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service, phone, top):
+    assert camera_when(service, lambda state: state["settled"])["advice"] == []
+    phone.show(cv2.GaussianBlur(top.picture, (0, 0), 5))
+    camera_when(service, lambda state: "blurred" in [advice["code"] for advice in state["advice"]])
+
+
+def test_the_camera_and_the_seating_outlast_a_restart_between_games(tmp_path, phone):
+    with running(tmp_path) as service:
+        service.http.put("/camera", json={"source": f"{phone.url}?action=stream"})
+        service.http.put("/camera/sitters", json={"sitters": ["owl", None, "fox"]})
+    with running(tmp_path) as service:
+        assert camera_when(service, lambda state: state["image"])["sitters"] == ["owl", None, "fox"]
+
+
+@pytest.mark.parametrize(("turn", "stage"), [(0, "clearing"), (1, "searching")])
+def test_a_camera_file_of_version_1_is_taken_up(tmp_path, phone, turn, stage):
+    with running(tmp_path) as service:
+        game = service.new_game("Ann", "Bo")
+        service.http.put(f"{game}/seats", json={"seats": {"Ann": 0, "Bo": 1}})
+        service.http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5))
+    old = {"version": 1, "source": phone.url, "game": game.rsplit("/", 1)[1], "turn": turn}
+    (tmp_path / "camera.json").write_text(json.dumps(old))
+    with running(tmp_path) as service:
+        state = service.http.get("/camera").json()
+        assert (state["source"], state["round"]["stage"]) == (phone.url, stage)
+
+
+@pytest.mark.parametrize(
+    ("query", "kept"),
+    [("action=stream&fps=15", True), ("action=stream&p=hunter2", False), ("mode=a:b@c", False)],
+)
+def test_an_address_is_kept_only_if_its_query_is_known_to_be_harmless(query, kept):
+    url = f"http://cam.local/video?{query}"
+    assert source_to_keep(parse_address(url)) == (url if kept else None)
 
 
 def test_a_streams_password_is_neither_saved_nor_sent_back(tmp_path, top):

@@ -36,7 +36,7 @@ def match(tmp_path):
         match.see(table("====", "=="))
         for _ in range(3):
             match.move(moves.score_counts, "Ann", {"Ann": Count(4), "Bo": Count(2)})
-        assert match.see(None).stage == "clearing"
+        assert match.see(table("====", "==")).stage == "clearing"
         yield match
 
 
@@ -72,7 +72,6 @@ def test_a_wrong_pair_that_is_put_right_where_it_lies_wins(match):
 def test_a_pair_laid_during_a_question_is_tried_after_the_answer(match):
     assert match.see(table(), unsure(table("=")), table("=", "=")).stage == "asking"
     match.move(moves.decide, "Ann", False)
-    match.see(None)
     assert tries(match) == [("Ann", "odd"), ("Bo", "match")]
 
 
@@ -82,7 +81,13 @@ def test_a_tie_lasts_until_all_its_pairs_are_gone(match):
 
 
 def test_a_win_that_is_taken_back_is_not_awarded_again(match):
-    match.see(table(), table("="), None)
+    match.see(table(), table("="))
     match.move(moves.undo)
-    match.see(None, table("="))
+    match.see(table("="), table("="))
     assert match.game.phase == "decider"
+
+
+def test_a_pair_that_was_ruled_out_and_then_pushed_aside_is_asked_about(match):
+    match.see(table(), unsure(table("=")))
+    match.move(moves.decide, "Ann", False)
+    assert match.see(table("  =")).tied == ["Ann", "Bo"] and tries(match) == [("Ann", "odd")]

@@ -14,7 +14,6 @@ from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
 from sockcheck.service.games.library import Seen
-from sockcheck.service.games.picture_moves import with_snapshot
 from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
 from sockcheck.service.games.spreads import photo_spread
 from sockcheck.service.http.problems import Problem, problems
@@ -84,7 +83,7 @@ async def _move_by_photo(request: Request, move: Mover, index: int, photo_move: 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
         return photo_move(game, name, photo_spread(snapshot.report, photo_id))
 
-    return await run_in_threadpool(move, with_snapshot(service, game_id, snapshot, seen))
+    return await run_in_threadpool(move, service.album.keeping(game_id, snapshot, seen))
 
 
 def _judged(upload: Upload) -> Snapshot:
