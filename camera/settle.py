@@ -1,19 +1,19 @@
-"""Deciding, from frames alone, when and where the table has come to rest."""
+"""The one state machine that decides when the table is examined, and when what was found is let out.
+
+Its inputs are `look`, `examine`, `found` and `release`. docs/camera-reference.md has the table of states.
+"""
 
 import math
-from collections import deque
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
-import cv2
 import numpy as np
 
-from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
+from sockcheck.camera.difference import Mask, grown
+from sockcheck.camera.motion import MARGIN_CELLS, Motion
 from sockcheck.camera.sources import Frame
 from sockcheck.vision.intake import Pixels
 
-# Cells along the long side. On a table of a metre a cell is 6 mm, half a child's finger.
-CELLS = 160
 # Longer than the turn of an arm between heap and seat, and short enough to feel immediate.
 STILL_SECONDS = 0.6
 # How long a seat must be still while other socks, or the heap, are being handled...
@@ -23,130 +23,167 @@ LONG_PATIENCE_SECONDS = 6.0
 # Shares of the picture that one fidgeting arm sweeps, and that one or two busy ones do.
 FIDGET_SHARE = 0.12
 RESTLESS_SHARE = 0.25
-# Cells around any motion that count as moving too, since only an arm's edges show as change.
-MARGIN_CELLS = 2
-# Frames averaged for a verdict, which halves the sensor's noise.
-AVERAGED_FRAMES = 4
-# How often a table that seems still is compared with its last verdict, to catch what creeps.
+# While an arm fidgets, the table is examined no more often than this many seconds.
+RETRY_SECONDS = 1.0
+# How often a table that seems still is compared with how it was examined, to catch what creeps.
 CREEP_SECONDS = 2.0
-# Frame times such as 0.1 do not add up exactly, and a clock's are a little uneven.
-GRACE_SECONDS = 0.02
 
 
-class Calm(Enum):
-    MOVING = "moving"
-    """Nothing is judged."""
-    RESTLESS = "restless"
-    """Socks are being handled, but for long enough in one place that the rest can be judged."""
-    FIDGETING = "fidgeting"
+class State(Enum):
+    MOVING = auto()
+    """Nothing is examined."""
+    RESTLESS = auto()
+    """Socks are being handled, but for long enough in one place that the rest can be examined."""
+    FIDGETING = auto()
     """A little moves, clear of all socks."""
-    STILL = "still"
+    SETTLED = auto()
+    """Still, and not examined since."""
+    HOLDING = auto()
+    """Still and examined, but what was found is held back, as a hand lies on some socks."""
+    IDLE = auto()
+    """Still, with nothing left to do."""
+
+    @property
+    def still(self) -> bool:
+        return self in (State.SETTLED, State.HOLDING, State.IDLE)
+
+
+class Need(Enum):
+    NOTHING = auto()
+    COMPARING = auto()
+    """Examine the table, and judge it if it differs from the one last judged."""
+    JUDGING = auto()
 
 
 @dataclass(frozen=True)
-class Rest:
-    """How calm the table is, and the cells that are not."""
+class Finding:
+    """What judging the table showed, as cells."""
 
-    calm: Calm
-    moving: Mask
+    watched: Mask
+    """Motion elsewhere, such as on the floor beside the table, is ignored."""
+    socks: Mask
+    """Where socks and the heap lie."""
+    free: Mask | None = None
+    """If a hand or motion covers some socks, the others."""
 
 
-class SettleDetector:
-    """Remembers when each cell of the picture last changed. It serves frames of one size."""
+class Settling:
+    """It serves frames of one size, and knows of socks only what `found` tells it."""
 
     def __init__(self, first: Frame) -> None:
-        small = reduced(first.pixels, CELLS)
-        self.shape = small.shape[:2]
-        self.watched: Mask = np.ones(self.shape, bool)
-        """Motion elsewhere, such as on the floor beside the table, is ignored."""
-        self.socks: Mask = np.zeros(self.shape, bool)
-        """Where socks and the heap are known to lie."""
-        self._looks: deque[tuple[Frame, Small]] = deque([(first, small)], maxlen=AVERAGED_FRAMES)
-        self._nothing: Mask = np.zeros(self.shape, bool)
-        # Nothing is known of the time before the first frame, so everything moved then.
-        self._changed_at = np.full(self.shape, first.seconds)
-        self._last_change = first.seconds
+        self._motion = motion = Motion(first)
+        everywhere = np.ones(motion.changed_at.shape, bool)
+        self.state, self.moving = State.MOVING, everywhere
+        self._finding, self._found_at, self._held = Finding(everywhere, ~everywhere), -math.inf, False
+        self._examined, self._examined_at = motion.newest, np.full(everywhere.shape, -math.inf)
+        self._last_examined = self._creep_checked = -math.inf
         self._slight_since = math.inf
-        self._examined_at = np.full(self.shape, -math.inf)
-        self._all_examined = False
-        self._examined = small
-        self._creep_checked = self.now = first.seconds
 
-    def look(self, frame: Frame) -> Rest:
-        small = reduced(frame.pixels, CELLS)
-        self.now = frame.seconds
-        changed = differing(small, self._looks[-1][1])
-        self._looks.append((frame, small))
-        self._note(changed)
+    def look(self, frame: Frame) -> State:
+        motion, watched = self._motion, self._finding.watched
+        motion.add(frame, watched)
+        if self._is_still and self._unexamined.any():
+            # A slow arm changes too little from one look to the next.
+            motion.compare(motion.oldest_within(STILL_SECONDS), watched)
+        elif self._is_still and motion.now - self._creep_checked >= CREEP_SECONDS:
+            self._creep_checked = motion.now
+            motion.compare(self._examined, watched)
         if self._is_still:
-            if self._all_examined and self.now - self._creep_checked >= CREEP_SECONDS:
-                self._creep_checked = self.now
-                self._note(differing(small, self._examined))
-            elif not self._all_examined:
-                # A slow arm changes too little from one look to the next.
-                self._note(differing(small, self._recent()[0][1]))
-        return self._rest()
+            self._slight_since, self.moving = math.inf, np.zeros_like(watched)
+            self.state = self._at_rest()
+        else:
+            self.state, self.moving = self._in_motion()
+        return self.state
+
+    def need(self, *, insist: bool = False) -> Need:
+        """What the newest frame calls for. With `insist`, someone waits to score the table as it lies."""
+        since = self._motion.now - self._last_examined
+        match self.state:
+            case State.SETTLED:
+                due = True
+            case State.FIDGETING:
+                due = since >= RETRY_SECONDS
+            case State.RESTLESS:
+                # Hands that have just left must not find the models busy with half a table.
+                due = since >= PATIENCE_SECONDS and self._is_moving_now
+            case _:
+                due = False
+        # A pair may have been laid within the motion, so an old judgment will not do for scoring.
+        if due and insist and not self.state.still:
+            return Need.JUDGING
+        if not due or not (self._unexamined & ~self.moving).any():
+            return Need.NOTHING
+        # Socks can come clear with no cell changed, when the motion beside them ends.
+        came_clear = self._finding.free is not None and not (self.moving & self._finding.socks).any()
+        return Need.JUDGING if came_clear else Need.COMPARING
+
+    def examine(self) -> Pixels:
+        """The table to judge, BGR: the mean of the last frames where it is still, else the newest."""
+        motion = self._motion
+        self._examined = motion.newest
+        self._examined_at[~self.moving] = self._last_examined = self._creep_checked = motion.now
+        self._hold(self._held)
+        return motion.mean_within(STILL_SECONDS, self.moving)
+
+    def found(self, finding: Finding) -> None:
+        """Takes what was made of the newest frame, and holds it until `release`."""
+        self._finding, self._found_at = finding, self._motion.now
+        self._hold(True)
+
+    def release(self, *, anyway: bool = False) -> bool:
+        """Lets the finding out, once: when nothing is covered, or the rest has been left alone for long."""
+        released = self._held and (anyway or self._finding.free is None or self._waited(self._finding.free))
+        self._hold(self._held and not released)
+        return released
 
     @property
-    def is_moving_now(self) -> bool:
-        return self._last_change == self.now
-
-    def has_news(self, rest: Rest) -> bool:
-        """Whether any cell has come to rest since it was last examined."""
-        if self._all_examined or rest.calm is Calm.MOVING:
-            return False
-        return bool(((self._changed_at > self._examined_at) & ~rest.moving).any())
-
-    def examine(self, rest: Rest) -> Pixels:
-        """The table to judge, BGR: the mean of the last frames where it is still, else the newest."""
-        self._examined_at[~rest.moving] = self.now
-        self._all_examined = not rest.moving.any()
-        self._examined, self._creep_checked = self._looks[-1][1], self.now
-        newest, *older = (frame.pixels for frame, _ in reversed(self._recent()))
-        mean: cv2.typing.MatLike = newest
-        for count, pixels in enumerate(older, 2):
-            mean = cv2.addWeighted(mean, 1 - 1 / count, pixels, 1 / count, 0)
-        if older and rest.moving.any():
-            where = cv2.resize(
-                rest.moving.view(np.uint8), newest.shape[1::-1], interpolation=cv2.INTER_NEAREST
-            )
-            cv2.copyTo(newest, where, mean)
-        return np.asarray(mean, np.uint8)
+    def is_current(self) -> bool:
+        """Whether the finding shows every sock as it lies now."""
+        return self._finding.free is None and (self.state.still or self._found_at == self._motion.now)
 
     @property
     def _is_still(self) -> bool:
-        return self.now - self._last_change >= STILL_SECONDS - GRACE_SECONDS
+        return not self._motion.is_within(STILL_SECONDS, self._motion.last_change)
 
-    def _recent(self) -> list[tuple[Frame, Small]]:
-        return [look for look in self._looks if self.now - look[0].seconds <= STILL_SECONDS]
+    @property
+    def _is_moving_now(self) -> bool:
+        return self._motion.last_change == self._motion.now
 
-    def _note(self, changed: Mask) -> None:
-        changed = changed & self.watched
-        if changed.any():
-            self._changed_at[changed] = self._last_change = self.now
-            self._all_examined = False
+    @property
+    def _unexamined(self) -> Mask:
+        return self._motion.changed_at > self._examined_at
 
-    def _moved_within(self, seconds: float) -> Mask:
-        return grown(self.now - self._changed_at < seconds - GRACE_SECONDS, MARGIN_CELLS)
+    def _hold(self, held: bool) -> None:
+        self._held = held
+        if self.state.still:
+            self.state = self._at_rest()
+
+    def _at_rest(self) -> State:
+        return State.SETTLED if self._unexamined.any() else State.HOLDING if self._held else State.IDLE
+
+    def _in_motion(self) -> tuple[State, Mask]:
+        motion = self._motion
+        moving = motion.moved_within(STILL_SECONDS)
+        if moving.mean() <= FIDGET_SHARE and not (moving & self._finding.socks).any():
+            self._slight_since = min(self._slight_since, motion.now)
+            return State.MOVING if self._is_dying_down(moving) else State.FIDGETING, moving
+        self._slight_since = math.inf
+        if (lately := motion.moved_within(PATIENCE_SECONDS)).mean() <= RESTLESS_SHARE:
+            return State.RESTLESS, lately
+        if not (lately := motion.moved_within(LONG_PATIENCE_SECONDS)).all():
+            return State.RESTLESS, lately
+        return State.MOVING, moving
 
     def _is_dying_down(self, moving: Mask) -> bool:
         """Whether an arm has just left part of `moving`. Judging now would miss the socks that it laid."""
-        latest = grown(self._moved_within(STILL_SECONDS / 2), MARGIN_CELLS)
+        latest = grown(self._motion.moved_within(STILL_SECONDS / 2), MARGIN_CELLS)
         # An arm that wanders always leaves a trail, and is waited for only once.
-        fresh = self.now - self._slight_since < STILL_SECONDS - GRACE_SECONDS
+        fresh = self._motion.is_within(STILL_SECONDS, self._slight_since)
         return not latest.any() or (fresh and bool((moving & ~latest).any()))
 
-    def _rest(self) -> Rest:
-        if self._is_still:
-            self._slight_since = math.inf
-            return Rest(Calm.STILL, self._nothing)
-        moving = self._moved_within(STILL_SECONDS)
-        if moving.mean() <= FIDGET_SHARE and not (moving & self.socks).any():
-            self._slight_since = min(self._slight_since, self.now)
-            return Rest(Calm.MOVING if self._is_dying_down(moving) else Calm.FIDGETING, moving)
-        self._slight_since = math.inf
-        if (lately := self._moved_within(PATIENCE_SECONDS)).mean() <= RESTLESS_SHARE:
-            return Rest(Calm.RESTLESS, lately)
-        if not (lately := self._moved_within(LONG_PATIENCE_SECONDS)).all():
-            return Rest(Calm.RESTLESS, lately)
-        return Rest(Calm.MOVING, moving)
+    def _waited(self, free: Mask) -> bool:
+        if not (since := self._motion.now - self._found_at):
+            return self.state is State.RESTLESS
+        # If nothing moves just now, the hands may have left, and then the whole table is about to be judged.
+        leaving = not self.state.still and not self._is_moving_now
+        return since >= PATIENCE_SECONDS and not leaving and not (free & self.moving).any()

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from sockcheck.camera.address import Address
-from sockcheck.camera.settle import Calm, SettleDetector
+from sockcheck.camera.settle import Settling, State
 from sockcheck.camera.sources import Frame, LiveCamera, VideoFile
 from sockcheck.camera.watcher import BUSY_INTERVAL
 from sockcheck.vision.intake import Pixels
@@ -17,14 +17,13 @@ GIVE_UP_SECONDS = 20.0
 def stills(address: Address) -> Generator[Pixels, None, None]:
     """RGB pictures, until a video ends or a camera has shown nothing new for a while."""
     with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
-        detector, size, last = None, (0, 0), time.monotonic()
+        settling, size, last = None, (0, 0), time.monotonic()
         while source.status != "ended" and (address.is_video or time.monotonic() - last < GIVE_UP_SECONDS):
             if (frame := source.read(BUSY_INTERVAL)) is None:
                 continue
-            if detector is None or frame.pixels.shape[:2] != size:
-                detector, size = SettleDetector(frame), frame.pixels.shape[:2]
+            if settling is None or frame.pixels.shape[:2] != size:
+                settling, size = Settling(frame), frame.pixels.shape[:2]
                 continue
-            rest = detector.look(frame)
-            if rest.calm is Calm.STILL and detector.has_news(rest):
-                yield Frame(detector.examine(rest), frame.seconds).rgb()
+            if settling.look(frame) is State.SETTLED:
+                yield Frame(settling.examine(), frame.seconds).rgb()
                 last = time.monotonic()

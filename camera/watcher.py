@@ -1,6 +1,5 @@
-"""Frames in, a judged table out each time it has settled into a new state."""
+"""Frames in, a judged table out each time it has settled into a new state. `Settling` says when."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -11,18 +10,16 @@ from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
 from sockcheck.camera.changes import hidden_spots, is_new, with_kept_verdicts
 from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
-from sockcheck.camera.settle import PATIENCE_SECONDS, Calm, Rest, SettleDetector
+from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import Table, cells_of, divide, with_covered
-from sockcheck.vision.intake import Pixels, load
+from sockcheck.vision.intake import load
 from sockcheck.vision.layout.spots import corners_of
 
 # Seconds between looks: while things move it adds to the wait for a verdict, and while nothing does
 # it only delays noticing that something has begun.
 BUSY_INTERVAL = 0.1
 IDLE_INTERVAL = 0.3
-# While an arm fidgets, the models run no more often than this many seconds.
-RETRY_SECONDS = 1.0
 # Cells along the long side when telling socks apart: some 25 along a sock on a whole table.
 DETAIL_CELLS = 480
 
@@ -36,28 +33,24 @@ class _Seen:
 
 
 class Watcher:
-    """Watches one camera. It is not thread-safe."""
+    """Watches one camera. It keeps the tables last judged and last told, and is not thread-safe."""
 
     def __init__(self, name: str, profile: Profile | None = None) -> None:
         self._name = name
         self._profile = profile
-        self._detector: SettleDetector | None = None
+        self._settling: Settling | None = None
         self._size: tuple[int, ...] = ()
-        self._rest: Rest | None = None
         self._judged: _Seen | None = None
         self._told: _Seen | None = None
-        self._waiting = False
-        self._examined_at = -math.inf
 
     @property
     def interval(self) -> float:
         """Seconds until the next frame is wanted."""
-        idle = self._rest is not None and self._rest.calm is Calm.STILL and not self._waiting
-        return IDLE_INTERVAL if idle else BUSY_INTERVAL
+        return IDLE_INTERVAL if self._settling and self._settling.state is State.IDLE else BUSY_INTERVAL
 
     @property
     def moving(self) -> bool:
-        return self._rest is not None and self._rest.calm is not Calm.STILL
+        return self._settling is not None and not self._settling.state.still
 
     @property
     def latest(self) -> Table | None:
@@ -66,98 +59,66 @@ class Watcher:
 
     def look(self, frame: Frame, *, insist: bool = False) -> Table | None:
         """The table, if it has settled into a new state; with `insist`, as soon as no socks are covered."""
-        detector, rest = self._advance(frame)
-        if rest.calm is Calm.MOVING:
+        settling = self._advance(frame)
+        if (need := settling.need(insist=insist)) is not Need.NOTHING:
+            pixels = settling.examine()
+            detail = reduced(pixels, DETAIL_CELLS)
+            if need is Need.JUDGING or self._has_changed(detail, settling.moving):
+                self._judge(settling, Frame(pixels, frame.seconds), detail, settling.moving)
+        if self._judged is None or settling.state is State.MOVING:
             return None
-        still = rest.calm is Calm.STILL
-        # A pair may have been laid within the motion, so an old judgment will not do for scoring.
-        again = (insist and not still) or self._came_clear(detector, rest)
-        if self._is_due(detector, rest) and (again or detector.has_news(rest)):
-            self._examine(detector, rest, force=again)
-        judged = self._judged
-        if judged is None:
-            return None
-        if insist and judged.table.clear and (still or judged.table.seconds == frame.seconds):
-            return self._tell(judged)
-        if self._waiting and (judged.table.clear or self._waited_enough(judged.table, detector, rest)):
-            self._waiting = False
-            if self._is_news(judged):
-                return self._tell(judged)
-        return None
+        news = settling.release() and self._is_news(self._judged)
+        return self._tell(self._judged) if news or (insist and settling.is_current) else None
 
     def check_now(self, frame: Frame) -> Table:
         """Judge the table afresh, whatever moves. Only socks under a hand are left unjudged."""
-        detector, rest = self._advance(frame)
-        pixels = detector.examine(rest) if rest.calm is Calm.STILL else frame.pixels
-        self._told = None
-        nothing = np.zeros_like(rest.moving)
-        return self._tell(self._judge(detector, pixels, reduced(pixels, DETAIL_CELLS), nothing))
+        settling, self._told = self._advance(frame), None
+        if settling.state.still:
+            frame = Frame(settling.examine(), frame.seconds)
+        seen = self._judge(
+            settling, frame, reduced(frame.pixels, DETAIL_CELLS), np.zeros_like(settling.moving)
+        )
+        settling.release(anyway=True)
+        return self._tell(seen)
 
-    def _advance(self, frame: Frame) -> tuple[SettleDetector, Rest]:
-        if self._detector is None or frame.pixels.shape != self._size:
-            self._detector, self._size = SettleDetector(frame), frame.pixels.shape
-            self._judged, self._told, self._waiting = None, None, False
-            self._rest = Rest(Calm.MOVING, np.ones(self._detector.shape, bool))
-            self._detector.watched = self._area(self._detector.shape, heap=True)
+    def _advance(self, frame: Frame) -> Settling:
+        if self._settling is None or frame.pixels.shape != self._size:
+            self._settling, self._size = Settling(frame), frame.pixels.shape
+            self._judged = self._told = None
         else:
-            self._rest = self._detector.look(frame)
-        return self._detector, self._rest
+            self._settling.look(frame)
+        return self._settling
 
-    def _is_due(self, detector: SettleDetector, rest: Rest) -> bool:
-        since = detector.now - self._examined_at
-        if rest.calm is Calm.RESTLESS:
-            # Hands that have just left must not find the models busy with half a table.
-            return since >= PATIENCE_SECONDS and detector.is_moving_now
-        return rest.calm is Calm.STILL or since >= RETRY_SECONDS
+    def _has_changed(self, detail: Small, moving: Mask) -> bool:
+        if self._judged is None:
+            return True
+        seats = self._area(self._judged.table, detail.shape, heap=False)
+        elsewhere = _resized(~grown(moving, 1), detail.shape) & seats
+        return bool((differing(detail, self._judged.detail) & elsewhere).any())
 
-    def _waited_enough(self, table: Table, detector: SettleDetector, rest: Rest) -> bool:
-        """Whether to stop waiting for the covered places, the others having been left alone for long."""
-        if table.seconds == detector.now:
-            return rest.calm is Calm.RESTLESS
-        if detector.now - table.seconds < PATIENCE_SECONDS:
-            return False
-        if rest.calm is not Calm.STILL and not detector.is_moving_now:
-            # The hands may have just left, and then the whole table is about to be judged.
-            return False
-        covered = table.covered_socks()
-        free = [sock.outline for sock in table.report.socks if sock.id not in covered]
-        return not (cells_of(free, table.report, rest.moving.shape) & rest.moving).any()
-
-    def _came_clear(self, detector: SettleDetector, rest: Rest) -> bool:
-        """Whether the motion that kept socks from being judged has ended, even with no cell changed."""
-        covered = self._judged is not None and not self._judged.table.clear
-        return covered and detector.has_news(rest) and not (rest.moving & detector.socks).any()
-
-    def _examine(self, detector: SettleDetector, rest: Rest, *, force: bool) -> None:
-        self._examined_at = detector.now
-        pixels = detector.examine(rest)
-        detail = reduced(pixels, DETAIL_CELLS)
-        if self._judged and not force:
-            elsewhere = _resized(~grown(rest.moving, 1), detail.shape) & self._area(detail.shape, heap=False)
-            if not (differing(detail, self._judged.detail) & elsewhere).any():
-                return
-        self._judge(detector, pixels, detail, rest.moving)
-
-    def _judge(self, detector: SettleDetector, bgr: Pixels, detail: Small, moving: Mask) -> _Seen:
+    def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
         from sockcheck.vision.pipeline import judge_photo  # A service answers before the models load.
 
-        pixels = Frame(bgr, detector.now).rgb()
+        pixels = frame.rgb()
         photo = load(pixels, name=self._name)
         if self._profile:
             report = judge_with_profile(photo, self._profile, whole_table=True)
         else:
             report = judge_photo(photo, whole_table=True)
-        table = divide(report, pixels, detector.now, self._profile, find_monster(pixels), moving)
-        hidden = hidden_spots(self._told.table, table) if self._told else []
-        self._judged = seen = _Seen(with_covered(table, hidden), detail)
-        self._waiting = True
-        things = [sock.outline for sock in report.socks] + [*map(corners_of, report.heaps + report.stacks)]
-        detector.socks = cells_of(things, report, detector.shape)
-        detector.watched = self._area(detector.shape, heap=True)
-        if table.seated:
-            # Searching goes on in the heap area, where the pipeline was told not to look.
-            detector.socks |= detector.watched & ~self._area(detector.shape, heap=False)
+        table = divide(report, pixels, frame.seconds, self._profile, find_monster(pixels), moving)
+        table = with_covered(table, hidden_spots(self._told.table, table) if self._told else [])
+        self._judged = seen = _Seen(table, detail)
+        settling.found(self._finding(table, moving.shape))
         return seen
+
+    def _finding(self, table: Table, shape: tuple[int, ...]) -> Finding:
+        report, covered = table.report, table.covered_socks()
+        things = [sock.outline for sock in report.socks] + [*map(corners_of, report.heaps + report.stacks)]
+        watched = self._area(table, shape, heap=True)
+        # Searching goes on in the heap area, where the pipeline was told not to look.
+        socks = cells_of(things, report, shape) | (watched & ~self._area(table, shape, heap=False))
+        free = [sock.outline for sock in report.socks if sock.id not in covered]
+        return Finding(watched, socks, None if table.clear else cells_of(free, report, shape))
 
     def _is_news(self, judged: _Seen) -> bool:
         if self._told is None:
@@ -171,13 +132,12 @@ class Watcher:
         if self._told is not None:
             table = with_kept_verdicts(self._told.table, table, differing(judged.detail, self._told.detail))
         self._judged = self._told = _Seen(table, judged.detail)
-        self._waiting = False
         return table
 
-    def _area(self, shape: tuple[int, ...], *, heap: bool) -> Mask:
+    def _area(self, table: Table, shape: tuple[int, ...], *, heap: bool) -> Mask:
         """The seats, with or without the heap area; with no seats to trust, the whole picture."""
         profile = self._profile
-        if profile is None or not profile.seats or not (self._judged and self._judged.table.seated):
+        if profile is None or not table.seated:
             return np.ones(shape[:2], bool)
         area = np.zeros(shape[:2], np.uint8)
         for polygon in (*profile.seats, *([profile.heap] if heap and profile.heap else [])):

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from sockcheck.camera.settle import STILL_SECONDS, Calm, SettleDetector
+from sockcheck.camera.settle import STILL_SECONDS, Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
 from training.video.tabletop import Tabletop
 from training.video.webcam import Sensor
@@ -19,17 +19,26 @@ def table():
     return table.picture
 
 
+def cells(part):
+    mask = np.zeros((90, 160), bool)
+    mask[part] = True
+    return mask
+
+
+EVERYWHERE, NOWHERE = cells(np.s_[:]), cells(np.s_[:0])
+
+
 def watch(pictures, socks=None):
-    """The detector, and how calm it found each picture after the first."""
+    """The machine, and its state at each picture after the first."""
     frames = (Frame(picture, number / RATE) for number, picture in enumerate(pictures))
-    detector = SettleDetector(next(frames))
+    settling = Settling(next(frames))
     if socks is not None:
-        detector.socks[socks] = True
-    return detector, [detector.look(frame) for frame in frames]
+        settling.found(Finding(EVERYWHERE, cells(socks)))
+    return settling, [settling.look(frame) for frame in frames]
 
 
-def calms(pictures, socks=None):
-    return [rest.calm for rest in watch(pictures, socks)[1]]
+def states_at(pictures, socks=None):
+    return watch(pictures, socks)[1]
 
 
 def with_arm(table, x, length=200):
@@ -61,65 +70,83 @@ NOT_MOTION = {
 
 @pytest.mark.parametrize("fault", NOT_MOTION)
 def test_light_and_noise_are_not_motion(table, fault):
-    assert set(calms(NOT_MOTION[fault](table, number) for number in range(12))[5:]) == {Calm.STILL}
+    assert set(states_at(NOT_MOTION[fault](table, number) for number in range(12))[5:]) == {State.SETTLED}
 
 
 def test_flicker_bands_drift_and_noise_at_twice_their_strength_are_not_motion(table):
     sensor = Sensor(np.random.default_rng(0), SIZE, harshness=2)
-    assert set(calms(sensor.see(table, number / RATE) for number in range(40))[5:]) == {Calm.STILL}
+    assert set(states_at(sensor.see(table, number / RATE) for number in range(40))[5:]) == {State.SETTLED}
 
 
 def test_the_table_is_still_a_moment_after_the_last_motion_and_not_before(table):
-    found = calms([*(with_arm(table, 100 + 60 * number) for number in range(10)), *[table] * 10])
+    found = states_at([*(with_arm(table, 100 + 60 * number) for number in range(10)), *[table] * 10])
     gone = 9
-    assert found.index(Calm.STILL) == gone + round(STILL_SECONDS * RATE)
+    assert found.index(State.SETTLED) == gone + round(STILL_SECONDS * RATE)
 
 
 def test_a_slow_arm_is_motion(table):
-    assert Calm.STILL not in calms(with_arm(table, 100 + number * 1.2) for number in range(25))
+    assert State.SETTLED not in states_at(with_arm(table, 100 + number * 1.2) for number in range(25))
 
 
 def test_an_arm_is_seen_through_flicker(table):
     sensor = Sensor(np.random.default_rng(0), SIZE, harshness=2)
-    assert Calm.STILL not in calms(sensor.see(with_arm(table, 100 + 9 * n), n / RATE) for n in range(15))
+    assert State.SETTLED not in states_at(
+        sensor.see(with_arm(table, 100 + 9 * n), n / RATE) for n in range(15)
+    )
 
 
 def test_an_arm_clear_of_the_socks_only_fidgets(table):
-    rest = watch((with_arm(table, 100 + 15 * (n % 2)) for n in range(10)), np.s_[70:])[1][-1]
-    assert rest.calm is Calm.FIDGETING
-    assert rest.moving[10, 18] and not rest.moving[70:].any()
+    settling, _ = watch((with_arm(table, 100 + 15 * (n % 2)) for n in range(10)), np.s_[70:])
+    assert settling.state is State.FIDGETING
+    assert settling.moving[10, 18] and not settling.moving[70:].any()
 
 
 def test_an_arm_that_has_just_left_is_not_taken_for_one_that_fidgets(table):
-    found = calms([*(with_arm(table, 100 + 15 * (n % 2)) for n in range(15)), *[table] * 8])
-    assert found[-8:] == [Calm.FIDGETING] * 3 + [Calm.MOVING] * 3 + [Calm.STILL] * 2
+    found = states_at([*(with_arm(table, 100 + 15 * (n % 2)) for n in range(15)), *[table] * 8])
+    assert found[-8:] == [State.FIDGETING] * 3 + [State.MOVING] * 3 + [State.SETTLED] * 2
 
 
 def test_an_arm_that_keeps_wandering_clear_of_the_socks_is_soon_only_a_fidget(table):
-    found = calms((with_arm(table, 100 + 25 * n, 120) for n in range(16)), np.s_[70:])
-    assert set(found[-4:]) == {Calm.FIDGETING}
+    found = states_at((with_arm(table, 100 + 25 * n, 120) for n in range(16)), np.s_[70:])
+    assert set(found[-4:]) == {State.FIDGETING}
 
 
 def test_an_arm_on_the_socks_holds_the_rest_up_for_a_while_only(table):
-    found = calms((with_arm(table, 100 + 15 * (n % 2), 520) for n in range(30)), np.s_[70:])
-    assert set(found[:23]) == {Calm.MOVING} and set(found[25:]) == {Calm.RESTLESS}
+    found = states_at((with_arm(table, 100 + 15 * (n % 2), 520) for n in range(30)), np.s_[70:])
+    assert set(found[:23]) == {State.MOVING} and set(found[25:]) == {State.RESTLESS}
 
 
 def test_motion_beside_the_table_is_ignored(table):
-    detector = SettleDetector(Frame(table, 0))
-    detector.watched[:, :40] = False
-    rests = [detector.look(Frame(with_arm(table, 20 + 15 * n), n / RATE)) for n in range(1, 9)]
-    assert rests[-1].calm is Calm.STILL
+    settling = Settling(Frame(table, 0))
+    settling.found(Finding(cells(np.s_[:, 40:]), NOWHERE))
+    states = [settling.look(Frame(with_arm(table, 20 + 15 * n), n / RATE)) for n in range(1, 9)]
+    assert states[-1] is State.SETTLED
 
 
 def test_a_table_is_news_once(table):
-    detector, rests = watch([table] * 8)
-    assert detector.has_news(rests[-1])
-    detector.examine(rests[-1])
-    assert not any(detector.has_news(detector.look(Frame(table, seconds))) for seconds in range(1, 9))
+    settling, _ = watch([table] * 8)
+    assert settling.need() is Need.COMPARING
+    settling.examine()
+    later = {(settling.look(Frame(table, seconds)), settling.need()) for seconds in range(1, 9)}
+    assert later == {(State.IDLE, Need.NOTHING)}
+
+
+def test_a_finding_with_covered_socks_is_held_for_a_while_and_let_out_once(table):
+    settling, _ = watch([table] * 8)
+    settling.examine()
+    settling.found(Finding(EVERYWHERE, EVERYWHERE, free=cells(np.s_[70:])))
+    steps = [(settling.look(Frame(table, seconds)), settling.release()) for seconds in range(1, 6)]
+    assert steps == [*[(State.HOLDING, False)] * 3, (State.HOLDING, True), (State.IDLE, False)]
+
+
+def test_what_creeps_too_slowly_to_be_motion_is_examined_in_the_end(table):
+    settling, _ = watch([table] * 8)
+    settling.examine()
+    fading = (cv2.addWeighted(table, 1 - n / 40, with_arm(table, 100), n / 40, 0) for n in range(41))
+    assert State.SETTLED in [settling.look(Frame(each, 1 + n / RATE)) for n, each in enumerate(fading)]
 
 
 def test_the_picture_to_judge_has_half_the_noise_of_a_frame(table):
-    detector, rests = watch(noisy(table, number) for number in range(8))
-    one, mean = (np.std(picture - table * 0.4) for picture in (noisy(table, 0), detector.examine(rests[-1])))
+    settling, _ = watch(noisy(table, number) for number in range(8))
+    one, mean = (np.std(picture - table * 0.4) for picture in (noisy(table, 0), settling.examine()))
     assert mean < 0.55 * one

@@ -82,9 +82,10 @@ def test_an_arm_fidgeting_clear_of_the_socks_blocks_nothing():
 def test_a_child_fiddling_with_their_socks_holds_up_only_their_own_seat():
     room = Room(seats=True)
     picture = lay(room.top, "===", "====")
-    [early] = room.show(picture, 3.4, hand=room.top.slot(0, 1), wag=0.4)
+    # At the end of the row, so that some of the child's pairs are still in view.
+    [early] = room.show(picture, 3.4, hand=room.top.slot(0, 2), wag=0.4)
     assert [place.covered for place in early.places] == [True, False] and counts(early)[1] == 4
-    assert {early.report.pairs[pair].verdict for pair in early.places[0].pairs} <= {"unsure"}
+    assert {early.report.pairs[pair].verdict for pair in early.places[0].pairs} == {"unsure"}
     [late] = room.show(picture)
     assert counts(late) == [3, 4] and late.clear
 
