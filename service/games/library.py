@@ -89,12 +89,10 @@ class Games:
         """Starts a game, and tells the one that it `follows`, if that can still be read."""
 
         def work() -> Reply:
-            new, old = self._start(moves.start(setup)), None
+            log, old = moves.start(setup), None
             with suppress(Problem, StorageError):
                 old = self._load(follows) if follows else None
-            if old is not None:
-                self._append(old.id, old, [RematchStarted(new.id)])
-            return self._reply(201, new)
+            return self._reply(201, self._start(log, old))
 
         return self._once(key, follows, work)
 
@@ -130,9 +128,7 @@ class Games:
                 running = self._load(old.game.rematch)
                 if running.game.phase != "finished" and running.game.setup == old.game.setup:
                     return self._reply(200, running)
-            new = self._start(moves.start_again(old.game))
-            self._append(game_id, old, [RematchStarted(new.id)])
-            return self._reply(201, new)
+            return self._reply(201, self._start(moves.start_again(old.game), old))
 
         return self._once(key, game_id, work)
 
@@ -199,8 +195,11 @@ class Games:
             del self._folded[next(iter(self._folded))]
         return saved
 
-    def _start(self, log: Sequence[Event]) -> Saved:
-        return self._append(secrets.token_hex(6), None, log)
+    def _start(self, log: Sequence[Event], after: Saved | None) -> Saved:
+        game_id = secrets.token_hex(6)
+        if after is not None:
+            self._append(after.id, after, [RematchStarted(game_id)])
+        return self._append(game_id, None, log)
 
     def _append(self, game_id: str, saved: Saved | None, log: Sequence[Event]) -> Saved:
         if saved is not None and not log:
