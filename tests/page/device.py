@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from tests.camera.waiting import eventually
 from tests.service.running import PATIENCE_S
 
 SIZES = {
@@ -16,18 +17,28 @@ SIZES = {
 SCREENSHOTS = os.environ.get("SOCKCHECK_SCREENSHOTS")
 """A folder that gets a picture of every screen that is inspected, at each size."""
 PAUSE_REVEAL = 'if (location.host) localStorage["sockcheck.1.paused"] ??= true'
+SKIP_RESTS = """const sheet = new CSSStyleSheet();
+sheet.replaceSync(".resting.resting * { pointer-events: auto !important }");
+document.adoptedStyleSheets = [sheet];"""
 
 expect.set_options(timeout=PATIENCE_S * 1000 / 2)
 
 
 class Device:
-    def __init__(self, browser, size, paused=True, **options):
-        """The reveal is paused at first, or on a busy machine it would be over before a test looks."""
+    def __init__(self, browser, size, paused=True, rests=False, **options):
+        """The reveal is paused at first, or on a busy machine it would be over before a test looks.
+
+        Only with `rests` does each new screen ignore taps at first, which costs half a second a tap.
+        """
         self.size = size
         settings = {**SIZES[size], "locale": "en-GB", "reduced_motion": "reduce", **options}
         self.page = browser.new_context(**settings).new_page()
         if paused:
             self.page.add_init_script(PAUSE_REVEAL)
+        if rests:
+            self.page.clock.install(time=0)
+        else:
+            self.page.add_init_script(SKIP_RESTS)
         self.page.set_default_timeout(PATIENCE_S * 1000 / 2)
         self.errors = []
         self.hosts = set()
@@ -48,6 +59,17 @@ class Device:
     def forgive_failed_requests(self):
         """The browser itself logs each request that fails. For tests that make one fail."""
         self.errors[:] = [error for error in self.errors if not error.startswith("Failed to load resource")]
+
+    def hold(self, pattern):
+        """Keeps the next such request from leaving. Gives a function that waits for its route."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route), times=1)
+
+        def route():
+            eventually(lambda: self.page.evaluate("0") or held)
+            return held[0]
+
+        return route
 
     def button(self, name, within=None):
         scope = within or self.page.locator("dialog, #app:not(:has(dialog))")
@@ -98,6 +120,10 @@ class Device:
             if size == self.size or not path.exists():
                 self.page.set_viewport_size(SIZES[size]["viewport"])
                 self.page.screenshot(path=path, full_page=whole)
+
+
+def open_game(device, service, path, size="laptop", **options):
+    return device(size, f"{service.url}/#/game/{path.rpartition('/')[2]}", **options)
 
 
 def all_see(devices, screen, title=None, *, inspect=None):

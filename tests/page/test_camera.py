@@ -5,12 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.camera.tables import SIZE, lay
-from tests.page.device import all_see, skip_reveal
+from tests.page.device import all_see, open_game, skip_reveal
 from tests.service.running import PATIENCE_S, typed_round
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
 from training.video.tabletop import Tabletop
-from training.video.webcam import Sensor
+from training.video.webcam import Arm, Sensor
 
 # A video does not wait for a test, so the page keeps a list of what it showed.
 NOTE_SIGHTS = """window.sights = new Set();
@@ -35,6 +35,7 @@ def camera(service):
         camera.show = show
         yield camera
         service.http.delete("/camera")
+        service.http.put("/camera/sitters", json={"sitters": []})
 
 
 def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, device, service, connect_phone):
@@ -47,9 +48,10 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
     phone.reads("Fox calls")
     for each in (laptop, phone):
         each.page.evaluate(NOTE_SIGHTS)
+    real = f"/games/{laptop.page.url.rpartition('/')[2]}"
     laptop.tap("Camera", "Sample video")
-    expect(laptop.page.locator(".chair")).to_have_count(2)
-    laptop.tap("Done")
+    laptop.inspect("video-asks")
+    laptop.tap("Watch it")
     expect(phone.page.locator(".live canvas[data-source=sample]")).to_be_visible()
     for each in (laptop, phone):
         expect(each.page.locator("h1")).to_have_text("Fox wins!", timeout=4 * PATIENCE_S * 1000)
@@ -57,6 +59,7 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
         sights = set(each.page.evaluate("[...sights]"))
         assert sights >= {"reveal odd 1:1", "reveal 2:1", "winner 3:2"}
         each.inspect("video-winner")
+    assert service.http.get(real).json()["rounds"] == []
 
 
 def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(camera, device, service):
@@ -71,8 +74,8 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     laptop.tap("Connect", "Lay out 2 seats", "Seat 1: Fox")
     laptop.inspect("who-sits")
     laptop.tap("Owl")
-    expect(laptop.button("Seat 2: Fox")).to_be_visible()
-    expect(phone.page.locator(".chair")).to_have_count(2)
+    for each in both:
+        expect(each.button("Seat 2: Fox")).to_be_visible()
     all_see(both, "camera", inspect="camera")
 
     for each in both:
@@ -111,7 +114,40 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     camera.plugged = False
     phone.reads("The camera is gone.")
     phone.tap("Grabbed!", "Fox")
-    all_see(both, "hands-away", inspect="hands-away")
+    all_see(both, "count")
+    phone.tap("5", within=phone.card(0))
+    phone.tap("Hand out the pegs", "Yes, none", "Next round", "Grabbed!", "Owl")
+    all_see(both, "count", "Owl has the monster!")
+
+
+def test_a_camera_that_cannot_be_opened_is_explained_in_the_pages_language(device, service):
+    phone = device("phone", f"{service.url}/#/camera", locale="de-DE")
+    phone.page.locator("summary").click()
+    with MjpegCamera(lambda _: None, 1, "ann:secret") as locked:
+        for url, cause in (
+            (locked.url, "ein anderes Passwort"),
+            (f"{service.url}/nothing", "antwortet keine Kamera"),
+            (service.url, "die Webseite der Kamera"),
+        ):
+            phone.page.locator("input[name=address]").fill(url)
+            phone.page.keyboard.press("Enter")
+            phone.reads(cause)
+    phone.inspect("camera-error")
+    phone.forgive_failed_requests()
+
+
+def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera, device, service):
+    top = Tabletop(6, 2, SIZE)
+    picture = lay(top, "=====", "==").copy()
+    Arm(np.random.default_rng(5), top.sock * 1.5, 900).draw(picture, top.slot(0, 2), top.outwards(0))
+    camera.show(picture)
+    path = service.new_game("Fox", "Owl")
+    service.http.put("/camera", json={"source": camera.url})
+    service.http.put("/camera/game", json={"game": path.rpartition("/")[2]})
+    phone = open_game(device, service, path, "phone")
+    expect(phone.page.locator(".tag > svg.art")).to_be_visible()
+    phone.tap("Grabbed!", "Fox")
+    all_see([phone], "hands-away", inspect="hands-away")
     phone.tap("We will count")
     phone.sees("count")
 
@@ -161,10 +197,12 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     all_see(both, "winner", "Fox wins!", inspect="live-decider-winner")
 
 
-def test_calibration_follows_pictures(camera, device, service):
+def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(camera, device, service):
     camera.show(Pinhole().see_sheet())
     service.http.put("/camera", json={"source": camera.url})
     phone = device("phone", f"{service.url}/#/calibrate")
+    downloads = []
+    phone.page.on("download", lambda download: downloads.append(download))
     with phone.page.expect_download() as saving:
         phone.tap("A4")
     assert saving.value.path().read_bytes().startswith(b"%PDF")
@@ -181,4 +219,27 @@ def test_calibration_follows_pictures(camera, device, service):
     phone.reads("All measured!")
     phone.reads("pixels long, which is enough.")
     phone.inspect("calibrate-done")
-    assert service.http.get("/camera").json()["calibration"]["measured"]
+
+    def saved():
+        state = service.http.get("/camera").json()
+        return state["calibration"]["measured"], len(state["saved_seats"])
+
+    phone.tap("Move the seats")
+    expect(phone.page.locator(".chair")).to_have_count(2)
+    assert saved() == (True, 0)
+    phone.tap("Keep these seats", "Seat 1: Fox", "Owl", "Calibrate", "Start afresh")
+    phone.inspect("forget")
+    phone.tap("No, leave it", "Back")
+    assert saved() == (True, 2)
+
+    camera.show(lay(Tabletop(6, 2, SIZE)))
+    phone.reads("The picture has changed its size.")
+    expect(phone.page.locator("main")).not_to_contain_text("looks good")
+    expect(phone.button("Seat 1: Owl")).to_be_visible()
+    phone.tap("Move the seats", "Keep these seats")
+    phone.reads("changing the seats forgets its calibration")
+    assert saved() == (True, 2)
+    phone.tap("Yes, forget it")
+    phone.reads("The picture looks good.")
+    expect(phone.button("Seat 1: Owl")).to_be_visible()
+    assert saved() == (False, 2) and len(downloads) == 1

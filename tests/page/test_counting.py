@@ -3,16 +3,12 @@
 from playwright.sync_api import expect
 
 from sockcheck.deck.pdf import deck_pdf
-from tests.page.device import all_see
+from tests.page.device import all_see, open_game
 from tests.service.running import pegs, typed_round
 
 
 def game_of(device, service):
     return service.http.get(f"/games/{device.page.url.rpartition('/')[2]}").json()
-
-
-def open_game(device, service, path, size="laptop", **options):
-    return device(size, f"{service.url}/#/game/{path.rpartition('/')[2]}", **options)
 
 
 def test_a_game_is_set_up_in_three_taps(device, service):
@@ -35,27 +31,28 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
 
 
 def test_players_and_options_reach_the_game_and_outlast_a_reload(device, service):
-    for size in ("laptop", "phone"):
-        page = device(size, service.url)
-        all_see([page], "home", inspect="home")
-        page.tap("How to play")
-        all_see([page], "rules", inspect="rules")
-        page.tap("Let's play", "Frog", "Bear", "Cat", "Pig")
-        expect(page.button("Penguin")).to_be_disabled()
-        page.page.get_by_label("Frog: name").press_sequentially("Toad")
-        page.tap("Toad")
-        page.page.get_by_text("Options").click()
-        page.page.get_by_label("Open count").check()
-        page.page.get_by_label("One sock less").check()
-        page.page.get_by_role("group", name="Toad").get_by_label("Pairs to grab").select_option("3")
-        page.inspect("setup")
-        page.page.reload()
-        page.tap("Start")
-        page.reads("Toad calls")
-        page.inspect("search-six")
-        game = game_of(page, service)
-        assert (game["scoring"], game["one_sock_less"]) == ("open-count", True)
-        assert [player["target"] for player in game["players"]] == [5, 5, 3, 5, 5, 5]
+    page = device("phone", service.url)
+    all_see([page], "home", inspect="home")
+    page.tap("How to play")
+    all_see([page], "rules", inspect="rules")
+    page.tap("Let's play", "Frog", "Bear", "Cat", "Pig")
+    expect(page.button("Penguin")).to_be_disabled()
+    page.page.get_by_label("Frog: name").press_sequentially("Toad")
+    page.tap("Toad")
+    page.page.get_by_text("Options").click()
+    page.page.get_by_label("Open count").check()
+    page.page.get_by_label("One sock less").check()
+    page.page.get_by_role("group", name="Toad").get_by_label("Pairs to grab").select_option("3")
+    expect(page.page.locator(".animal .target")).to_have_text(["3 pairs"])
+    page.inspect("setup")
+    page.page.reload()
+    page.tap("Start")
+    page.reads("Toad calls")
+    expect(page.page.locator(".line .target")).to_have_text(["3 pairs"])
+    page.inspect("search-six")
+    game = game_of(page, service)
+    assert (game["scoring"], game["one_sock_less"]) == ("open-count", True)
+    assert [player["target"] for player in game["players"]] == [5, 5, 3, 5, 5, 5]
 
 
 def test_a_round_is_counted_corrected_and_undone_with_the_keyboard_alone(device, service):

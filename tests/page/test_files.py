@@ -5,12 +5,14 @@ import os
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from typing import get_args
 
 import httpx
 import pytest
 
 from sockcheck.calibration.advice import Code
+from sockcheck.camera.address import Cause
 from sockcheck.game.questions import QuestionKind
 from sockcheck.game.scoring import CountResult, Grab
 from sockcheck.game.setup import Scoring
@@ -44,6 +46,7 @@ def test_every_text_that_a_script_names_exists():
         ("camera.status", Status, ("off", "live")),
         ("check", PhotoVerdict, ()),
         ("difference", What, ()),
+        ("problem", Cause, ()),
         ("question", QuestionKind, ()),
         ("reason", CountResult, ("skipped",)),
         ("reason", Grab, ()),
@@ -59,6 +62,16 @@ def test_every_code_that_the_service_sends_has_words(prefix, codes, unsaid):
 
 def test_every_warning_has_words():
     assert {f"warning.{code}" for code in TEXTS} <= set(STRINGS["en"])
+
+
+def test_no_scripts_import_each_other_in_a_circle():
+    imports = {
+        file: {
+            (file.parent / name).resolve() for name in re.findall(r'from "(\..+)";', file.read_text("utf-8"))
+        }
+        for file in STATIC.resolve().glob("js/**/*.js")
+    }
+    assert any(imports.values()) and set(TopologicalSorter(imports).static_order()) == set(imports)
 
 
 def test_nothing_is_parsed_as_html_and_nothing_needs_https():

@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.page.device import all_see, skip_reveal
+from tests.page.device import all_see, open_game, skip_reveal
 from tests.service.photos import photo_of
 from tests.service.running import running
 
@@ -105,7 +105,7 @@ def test_a_failed_upload_says_why_and_can_be_retried(device, service):
     service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
-    phone = device("phone", f"{service.url}/#/game/{path.rpartition('/')[2]}")
+    phone = open_game(device, service, path, "phone")
     phone.send_photo(b"a shopping list, and no photo at all", phone.card(1))
     phone.reads("That file is not a photo.")
     expect(phone.button("Try again")).to_have_count(0)
@@ -173,7 +173,9 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     phone.page.reload()
     phone.tap("Same")
     all_see(both, "result", "Pegs for Fox and Owl!")
-    phone.tap("Fox")
+    # The table has said who of these two is older.
+    phone.tap("Next round")
+    phone.reads("Owl calls")
 
     # Owl seems short of pairs, until the table adds the missing ones.
     phone.tap("Grabbed!", "Owl")
@@ -189,6 +191,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
         matching = phone.card(owl).get_by_role("group", name="Pairs that match")
         expect(matching.locator("output")).to_have_text(str(pairs))
         phone.tap("One more", within=matching)
+    phone.tap("Hand out the pegs")
 
     all_see(both, "decider", inspect="decider")
     phone.sees_pegs(3, 3, 0)
@@ -211,7 +214,10 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device
         path, port = service.new_game("Mole", "Duck"), str(service.port)
         service.http.post(f"{path}/round/players/0/photo", content=photo_of("mmmmo"))
         service.http.post(f"{path}/round/score", json={"grabber": "Mole"})
-        laptop = device("laptop", f"{service.url}/#/game/{path.rpartition('/')[2]}")
+        asking = service.new_game("Mole", "Duck")
+        service.http.post(f"{asking}/round/players/1/photo", content=photo_of("m", grey=True))
+        service.http.post(f"{asking}/round/score", json={"grabber": None})
+        laptop = open_game(device, service, path)
         skip_reveal(laptop)
         laptop.page.reload()
         laptop.sees("result", "No peg this time")
@@ -223,5 +229,10 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device
         expect(laptop.page.locator(".small-pair")).to_have_count(5)
         laptop.reads("They do not match.")
         laptop.inspect("restarted")
+        laptop.page.goto(f"{service.url}/#/game/{asking.rpartition('/')[2]}")
+        laptop.reads("The photo is gone")
+        laptop.inspect("question-restarted")
+        laptop.tap("Same")
+        laptop.sees("result", "A peg for Duck!")
         laptop.page.goto("about:blank")
     laptop.forgive_failed_requests()

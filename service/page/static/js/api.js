@@ -1,6 +1,6 @@
 // Requests to the service, and what the page says when one fails.
 
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 import { known, t } from "./words.js";
 
 // Long enough for a large photo over poor Wi-Fi; a phone that slept can otherwise wait for ever.
@@ -40,6 +40,17 @@ export async function request(method, path, body, key) {
   }
   if (!reply.ok) throw new Failure(content.code, reply.status, content.detail);
   return content;
+}
+
+let away = false;
+
+/** Hears from those who keep asking whether the service answers, and says when it is back. */
+export function noteAnswer(answered) {
+  if (answered && away) {
+    if (state.problem?.failure.code === "offline") update({ problem: null });
+    dispatchEvent(new Event("service-back"));
+  }
+  away = !answered;
 }
 
 /** crypto.randomUUID needs HTTPS, which a phone on the home network does not have. */

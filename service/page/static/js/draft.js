@@ -16,12 +16,10 @@ export const newPlayer = (picture) => ({
   matching_socks: false,
 });
 
-/** `seats` holds a picture, or null, for each seat under the camera. */
 export const draft = remembered("draft", {
   players: PICTURES.slice(0, FEWEST_PLAYERS).map(newPlayer),
   scoring: "standard",
   one_sock_less: false,
-  seats: [],
 });
 
 export const changeDraft = (changes) => draft.set({ ...draft.get(), ...changes });
@@ -36,14 +34,4 @@ export function draftPlayers() {
   return draft
     .get()
     .players.map((each) => ({ ...each, name: each.name.trim() || t(`picture.${each.picture}`) }));
-}
-
-/** Who sits in each of so many seats: as chosen, and those without a seat in the free ones. */
-export function draftSeating(seats) {
-  const players = draftPlayers();
-  const chosen = Array.from({ length: seats }, (_, at) =>
-    players.find((each) => each.picture === draft.get().seats[at]),
-  );
-  const standing = players.filter((each) => !chosen.includes(each));
-  return chosen.map((each) => each ?? standing.shift() ?? null);
 }

@@ -1,11 +1,9 @@
-// Keeps `state.game` in step with the service, and sends moves.
+// Keeps `state.game` in step with the service.
 
-import { attempt, newKey, request } from "./api.js";
+import { noteAnswer, request } from "./api.js";
 import { go, state, update } from "./state.js";
 
 const RECONNECT_MS = 1500;
-// Another device made the move first, and the stream is about to show it.
-const OVERTAKEN = ["moved_on", "wrong_phase"];
 
 let followed = null;
 let stream = null;
@@ -44,46 +42,24 @@ async function diagnose() {
     addEventListener("hashchange", () => update({ problem: { failure } }), { once: true });
     return;
   }
-  if (failure) update({ offline: failure });
+  noteAnswer(!failure);
+  update({ offline: failure ?? false });
   clearTimeout(timer);
   timer = setTimeout(connect, RECONNECT_MS);
 }
 
-function receive(game) {
+export function receive(game) {
   const before = state.game;
+  noteAnswer(true);
   if (game.id !== followed || game.version < before?.version) return;
   update({ game, offline: false });
   if (game.rematch && before && game.rematch !== before.rematch) go("game", game.rematch);
 }
 
-let queue = Promise.resolve();
-const waiting = new Set();
-
-/** Sends one move after those before it. A second tap on the same thing, while the first is on its way, is dropped. */
-export function move(method, path, body) {
-  const signature = JSON.stringify([method, path, body]);
-  if (waiting.has(signature)) return queue;
-  waiting.add(signature);
-  const send = sender(method, path, body);
-  queue = queue.then(() => attempt(send)).finally(() => waiting.delete(signature));
-  return queue;
+/** Starts a game, to which every device that shows the last one moves on. Resolves to the game. */
+export async function startGame(options, key) {
+  const [last] = (await request("GET", "/games?limit=1")).games;
+  return request("POST", "/games", { ...options, follows: last?.id }, key);
 }
-
-/** A function that makes the move, in the round that is showing now. However often it is called, it counts once. */
-export function sender(method, path, body) {
-  const { id, round } = state.game;
-  const key = newKey();
-  return async () => {
-    try {
-      const game = await request(method, `/games/${id}${path}?round=${round}`, body, key);
-      receive(game);
-      return game;
-    } catch (failure) {
-      if (body instanceof Blob || !OVERTAKEN.includes(failure.code)) throw failure;
-    }
-  };
-}
-
-export const undo = () => move("POST", "/undo", { version: state.game.version });
 
 export const player = (name) => state.game.players.find((each) => each.name === name);

@@ -18,13 +18,15 @@ import { seatsScreen } from "./screens/seats.js";
 import { setupScreen } from "./screens/setup.js";
 import { play, speak } from "./sound.js";
 import { onChange, state, update } from "./state.js";
+import { rest } from "./taps.js";
 import { loadWords, t } from "./words.js";
 
 /**
  * A screen returns { name, title, body } and may add:
- * `step`, which tells one moment of it from the next; `above`, shown over the title; `tune` and
- * `said`, for the ears; `enter`, called when the moment begins; `keys`, what plain keys do; and
- * `onPhoto`, which gets a photo that is dropped or pasted.
+ * `step`, which tells one moment of it from the next; `controls`, which does so for its buttons, if
+ * they change at other times; `above`, shown over the title; `tune` and `said`, for the ears; `enter`,
+ * called when the moment begins; `keys`, what plain keys do; and `onPhoto`, which gets a photo that is
+ * dropped or pasted.
  */
 const SCREENS = new Map(
   Object.entries({
@@ -44,6 +46,7 @@ const SCREENS = new Map(
 const SIDEWAYS_PHONE_PX = 480;
 
 let shown = null;
+let tappable = [];
 
 function readAddress() {
   const [, screen, id] = location.hash.split("/");
@@ -78,6 +81,9 @@ function draw() {
     !state.dialog && problemBar(),
     dialog(),
   );
+  const now = [screen.name, screen.controls ?? screen.step, state.dialog];
+  if (before && now.some((part, at) => part !== tappable[at])) rest();
+  tappable = now;
   document.title = screen.name === "home" ? screen.title : `${screen.title} · sockcheck`;
   if (isNew && before) {
     scrollTo(0, innerHeight < SIDEWAYS_PHONE_PX ? document.querySelector("main").offsetTop : 0);
@@ -96,7 +102,7 @@ function begin(screen, titleHasFocus) {
 function receivePhoto(event, files) {
   if (!files?.length) return;
   event.preventDefault();
-  shown?.onPhoto?.(files[0]);
+  if (!state.dialog) shown?.onPhoto?.(files[0]);
 }
 
 addEventListener("hashchange", readAddress);
@@ -105,7 +111,7 @@ addEventListener("drop", (event) => receivePhoto(event, event.dataTransfer.files
 addEventListener("paste", (event) => receivePhoto(event, event.clipboardData?.files));
 addEventListener("keydown", (event) => {
   const elsewhere = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select");
-  if (!elsewhere && !event.repeat) shown?.keys?.[event.key]?.();
+  if (!elsewhere && !event.repeat) (state.dialog?.describe() ?? shown)?.keys?.[event.key]?.();
 });
 
 await Promise.all([loadWords(), loadArt(), watchCamera()]);

@@ -5,9 +5,9 @@ export const state = {
   game: null,
   camera: null,
   offline: false,
-  /** { text, retry } for the last thing that went wrong. */
+  /** { failure, retry } for the last thing that went wrong. */
   problem: null,
-  /** A function that describes the open dialog. */
+  /** The open dialog: { describe, lasting, game }. */
   dialog: null,
 };
 

@@ -1,7 +1,7 @@
 // The score: each player's pegs on a clothes-line.
 
 import { h } from "../dom.js";
-import { art, face, nameOf } from "../parts/art.js";
+import { art, face, lowerTarget, nameOf } from "../parts/art.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 
@@ -18,7 +18,7 @@ export function clothesLine(withheld = []) {
     return h(
       "li",
       { "data-pegs": count },
-      h("span.hung", face(player), nameOf(player)),
+      h("span.hung", face(player), nameOf(player), lowerTarget(player)),
       h("span.pegs", { role: "img", "aria-label": t("pegs", { count }) }, pegs),
     );
   };

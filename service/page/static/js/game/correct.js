@@ -2,7 +2,8 @@
 
 import { download } from "../api.js";
 import { h } from "../dom.js";
-import { move, undo } from "../game-link.js";
+import { player } from "../game-link.js";
+import { move } from "../outbox.js";
 import { art, sign } from "../parts/art.js";
 import { button, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
@@ -11,7 +12,7 @@ import { shotOf } from "../photos.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 
-export const laidIn = (spread) => [...spread.pairs, ...spread.singles];
+export const laidIn = (spread) => [...spread.pairs, ...spread.singles, ...spread.ignored];
 
 /** A pair or single of the open round, or of the last one, with its spread. */
 export function findPair(id) {
@@ -51,12 +52,14 @@ export function bugReportButton({ photo }) {
 }
 
 export function examine(id) {
-  openDialog(() => {
+  const describe = () => {
     const found = findPair(id);
     if (!found) return null;
     const { spread, pair, scored } = found;
-    const change = (method, body) => rescoring(scored, () => move(method, `/round/pairs/${id}`, body));
-    const rule = closing((ruling) => ruling !== pair.verdict && change("PUT", { ruling }));
+    const path = `/${scored ? "rounds/last" : "round"}/pairs/${id}`;
+    const rule = closing(
+      (ruling) => ruling !== pair.verdict && move("PUT", path, { ruling }, { player: player(spread.player) }),
+    );
     return {
       title: t("correct.title"),
       body: [
@@ -64,21 +67,12 @@ export function examine(id) {
         pair.ruling && pair.seen && h("p.hint", t("correct.overruled")),
         answerButtons(rule),
         row(
-          button(
-            "bin",
-            t("correct.remove"),
-            closing(() => change("DELETE")),
-            { class: "quiet" },
-          ),
+          pair.verdict !== "ignored" &&
+            button("bin", t("correct.remove"), () => rule("ignored"), { class: "quiet" }),
           bugReportButton(spread),
         ),
       ],
     };
-  });
-}
-
-/** A scored round is taken back for the change, and then scored again. */
-async function rescoring(scored, change) {
-  if (scored && !(await undo())) return;
-  if ((await change()) && scored) await move("POST", "/round/score");
+  };
+  openDialog(describe, { lasting: true });
 }

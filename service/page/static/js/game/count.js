@@ -1,36 +1,33 @@
 // After the grab: everyone's pairs, from photos or counted by people, and then the score.
 
-import { attempt } from "../api.js";
-import { checkNow, refereeing } from "../camera-link.js";
+import { attempt, request } from "../api.js";
+import { hasPicture, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
-import { move, player } from "../game-link.js";
+import { player } from "../game-link.js";
+import { move, onItsWay } from "../outbox.js";
 import { art, face, monster, nameOf, sign } from "../parts/art.js";
 import { advice, button, menu, stepper } from "../parts/controls.js";
 import { askFirst } from "../parts/dialog.js";
 import { warningTexts } from "../parts/pair.js";
-import { remembered, state } from "../state.js";
+import { state } from "../state.js";
 import { listed, t } from "../words.js";
 import { spreadPairs } from "./correct.js";
-import { askWhoGrabbed } from "./search.js";
-import { playerPhoto, uploading } from "./upload.js";
+import { askWhoGrabbed, cancelGrab } from "./grab.js";
+import { isAboutPicture } from "./question.js";
+import { playerPhoto } from "./upload.js";
 
-/** The round in which this device asked for the counts, where the game would show something else. */
-const fixed = remembered("fixed", null);
-
-const thisRound = () => `${state.game.id} ${state.game.round}`;
-
-export const fixing = () => fixed.get() === thisRound();
-
-export const startFixing = () => fixed.set(thisRound());
+// The row never changes, so a second tap finds the same number.
+const USUAL_COUNTS = [0, 1, 2, 3, 4, 5, 6];
 
 export function countScreen() {
   const { grabber, spreads } = state.game.open_round;
   const ordered = [...spreads].sort((one, other) => (other.player === grabber) - (one.player === grabber));
-  const rename = (name) => move("PUT", "/round/grabber", { grabber: name });
   const ready = spreads.every((spread) => spread.source);
   return {
     name: "count",
     title: grabber === null ? t("count.nobody") : t("count.title", { name: grabber }),
+    // A photo makes its card taller, which moves the buttons below it.
+    controls: `${grabber} ${spreads.map((spread) => spread.photo?.id)}`,
     tune: "grab",
     body: [
       h("p.hint", t("count.how")),
@@ -38,13 +35,10 @@ export function countScreen() {
         "div.spreads",
         ordered.map((spread) => spreadCard(spread, spread.player === grabber)),
       ),
-      button(art("peg", "peg won"), t("count.score"), score, {
-        class: ready ? "go big" : "big",
-        disabled: state.game.players.some(uploading),
-      }),
+      button(art("peg", "peg won"), t("count.score"), score, { class: ready ? "go big" : "big" }),
       menu(
-        refereeing() && button("webcam", t("camera.check"), () => attempt(checkNow), { class: "quiet" }),
-        button("fix", t("grab.other"), () => askWhoGrabbed(rename), { class: "quiet" }),
+        refereeing() && hasPicture() && button("webcam", t("camera.check"), askToCount, { class: "quiet" }),
+        button("fix", t("grab.other"), askWhoGrabbed, { class: "quiet" }),
         button("back", t("grab.cancel"), cancelGrab, { class: "quiet" }),
       ),
     ],
@@ -54,6 +48,9 @@ export function countScreen() {
 function spreadCard(spread, grabbed) {
   const owner = player(spread.player);
   const seen = spread.source === "photo" || spread.source === "camera";
+  const mistrusted = state.game.open_round.questions.some(
+    (question) => question.player === owner.name && isAboutPicture(question),
+  );
   return h(
     "section.card.spread",
     { key: owner.index, "data-player": owner.index, "aria-label": owner.name },
@@ -65,55 +62,58 @@ function spreadCard(spread, grabbed) {
       playerPhoto(owner, t(seen ? "count.retake" : "count.photo"), { class: !spread.source && "go" }),
     ),
     seen && [spreadPairs(spread), advice(warningTexts(spread.warnings))],
-    h("div.tallies", seen ? pairStepper(spread, "match") : numbers(spread), pairStepper(spread, "odd")),
+    (!spread.photo || mistrusted) && numbers(spread, mistrusted),
+    h(
+      "div.tallies",
+      (seen || spread.correct >= USUAL_COUNTS.at(-1)) && pairStepper(spread, "match"),
+      pairStepper(spread, "odd"),
+    ),
   );
 }
 
-const typeCount = (spread, count) =>
-  move("PUT", `/round/players/${player(spread.player).index}/count`, {
-    correct: spread.correct,
-    odd: spread.odd,
-    ...count,
-  });
-
-/** One tap for the usual counts; the row grows for a player who has more. */
-function numbers(spread) {
-  const most = Math.max(player(spread.player).target, spread.correct + 1);
-  const first = Math.max(0, most - 6);
-  const number = (_, index) => {
-    const correct = first + index;
-    const props = {
-      key: correct,
+function numbers(spread, mistrusted) {
+  const owner = player(spread.player);
+  const odd = () => (mistrusted ? 0 : (state.game?.open_round?.spreads[owner.index] ?? spread).odd);
+  const type = (correct) =>
+    move("PUT", `/round/players/${owner.index}/count`, () => ({ correct, odd: odd() }), {
+      player: owner,
+      replaces: true,
+    });
+  const number = (correct) =>
+    button(null, String(correct), () => type(correct), {
       class: "round",
-      "aria-pressed": Boolean(spread.source) && correct === spread.correct,
-    };
-    return button(null, String(correct), () => typeCount(spread, { correct }), props);
-  };
+      "aria-pressed": spread.source === "typed" && correct === spread.correct,
+    });
   return h(
     "div.stepper.numbers",
     { role: "group", "aria-label": t("count.match") },
     sign("match"),
-    Array.from({ length: most - first + 1 }, number),
+    USUAL_COUNTS.map(number),
   );
 }
 
 function pairStepper(spread, verdict) {
+  const about = { player: player(spread.player) };
+  const rule = ({ id }, ruling) => move("PUT", `/round/pairs/${id}`, { ruling }, about);
   const pairs = spread.pairs.filter((pair) => pair.verdict === verdict);
-  const steps = {
-    more: () =>
-      move("POST", `/round/players/${player(spread.player).index}/pairs`, { match: verdict === "match" }),
-    less: () => move("DELETE", `/round/pairs/${pairs.at(-1).id}`),
-  };
-  return stepper(sign(verdict), t(`count.${verdict}`), pairs.length, steps);
+  // The pair that a person misses in the tally is most likely one that is already shown.
+  const shown =
+    [...spread.pairs, ...spread.singles].find((pair) => ["unsure", "stacked"].includes(pair.verdict)) ??
+    spread.ignored.find((pair) => pair.seen === verdict);
+  const add = () =>
+    move("POST", `/round/players/${about.player.index}/pairs`, { match: verdict === "match" }, about);
+  const last = pairs.at(-1);
+  return stepper(sign(verdict), t(`count.${verdict}`), pairs.length, {
+    more: () => (shown ? rule(shown, verdict) : add()),
+    less: () =>
+      last.seen ? rule(last, "ignored") : move("DELETE", `/round/pairs/${last.id}`, undefined, about),
+  });
 }
 
 function score() {
-  const send = () => {
-    fixed.set(null);
-    move("POST", "/round/score");
-  };
+  const send = () => move("POST", "/round/score");
   const names = state.game.open_round.spreads
-    .filter((spread) => !spread.source)
+    .filter((spread) => !spread.source && !onItsWay(player(spread.player)).length)
     .map((spread) => spread.player);
   if (!names.length) return send();
   askFirst(
@@ -125,11 +125,7 @@ function score() {
   );
 }
 
-function cancelGrab() {
-  const clear = () => {
-    fixed.set(null);
-    move("DELETE", "/round");
-  };
-  if (state.game.open_round.spreads.every((spread) => !spread.source)) return clear();
-  askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear);
+function askToCount() {
+  const count = () => attempt(() => request("POST", "/camera/check?afresh=true"));
+  askFirst(t("recount.title"), t("recount.text"), "webcam", t("recount.yes"), count);
 }

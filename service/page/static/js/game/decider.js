@@ -3,7 +3,8 @@
 import { attempt } from "../api.js";
 import { checkNow, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
-import { move, player } from "../game-link.js";
+import { player } from "../game-link.js";
+import { move } from "../outbox.js";
 import { art, face, nameOf, saying, sign } from "../parts/art.js";
 import { button, playerButton, row } from "../parts/controls.js";
 import { adviceList, liveTable } from "../parts/live-view.js";
@@ -25,7 +26,7 @@ export function deciderScreen() {
   if (camera?.tied.length) return tie(camera.tied);
   const names = listed(decider.players);
   // The camera tries no pair until the last round's socks are gone.
-  const clearing = camera && !last && camera.stage !== "searching";
+  const clearing = camera?.stage === "clearing";
   const opening = clearing ? t("result.mix") : t("decider.text", { names });
   const said = last ? t("decider.wrong", { name: last.player }) : opening;
   const heap = art("guide-mix", "heap");
@@ -57,7 +58,7 @@ export function deciderScreen() {
   return {
     name: "decider",
     title: t("decider.title"),
-    step: clearing ? "clearing" : decider.tries.length,
+    step: clearing && !last ? "clearing" : decider.tries.length,
     said,
     tune: last ? "odd" : clearing ? "peg" : "call",
     body: [
@@ -90,14 +91,17 @@ function tie(names) {
 }
 
 function unsureTry({ player: name, spread }) {
-  const pair = laidIn(spread).find((each) => each.verdict === "unsure" || each.verdict === "stacked");
+  const find = (...verdicts) => laidIn(spread).find((each) => verdicts.includes(each.verdict));
+  // A pair that matches is in doubt only if it may be someone else's.
+  const pair = find("match") ?? find("unsure", "stacked");
   return {
     name: "question",
-    title: t("question.unsure_pair", { name }),
+    title: t(pair.verdict === "match" ? "question.own_pair" : "question.unsure_pair", { name }),
     step: pair.id,
     tune: "unsure",
     body: [
       doubt(player(name), pair, spread),
+      !spread.photo && h("p.hint", t("question.no_decider_photo", { name })),
       answerButtons(decide(name)),
       playerPhoto(player(name), t("count.retake"), { class: "quiet" }),
     ],

@@ -1,9 +1,9 @@
 // Which screen a game shows. It follows from the game alone, so every device, and every reload, shows the same.
 
-import { refereeing } from "../camera-link.js";
+import { hasPicture, refereeing } from "../camera-link.js";
 import { state } from "../state.js";
 import { clothesLine } from "./clothes-line.js";
-import { countScreen, fixing } from "./count.js";
+import { countScreen } from "./count.js";
 import { deciderScreen } from "./decider.js";
 import { questionScreen } from "./question.js";
 import { resultScreen, winnerScreen } from "./result.js";
@@ -25,11 +25,12 @@ function afterReveal(game, scored) {
   const { stage, questions } = game.open_round;
   const camera = refereeing();
   if (stage === "searching") {
-    const tableCleared = camera?.stage === "searching" && state.camera.gameVersion === game.version;
+    const tableCleared = camera?.state === "searching" && state.camera.gameVersion === game.version;
     return scored && (!tableCleared || justRevealed()) ? resultScreen(scored) : searchScreen();
   }
-  if (fixing()) return countScreen();
   if (stage === "held" && questions.length) return questionScreen(questions[0]);
   const uncounted = game.open_round.spreads.every((spread) => !spread.source);
-  return camera && uncounted ? handsAwayScreen() : countScreen();
+  // "searching" is the camera's word from just before the grab, until it is next asked.
+  const watching = hasPicture() && ["searching", "checking"].includes(camera?.stage);
+  return watching && uncounted ? handsAwayScreen() : countScreen();
 }

@@ -1,26 +1,30 @@
 // What the camera cannot decide, it asks the table.
 
 import { h } from "../dom.js";
-import { move, player } from "../game-link.js";
-import { art, face, icon, monster, sign } from "../parts/art.js";
+import { player } from "../game-link.js";
+import { move } from "../outbox.js";
+import { art, face, icon, monster, nameOf, sign } from "../parts/art.js";
 import { advice, button, menu } from "../parts/controls.js";
 import { socksPicture, warningTexts } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 import { answerButtons, findPair, spreadPairs } from "./correct.js";
-import { startFixing } from "./count.js";
+import { startFixing } from "./grab.js";
 import { playerPhoto } from "./upload.js";
+
+/** Whether it is in doubt that the picture shows this player's pairs, all of them and no others. */
+export const isAboutPicture = ({ kind, pair }) => pair === null && kind !== "short_grab";
 
 export function questionScreen(question) {
   const owner = player(question.player);
   const spread = state.game.open_round.spreads[owner.index];
   const rule = (ruling) => move("PUT", `/round/pairs/${question.pair}`, { ruling });
   const body =
-    question.kind === "short_grab"
-      ? shortGrab(owner, spread)
+    question.pair === null
+      ? (isAboutPicture(question) ? wholeCount : shortGrab)(owner, spread, question.kind)
       : [
-          doubt(owner, findPair(question.pair).pair, spread),
+          spread.photo ? doubt(owner, findPair(question.pair).pair, spread) : withoutPhoto(owner),
           question.kind === "single" &&
             button(art("sock"), t("answer.single"), () => rule("single"), { class: "go big" }),
           answerButtons(rule),
@@ -32,14 +36,14 @@ export function questionScreen(question) {
       count: spread.pairs.length,
       target: owner.target,
     }),
-    step: `${question.player} ${question.pair}`,
+    step: `${question.player} ${question.kind} ${question.pair}`,
     tune: "unsure",
     body: [
       h("div.stack", { key: question.pair ?? question.kind }, body),
       advice(warningTexts(spread.warnings)),
       menu(
         playerPhoto(owner, t("count.retake"), { class: "quiet" }),
-        question.pair && button("fix", t("result.fix"), startFixing, { class: "quiet" }),
+        question.pair && spread.photo && button("fix", t("result.fix"), startFixing, { class: "quiet" }),
       ),
     ],
   };
@@ -60,11 +64,42 @@ export function doubt(owner, pair, spread) {
   );
 }
 
+/** After a restart nothing says which pair is meant, but the socks still lie on the table. */
+function withoutPhoto(owner) {
+  return h(
+    "div.card.stack",
+    h("div.owner", face(owner), nameOf(owner), monster("unsure")),
+    h("p", t("question.no_photo", owner)),
+    button("fix", t("hands.count"), startFixing, { class: "go big" }),
+  );
+}
+
+const confirm = (owner) => () => move("POST", `/round/players/${owner.index}/confirm`);
+
+function wholeCount(owner, spread, kind) {
+  const card = (each) =>
+    h(
+      "div.card.spread",
+      h("div.owner", face(player(each.player)), nameOf(player(each.player))),
+      h("p", t("question.pairs", { count: each.pairs.length })),
+      spreadPairs(each),
+    );
+  const answer = (verdict, text, action) =>
+    button(h("span.emblem", sign(verdict)), text, action, { class: "answer", "data-verdict": verdict });
+  return [
+    h("div.spreads", (kind === "grouping" ? state.game.open_round.spreads : [spread]).map(card)),
+    h(
+      "div.answers",
+      answer("match", t("answer.right"), confirm(owner)),
+      answer("odd", t("answer.wrong"), startFixing),
+    ),
+  ];
+}
+
 function shortGrab(owner, spread) {
   const missing = Array.from({ length: Math.max(0, owner.target - spread.pairs.length) }, () =>
     art("sock-blank"),
   );
-  const confirm = () => move("POST", `/round/players/${owner.index}/confirm`);
   return [
     h(
       "div.card.stack",
@@ -73,7 +108,7 @@ function shortGrab(owner, spread) {
     ),
     h(
       "div.answers",
-      button(h("span.emblem", art("sock-blank"), sign("odd")), t("answer.short"), confirm, {
+      button(h("span.emblem", art("sock-blank"), sign("odd")), t("answer.short"), confirm(owner), {
         class: "answer",
         "data-verdict": "odd",
       }),

@@ -3,7 +3,8 @@
 import { attempt, newKey, request } from "../api.js";
 import { refereeing, seat } from "../camera-link.js";
 import { h } from "../dom.js";
-import { player, undo } from "../game-link.js";
+import { player } from "../game-link.js";
+import { undo } from "../outbox.js";
 import { art, face, monster, nameOf, sign } from "../parts/art.js";
 import { button, row } from "../parts/controls.js";
 import { largePair } from "../parts/pair.js";

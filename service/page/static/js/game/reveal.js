@@ -7,6 +7,7 @@ import { button, iconButton, row } from "../parts/controls.js";
 import { differenceTexts, largePair, verdictText } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { remembered, state, update } from "../state.js";
+import { once } from "../taps.js";
 import { t } from "../words.js";
 import { examine } from "./correct.js";
 
@@ -68,6 +69,8 @@ export function revealScreen(round) {
     name: "reveal",
     title: t("reveal.title", { name: spread.player }),
     step: pair.id,
+    // The pairs turn over by themselves, and the buttons must work meanwhile.
+    controls: "reveal",
     said: [verdictText(pair), ...differenceTexts(pair)].join(" "),
     tune: firm(pair.verdict),
     enter: wait,
@@ -80,7 +83,7 @@ export function revealScreen(round) {
         iconButton(paused.get() ? "play" : "pause", t("reveal.pause"), pause, {
           "aria-pressed": paused.get(),
         }),
-        button("next", t("next"), next, { class: "go" }),
+        button("next", t("next"), once(next), { class: "go" }),
         iconButton("skip", t("reveal.skip"), () => turnOver(all)),
       ),
     ],

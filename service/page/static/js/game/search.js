@@ -3,35 +3,29 @@
 import { attempt } from "../api.js";
 import { changeCamera, checkNow, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
-import { move, player } from "../game-link.js";
+import { player } from "../game-link.js";
+import { move } from "../outbox.js";
 import { art, face, monster } from "../parts/art.js";
 import { advice, button, playerButton, row } from "../parts/controls.js";
-import { closing, openDialog } from "../parts/dialog.js";
 import { adviceList, liveTable } from "../parts/live-view.js";
 import { rulesGuide } from "../screens/rules.js";
 import { play, speak } from "../sound.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-import { startFixing } from "./count.js";
+import { askWhoGrabbed, cancelGrab, grab, grabKeys } from "./grab.js";
 
 export function searchScreen() {
   const { game } = state;
   const camera = refereeing();
   const starter = player(game.starter);
-  const grabBy = ({ name }) => grab(name);
   const proposed = player(camera?.proposed);
   const controls = [
     starter ? call(starter) : starterQuestion(),
     (starter || camera) &&
-      h(
-        "button.grab",
-        { type: "button", onclick: () => askWhoGrabbed(grab) },
-        monster(),
-        h("span", t("grab.button")),
-      ),
+      h("button.grab", { type: "button", onclick: askWhoGrabbed }, monster(), h("span", t("grab.button"))),
     proposed &&
-      button(face(proposed), t("grab.proposed", proposed), () => grabBy(proposed), {
-        key: "proposed",
+      button(face(proposed), t("grab.proposed", proposed), () => grab(proposed.name), {
+        key: proposed.name,
         class: "go",
       }),
   ];
@@ -41,7 +35,7 @@ export function searchScreen() {
     step: `${game.round} ${game.starter}`,
     said: starter ? t("call.starts", starter) : starterText(),
     tune: "peg",
-    keys: Object.fromEntries(game.players.map((each) => [each.index + 1, closing(() => grabBy(each))])),
+    keys: grabKeys(),
     body: [
       game.socks_out > 0 && h("p.fine", art("sock-blank"), t("socks_out", { count: game.socks_out })),
       camera
@@ -60,11 +54,12 @@ export function searchScreen() {
   };
 }
 
-function cameraNotes({ stage }) {
+function cameraNotes(camera) {
   return h(
     "div.stack",
     { role: "status" },
-    stage === "clearing" && advice([t("result.mix")]),
+    camera.state === "clearing" && advice([t("result.mix")]),
+    camera.state === "doubting" && advice([t("camera.doubting")]),
     adviceList(state.camera.advice),
   );
 }
@@ -102,34 +97,6 @@ export function starterQuestion() {
   );
 }
 
-function grab(name) {
-  if (refereeing()) return changeCamera("POST", "/grab", { player: name, round: state.game.round });
-  return move("PUT", "/round/grabber", { grabber: name });
-}
-
-/** `answer` gets a name, or null for nobody. */
-export function askWhoGrabbed(answer) {
-  play("grab");
-  openDialog(() => ({
-    title: t("grab.who"),
-    body: [
-      row(
-        state.game.players.map((each) =>
-          playerButton(
-            each,
-            closing(() => answer(each.name)),
-          ),
-        ),
-      ),
-      button(
-        "close",
-        t("grab.nobody"),
-        closing(() => answer(null)),
-      ),
-    ],
-  }));
-}
-
 export function handsAwayScreen() {
   return {
     name: "hands-away",
@@ -144,8 +111,8 @@ export function handsAwayScreen() {
         h("p", t("hands.text")),
         row(
           button("webcam", t("camera.check"), () => attempt(checkNow), { class: "go" }),
-          button("fix", t("hands.count"), startFixing),
-          button("back", t("grab.cancel"), () => move("DELETE", "/round"), { class: "quiet" }),
+          button("fix", t("hands.count"), () => changeCamera("DELETE", "/grab")),
+          button("back", t("grab.cancel"), cancelGrab, { class: "quiet" }),
         ),
       ),
     ),

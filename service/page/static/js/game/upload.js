@@ -1,53 +1,23 @@
 // Sending a player's photo to the game.
 
-import { h } from "../dom.js";
-import { sender } from "../game-link.js";
+import { move, onItsWay } from "../outbox.js";
 import { busy } from "../parts/art.js";
-import { advice, button, photoButton } from "../parts/controls.js";
-import { state, update } from "../state.js";
-import { t } from "../words.js";
+import { photoButton } from "../parts/controls.js";
+import { state } from "../state.js";
 
-/** Each player's upload that is on its way, or { failure, retry } if it failed. By game, round and player. */
-const uploads = new Map();
-
-const slot = (player) => `${state.game.id} ${state.game.phase} ${state.game.round} ${player.index}`;
+/** The game as it was when a photo was last asked for. */
+let asked = null;
 
 /** The button for a player's photo or, while one is being judged, hopping socks. */
 export function playerPhoto(player, text, props = {}) {
-  const upload = uploads.get(slot(player));
-  if (upload === "sending") return busy();
-  const label = `${text}: ${player.name}`;
-  const take = photoButton(text, (file) => send(player, file), { label, ...props });
-  if (!upload) return take;
-  return [
-    take,
-    h(
-      "div.failed",
-      { role: "alert" },
-      advice([upload.failure.text]),
-      upload.failure.mayPass && button("again", t("retry"), upload.retry),
-    ),
-  ];
-}
-
-export const uploading = (player) => uploads.get(slot(player)) === "sending";
-
-// Several photos can be on their way at once, so each failure is shown by its own player.
-function send(player, file) {
-  const place = slot(player);
-  const post = sender(
-    "POST",
-    `/${state.game.phase === "decider" ? "decider" : "round"}/players/${player.index}/photo`,
-    file,
-  );
-  const retry = async () => {
-    uploads.set(place, "sending");
-    update();
-    await post().then(
-      () => uploads.delete(place),
-      (failure) => uploads.set(place, { failure, retry }),
-    );
-    update();
+  if (onItsWay(player).some((entry) => entry.file && !entry.failure)) return busy();
+  // The game may move on while the phone's camera is open, and the photo is of the grab that was showing.
+  const onclick = () => (asked = state.game);
+  const send = (file) => {
+    const game = asked?.id === state.game.id ? asked : state.game;
+    const path = `/${game.phase === "decider" ? "decider" : "round"}/players/${player.index}/photo`;
+    asked = null;
+    move("POST", path, file, { game, player, replaces: true });
   };
-  retry();
+  return photoButton(text, send, { label: `${text}: ${player.name}`, onclick, ...props });
 }

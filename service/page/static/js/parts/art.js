@@ -1,7 +1,7 @@
 // The drawings in art/, and the smallest things made of them.
 
 import { h } from "../dom.js";
-import { PICTURES } from "../draft.js";
+import { PAIRS_TO_GRAB, PICTURES } from "../draft.js";
 import { t } from "../words.js";
 
 /** Puts the drawings into the document, so that they still show while the service is away. */
@@ -29,10 +29,14 @@ export function face({ picture, index }) {
 
 export const nameOf = ({ name }) => h("bdi.name", name);
 
+/** Says that a young child needs fewer pairs. */
+export const lowerTarget = ({ target }) =>
+  target < PAIRS_TO_GRAB && h("small.target", t("target", { count: target }));
+
 /** Singles, and whatever could not be judged, look unsure. */
 export const firm = (verdict) => (verdict === "match" || verdict === "odd" ? verdict : "unsure");
 
-export const sign = (verdict) => art(firm(verdict), "sign");
+export const sign = (verdict) => art(verdict === "ignored" ? "icon-bin" : firm(verdict), "sign");
 
 const MOODS = { match: "monster", odd: "monster-oops", unsure: "monster-puzzled" };
 

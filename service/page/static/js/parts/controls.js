@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { update } from "../state.js";
+import { once } from "../taps.js";
 import { t } from "../words.js";
 import { face, icon, nameOf } from "./art.js";
 
@@ -9,8 +10,11 @@ const pictured = (picture) => (typeof picture === "string" ? icon(picture) : pic
 
 /** `picture` is an icon's name or a drawing. `action` is a function, or an address to go to. */
 export function button(picture, text, action, props = {}) {
+  // A link is never reused for another address, which a click that is still under way would then follow.
   const [tag, does] =
-    typeof action === "string" ? ["a", { href: action }] : ["button", { type: "button", onclick: action }];
+    typeof action === "string"
+      ? ["a", { href: action, key: action }]
+      : ["button", { type: "button", onclick: action }];
   return h(`${tag}.button`, { ...does, ...props }, pictured(picture), text && h("span", text));
 }
 
@@ -61,9 +65,14 @@ export function stepper(picture, label, value, { less, more }) {
     "div.stepper",
     { role: "group", "aria-label": label },
     picture,
-    iconButton("minus", t("count.less"), () => value > 0 && less(), { "aria-disabled": value === 0 }),
+    iconButton(
+      "minus",
+      t("count.less"),
+      once(() => value > 0 && less()),
+      { "aria-disabled": value === 0 },
+    ),
     h("output", value),
-    iconButton("plus", t("count.more"), more),
+    iconButton("plus", t("count.more"), once(more)),
   );
 }
 

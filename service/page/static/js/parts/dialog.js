@@ -6,8 +6,13 @@ import { t } from "../words.js";
 import { button, iconButton, row } from "./controls.js";
 import { problemBar } from "./problem.js";
 
-/** `describe` returns { title, body }, or nothing once its subject is gone. A `lasting` one outlives the screen. */
-export const openDialog = (describe, { lasting = false } = {}) => update({ dialog: { describe, lasting } });
+/**
+ * `describe` returns { title, body } and perhaps `keys`, or nothing once its subject is gone. A `lasting`
+ * one outlives the screen, and follows the game; any other is about the game as it is now.
+ */
+export function openDialog(describe, { lasting = false } = {}) {
+  update({ dialog: { describe, lasting, game: lasting ? null : state.game } });
+}
 
 export function closeDialog() {
   // Closing it, rather than just removing it, gives the focus back to the button that opened it.
@@ -15,10 +20,11 @@ export function closeDialog() {
   update({ dialog: null });
 }
 
-/** An action that closes the dialog first. */
+/** An action that answers the dialog, and closes it unless the answer has opened another. */
 export const closing = (action) => (value) => {
-  closeDialog();
-  return action(value);
+  const answered = state.dialog;
+  action(value);
+  if (state.dialog === answered) closeDialog();
 };
 
 export function askFirst(title, text, picture, yes, action) {

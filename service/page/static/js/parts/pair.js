@@ -13,7 +13,7 @@ export const verdictText = (pair) => t(`verdict.${pair.verdict}`);
 
 export function differenceTexts({ verdict, differences }) {
   const text = ({ where, what, text }) => told(`difference.${what}`, text, { where: t(`where.${where}`) });
-  return verdict === "match" ? [] : differences.map(text);
+  return verdict === "match" || verdict === "ignored" ? [] : differences.map(text);
 }
 
 export const warningTexts = (warnings) => warnings.map(({ code, text }) => told(`warning.${code}`, text));
@@ -53,7 +53,14 @@ export function smallPair(pair, shot, number, onclick) {
   const label = t("pair.label", { number, verdict: verdictText(pair) });
   return h(
     "button.small-pair",
-    { type: "button", key: pair.id, "data-verdict": firm(pair.verdict), "aria-label": label, onclick },
+    {
+      type: "button",
+      key: pair.id,
+      "data-verdict": firm(pair.verdict),
+      "aria-label": label,
+      onclick,
+      class: pair.verdict === "ignored" && "ignored",
+    },
     socksPicture(pair, shot, SMALL),
     sign(pair.verdict),
   );

@@ -1,7 +1,7 @@
 // The strip at the top of every screen.
 
 import { h } from "../dom.js";
-import { undo } from "../game-link.js";
+import { undo } from "../outbox.js";
 import { play, soundOn } from "../sound.js";
 import { address, state } from "../state.js";
 import { LANGUAGES, language, setLanguage, t } from "../words.js";

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { art, busy, sign } from "../parts/art.js";
 import { button, row } from "../parts/controls.js";
 import { adviceList, liveView } from "../parts/live-view.js";
+import { changeProfile } from "../profile.js";
 import { address, state, update } from "../state.js";
 import { t } from "../words.js";
 import { cameraScreen } from "./camera.js";
@@ -19,7 +20,8 @@ let working = false;
 export function calibrateScreen() {
   if (!cameraOn()) return cameraScreen();
   const { views, advice } = state.camera.calibration;
-  const now = views > 0 ? "corners" : step;
+  const fits = state.camera.calibration.measured && !state.camera.calibration.stale;
+  const now = views > 0 ? "corners" : step === "done" && !fits ? "print" : step;
   return {
     name: "calibrate",
     title: t("calibrate.title"),
@@ -48,15 +50,23 @@ function findings(advice) {
 }
 
 function actions(now) {
-  const { views, measured } = state.camera.calibration;
+  const { views, measured, stale } = state.camera.calibration;
+  const profile = (method, loss, certain, next) => () =>
+    work(changeProfile(method, "/calibration", undefined, { loss, certain, then: () => turnTo(next) }));
+  const finish = profile("POST", "moved_seats", stale && state.camera.saved_seats.length > 0, "done");
   const sheet = (paper, text) =>
     button("save", text, `/camera/sheet.pdf?paper=${paper}`, { download: "sockcheck-sheet.pdf" });
   const takeView = (text, props) =>
-    button("photo", text, () => work("POST", "/calibration/views", "sheet"), props);
-  const forget = button("bin", t("calibrate.forget"), () => work("DELETE", "/calibration", "print"), {
-    key: "forget",
-    class: "quiet",
-  });
+    button("photo", text, () => work(changeCamera("POST", "/calibration/views")), props);
+  const forget = button(
+    "bin",
+    t("calibrate.forget"),
+    profile("DELETE", "calibration", views === 0, "print"),
+    {
+      key: "forget",
+      class: "quiet",
+    },
+  );
   const go = { key: "go", class: "go" };
   switch (now) {
     case "print":
@@ -71,7 +81,7 @@ function actions(now) {
     case "corners":
       return [
         views < MOST_VIEWS && takeView(t("calibrate.another", { count: views, most: MOST_VIEWS })),
-        button("tick", t("calibrate.finish"), () => work("POST", "/calibration", "done"), go),
+        button("tick", t("calibrate.finish"), finish, go),
         forget,
       ];
     default:
@@ -87,9 +97,9 @@ function turnTo(next) {
   update();
 }
 
-async function work(method, path, next) {
+async function work(request) {
   working = true;
-  const worked = await changeCamera(method, path);
+  await request;
   working = false;
-  turnTo(worked ? next : step);
+  update();
 }

@@ -1,26 +1,52 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
-import { attempt, request } from "../api.js";
-import { cameraOn, changeCamera, refereeing, seat, seats } from "../camera-link.js";
+import { attempt, newKey, request } from "../api.js";
+import { cameraOn, changeCamera, refereeing, seat, seated, seats } from "../camera-link.js";
 import { h } from "../dom.js";
-import { changeDraft, draftPlayers, draftSeating } from "../draft.js";
+import { draftPlayers, PICTURES } from "../draft.js";
+import { startGame } from "../game-link.js";
 import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
-import { closing, openDialog } from "../parts/dialog.js";
+import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { adviceList, at, liveView, middle } from "../parts/live-view.js";
-import { address, state, update } from "../state.js";
+import { changeProfile } from "../profile.js";
+import { address, go, state, update } from "../state.js";
 import { t } from "../words.js";
+
+const SAMPLE_PLAYERS = 2;
 
 let choices = null;
 
 /** Those who will sit at the table: the open game's players, or the next game's. */
 export const people = () => state.game?.players ?? draftPlayers();
 
-/** The player in each seat, or null. */
-export function sitters() {
-  if (!state.game) return draftSeating(seats().length);
-  return seats().map((_, index) => people().find((player) => player.seat === index) ?? null);
+/** The player in each of so many seats, or null. */
+export function sitters(room = seats().length) {
+  if (!people().some((player) => Number.isInteger(player.seat))) return seated(people(), room);
+  return Array.from({ length: room }, (_, index) => people().find((player) => player.seat === index) ?? null);
 }
+
+/** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
+export function saveSeats(method, body, then = () => {}) {
+  const { stale, measured } = state.camera.calibration;
+  const saved = async () => {
+    if (!refereeing()) await refereeThisGame();
+    then();
+  };
+  changeProfile(method, "/seats", body, {
+    loss: "moved_calibration",
+    certain: stale && measured,
+    then: saved,
+  });
+}
+
+/** Does it at once if no seats are saved. */
+export function askToDropSeats(action) {
+  if (!state.camera.saved_seats.length) return action();
+  askFirst(t("forget.title"), t("forget.seats"), "bin", t("forget.yes"), action);
+}
+
+const refereeThisGame = () => state.game && !state.camera.video && seat(state.game);
 
 export function cameraScreen() {
   return {
@@ -46,8 +72,24 @@ async function findCameras() {
 
 async function choose(source) {
   const camera = await changeCamera("PUT", "", { source });
-  if (camera && state.game) await seat(state.game);
+  if (camera) await refereeThisGame();
   return camera;
+}
+
+/** A video shows other people's socks, which must not score into this game. */
+function askToWatch(source, kind) {
+  const animals = PICTURES.slice(0, SAMPLE_PLAYERS).map((picture) => ({
+    picture,
+    name: t(`picture.${picture}`),
+  }));
+  const players = kind === "sample" ? animals : people().map(({ picture, name }) => ({ picture, name }));
+  const key = newKey();
+  const watch = async () => {
+    if (!(await changeCamera("PUT", "", { source }))) return;
+    const game = await attempt(() => startGame({ players, starter: players[0].name }, key));
+    if (game && (await seat(game, null))) go("game", game.id);
+  };
+  askFirst(t("video.title"), t("video.text"), "play", t("video.yes"), watch);
 }
 
 function picker() {
@@ -55,7 +97,9 @@ function picker() {
     const size = image && h("small", `${image.width} × ${image.height}`);
     const chosen = cameraOn() && state.camera.source === source;
     const text = [kind === "sample" ? t("camera.sample") : name, " ", size];
-    return button(kind === "sample" || kind === "file" ? "play" : "webcam", text, () => choose(source), {
+    const video = kind === "sample" || kind === "file";
+    const pick = () => (video && state.game ? askToWatch(source, kind) : choose(source));
+    return button(video ? "play" : "webcam", text, pick, {
       key: source,
       "aria-pressed": chosen,
     });
@@ -91,6 +135,7 @@ function picker() {
         "form.stack",
         { onsubmit },
         h("label.field", h("span", t("camera.address")), h("input", field)),
+        h("p.hint", t("camera.password")),
         h("button.button", icon("tick"), t("camera.connect")),
       ),
     ),
@@ -98,9 +143,9 @@ function picker() {
 }
 
 function framing() {
-  const { status, advice: findings } = state.camera;
+  const { status, settled, video, advice: findings } = state.camera;
   const sitting = sitters();
-  const chairs = seats().map(({ polygon }, index) => {
+  const chairs = seats().map((polygon, index) => {
     const label = t("seats.label", { number: index + 1, name: sitting[index]?.name ?? t("seats.empty") });
     const props = {
       type: "button",
@@ -111,19 +156,17 @@ function framing() {
     return h("button.chair", props, sitting[index] ? face(sitting[index]) : icon("plus"));
   });
   const tooFew = seats().length < people().length;
-  const placeSeats = async () =>
-    (await changeCamera("PUT", "/seats", { players: people().length })) && state.game && seat(state.game);
+  const placeSeats = () => askToDropSeats(() => saveSeats("PUT", { players: people().length }));
   return h(
     "div.stack",
-    liveView(
-      seats().map((each) => each.polygon),
-      chairs,
-    ),
+    liveView(seats(), chairs),
     h(
       "div.stack",
       { role: "status" },
       adviceList(findings),
-      status === "live" && !findings.length && h("p.fine", sign("match"), t("camera.fine")),
+      status === "live" &&
+        !findings.length &&
+        h("p.fine", sign(settled ? "match" : "unsure"), t(settled ? "camera.fine" : "camera.unsettled")),
     ),
     tooFew && seats().length
       ? advice([t("seats.too_few")])
@@ -132,6 +175,7 @@ function framing() {
       tooFew && button("plus", t("seats.preset", { count: people().length }), placeSeats, { class: "go" }),
       state.game &&
         !refereeing() &&
+        !video &&
         button("webcam", t("camera.use"), () => seat(state.game), { class: "go" }),
       button("seats", t("seats.title"), address("seats")),
       button("ruler", t("calibrate.title"), address("calibrate")),
@@ -150,7 +194,7 @@ function askWhoSits(index) {
         state.game,
         sitting.map((each) => each?.name ?? null),
       );
-    else changeDraft({ seats: sitting.map((each) => each?.picture ?? null) });
+    else changeCamera("PUT", "/sitters", { sitters: sitting.map((each) => each?.picture ?? null) });
   });
   openDialog(() => ({
     title: t("seats.who"),

@@ -1,28 +1,29 @@
 // Dragging the seats into place, by finger, mouse or arrow keys.
 
-import { cameraOn, changeCamera, seats } from "../camera-link.js";
+import { attempt, request } from "../api.js";
+import { cameraOn } from "../camera-link.js";
 import { h } from "../dom.js";
 import { face, icon } from "../parts/art.js";
 import { button, menu } from "../parts/controls.js";
 import { at, liveView, middle } from "../parts/live-view.js";
 import { address, go, state, update } from "../state.js";
 import { t } from "../words.js";
-import { cameraScreen, people, sitters } from "./camera.js";
+import { askToDropSeats, cameraScreen, people, saveSeats, sitters } from "./camera.js";
 
 // A share of the picture: fifty presses cross it.
 const KEY_STEP = 0.02;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** The polygons as dragged, until they are saved. */
+/** { seats, heap } as laid out or dragged. Nothing is saved until the person says so. */
 let edited = null;
 let picked = 0;
 
-const polygons = () => edited ?? seats().map((seat) => seat.polygon);
+const polygons = () => edited?.seats ?? state.camera.saved_seats;
 
 export function seatsScreen() {
   if (!cameraOn()) return cameraScreen();
   const outlines = polygons();
-  const sitting = sitters();
+  const sitting = sitters(outlines.length);
   const grips = outlines.map((polygon, seat) =>
     grip(
       "button.chair",
@@ -35,38 +36,38 @@ export function seatsScreen() {
   const corners = outlines[picked]?.map((_, corner) =>
     grip("button.handle", t("seats.corner", { number: picked + 1, corner: corner + 1 }), picked, corner),
   );
-  const replace = (method, body) => () => {
-    edited = null;
-    return changeCamera(method, "/seats", body);
-  };
   return {
     name: "seats",
     title: t("seats.title"),
     enter: () => {
       [edited, picked] = [null, 0];
-      if (!seats().length) replace("PUT", { players: people().length })();
+      if (!polygons().length) layOut();
       update();
     },
     body: [
       h("p.hint", t("seats.drag")),
       liveView(outlines, [grips, corners]),
       menu(
-        button("tick", t("seats.save"), save, { class: "go" }),
-        button(
-          "again",
-          t("seats.preset", { count: people().length }),
-          replace("PUT", { players: people().length }),
+        button("tick", t("seats.save"), save, { class: "go", disabled: !outlines.length }),
+        button("again", t("seats.preset", { count: people().length }), layOut),
+        button("look", t("seats.automatic"), () =>
+          askToDropSeats(() => saveSeats("DELETE", undefined, leave)),
         ),
-        button("look", t("seats.automatic"), async () => (await replace("DELETE")()) && go("camera")),
         button("back", t("back"), address("camera")),
       ),
     ],
   };
 }
 
-async function save() {
-  if (await changeCamera("PUT", "/seats", { seats: polygons(), heap: edited ? null : state.camera.heap }))
-    go("camera");
+const leave = () => go("camera");
+
+const save = () => saveSeats("PUT", edited ?? { seats: polygons(), heap: state.camera.heap }, leave);
+
+function layOut() {
+  attempt(async () => {
+    [edited, picked] = [await request("GET", `/camera/seats/preset?players=${people().length}`), 0];
+    update();
+  });
 }
 
 /** A button that moves one corner of a seat, or all of them if `corner` is null. */
@@ -117,6 +118,7 @@ function shift(seat, start, corner, by) {
   const moved = start.map((point) =>
     moving.includes(point) ? point.map((value, axis) => Number((value + step[axis]).toFixed(4))) : point,
   );
-  edited = polygons().map((polygon, index) => (index === seat ? moved : polygon));
+  // The heap area is not judged, and a moved seat may now reach into it.
+  edited = { seats: polygons().map((polygon, index) => (index === seat ? moved : polygon)), heap: null };
   update();
 }

@@ -1,13 +1,14 @@
 // Who plays, who wears matching socks, and the options.
 
-import { attempt, newKey, request } from "../api.js";
-import { cameraOn, seat, seats } from "../camera-link.js";
+import { attempt, newKey } from "../api.js";
+import { cameraOn, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import * as next from "../draft.js";
-import { art, face, sign } from "../parts/art.js";
+import { startGame } from "../game-link.js";
+import { art, face, lowerTarget, sign } from "../parts/art.js";
 import { button, menu, option, playerButton, row, select } from "../parts/controls.js";
 import { connectPhone } from "../parts/phone.js";
-import { address, go } from "../state.js";
+import { address, go, state } from "../state.js";
 import { t } from "../words.js";
 
 const SCORINGS = ["standard", "consolation", "open-count"];
@@ -36,6 +37,7 @@ export function setupScreen() {
       enough
         ? button("play", t("setup.start"), start, { key: "start", class: "go big" })
         : h("p.hint", { role: "status" }, t("setup.too_few")),
+      state.camera?.video && h("p.hint", t("video.chosen")),
       menu(
         button("webcam", [t("camera.title"), cameraOn() && sign("match")], address("camera")),
         button("phone", t("phone.title"), connectPhone),
@@ -79,7 +81,7 @@ function animal(picture) {
       },
       face({ picture }),
     ),
-    player && h("input", field),
+    player && [h("input", field), lowerTarget(player)],
   );
 }
 
@@ -138,10 +140,9 @@ async function start() {
   const { scoring, one_sock_less, players } = next.draft.get();
   const [body, key] = [{ players: next.draftPlayers(), scoring, one_sock_less }, newKey()];
   await attempt(async () => {
-    const game = await request("POST", "/games", body, key);
-    const names = next.draftSeating(seats().length).map((player) => player?.name ?? null);
-    const tooFewSeats = names.length > 0 && names.length < players.length;
-    const ready = !cameraOn() || (!tooFewSeats && (await seat(game, names.length ? names : null)));
+    const game = await startGame(body, key);
+    const room = state.camera?.saved_seats.length || players.length;
+    const ready = !cameraOn() || (room >= players.length && (await seat(game)));
     // Tomorrow's socks are another question.
     next.changeDraft({ players: players.map((player) => ({ ...player, matching_socks: false })) });
     go(ready ? "game" : "camera", game.id);

@@ -1,0 +1,37 @@
+// Who grabbed the monster, and taking the count out of the camera's hands.
+
+import { move, seenGame } from "../outbox.js";
+import { button, playerButton, row } from "../parts/controls.js";
+import { askFirst, closing, openDialog } from "../parts/dialog.js";
+import { play } from "../sound.js";
+import { state } from "../state.js";
+import { t } from "../words.js";
+
+/** `name` is null for nobody. */
+export const grab = (name) => move("PUT", "/round/grabber", { grabber: name });
+
+/** The keys 1 to 6. */
+export const grabKeys = () =>
+  Object.fromEntries(state.game.players.map((each) => [each.index + 1, closing(() => grab(each.name))]));
+
+/** Naming the grabber again ends the questions, so that no correction scores the round by itself. */
+export const startFixing = () => grab(seenGame().open_round.grabber);
+
+export function askWhoGrabbed() {
+  play("grab");
+  const choose = (name) => closing(() => grab(name));
+  openDialog(() => ({
+    title: t("grab.who"),
+    keys: grabKeys(),
+    body: [
+      row(state.game.players.map((each) => playerButton(each, choose(each.name)))),
+      button("close", t("grab.nobody"), choose(null)),
+    ],
+  }));
+}
+
+export function cancelGrab() {
+  const clear = () => move("DELETE", "/round");
+  if (state.game.open_round.spreads.every((spread) => !spread.source)) return clear();
+  askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear);
+}
