@@ -25,7 +25,7 @@ function afterReveal(game, scored) {
   const { stage, questions } = game.open_round;
   const camera = refereeing();
   if (stage === "searching") {
-    const tableCleared = camera?.state === "searching" && state.camera.gameVersion === game.version;
+    const tableCleared = camera?.stage === "searching" && state.camera.gameVersion === game.version;
     return scored && (!tableCleared || justRevealed()) ? resultScreen(scored) : searchScreen();
   }
   if (stage === "held" && questions.length) return questionScreen(questions[0]);
