@@ -15,7 +15,7 @@ STAGES = {
     "decode": [(pipeline, "load"), (Photo, "pixels")],
     "segment": [(pipeline, "find")],
     "describe": [(pipeline, "describe")],
-    "pair": [(pipeline, "gaps"), (pipeline, "worth_as_laid"), (pipeline, "as_laid")],
+    "pair": [(pipeline, "sort_out"), (pipeline, "worth_as_laid"), (pipeline, "as_laid")],
     "judge": [(Judge, "__init__"), (Judge, "chance"), (Judge, "pair")],
     "the rest": [(pipeline, "verify")],
 }

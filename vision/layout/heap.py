@@ -126,7 +126,7 @@ def heaps_among(
     """The `piles` with what slid off them and, if socks may be `scattered`, the scatter."""
     length, odds = usual_length(socks), laid_odds(socks, between)
     away, regions = away_from(piles, socks, length), list(piles)
-    taken, doubt = away < TOUCHING, any(_like_a_row(pile, length) for pile in piles)
+    taken, doubt = away < TOUCHING, bool(piles) and _like_a_row(_hull(piles), length)
     members = max(_clusters_of((odds < 0) & ~taken, between), key=len, default=np.zeros(0, int))
     scatter = [socks[index] for index in members]
     others = [sock for sock, gone in zip(socks, taken, strict=True) if not gone and sock not in scatter]

@@ -79,6 +79,11 @@ def test_a_second_pile_or_one_shaped_like_a_row_may_be_a_players_pairs():
         assert sort_out(Scene(players(), [], piles)).heap_in_doubt
 
 
+def test_a_narrow_part_of_one_pile_is_no_row():
+    part = Region(np.array([(-150, -250), (150, -250), (150, -155), (-150, -155)], np.float32))
+    assert not sort_out(Scene(players(), [], [pile_at(0, 0, 300), part])).heap_in_doubt
+
+
 def test_the_gaps_are_those_of_the_socks_in_play():
     in_play = sort_out(Scene(scatter_at(0, 0, 1) + players(), [], []))
     assert len(in_play.socks) == 20 and in_play.between == pytest.approx(gaps(in_play.socks))
