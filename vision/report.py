@@ -3,6 +3,7 @@
 Coordinates are pixels of the full-size photo, turned upright.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -103,6 +104,21 @@ class Report:
     hands: tuple[Hand, ...]
     warnings: tuple[Notice, ...]
     stacks: tuple[Box, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        """The result in one sentence, as the command prints it."""
+        total, counts = len(self.pairs), Counter(pair.verdict for pair in self.pairs)
+        if self.verdict == "no_pairs":
+            return "No pairs found." if self.socks or self.heaps else "No socks found."
+        if self.verdict == "all_match":
+            return {1: "The pair matches.", 2: "Both pairs match."}.get(total, f"All {total} pairs match.")
+        if counts["match"] == total:
+            return "Unsure, as not everything could be judged."
+        verdict: PairVerdict = "odd" if counts["odd"] else "unsure"
+        if total == 1:
+            return f"The pair is {verdict}."
+        return f"{counts[verdict]} of {total} pairs {'is' if counts[verdict] == 1 else 'are'} {verdict}."
 
     def to_dict(self) -> dict[str, Any]:
         """The report as plain values, ready for `json.dumps`."""

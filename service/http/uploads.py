@@ -1,15 +1,15 @@
 """Receives a photo, as the body or as the multipart field `file`, without ever touching the disk."""
 
 import io
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from fastapi import Request
-from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.datastructures import FormData
+from starlette.formparsers import MultiPartException, MultiPartParser
 
-from sockcheck.service.http.limits import allow_upload
+from sockcheck.service.http.limits import UPLOAD_BYTES, allow_upload
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.vision.intake import Photo, load
@@ -19,30 +19,30 @@ LONGEST_FILE_NAME = 255
 MOST_PARTS = 20
 """A form may have other fields, but parsing a million empty ones would hold up the event loop."""
 
-_BINARY = {"type": "string", "format": "binary"}
-PHOTO_BODY: dict[str, Any] = {
-    "requestBody": {
-        "required": True,
-        "description": "A JPEG, PNG, WebP or HEIC photo.",
-        "content": {
-            "multipart/form-data": {
-                "schema": {"type": "object", "required": ["file"], "properties": {"file": _BINARY}}
-            },
-            "application/octet-stream": {"schema": _BINARY},
-        },
-    }
-}
-"""A route's `openapi_extra`. FastAPI's own file parameters would spool the photo to a temporary file."""
 
+def photo_body(**fields: object) -> dict[str, Any]:
+    """A route's `openapi_extra`, with the schemas of further form fields.
+
+    FastAPI's own file parameters would spool the photo to a temporary file.
+    """
+    photo = {"type": "string", "format": "binary"}
+    form = {"type": "object", "required": ["file"], "properties": {"file": photo, **fields}}
+    content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": photo}}
+    description = "A JPEG, PNG, WebP or HEIC photo."
+    return {"requestBody": {"required": True, "description": description, "content": content}}
+
+
+PHOTO_BODY = photo_body()
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Upload:
-    """A file as it was sent."""
+    """A file as it was sent, and the form's other fields."""
 
     name: str
     data: bytes
+    fields: Mapping[str, str] = field(default_factory=dict)
 
     def photo(self) -> Photo:
         """The file as a photo. Raises `PhotoError` if it is none."""
@@ -58,75 +58,55 @@ async def with_upload(request: Request, queue: JudgingQueue, work: Callable[[Upl
 
 
 async def _receive(request: Request) -> Upload:
-    kind, options = parse_options_header(request.headers.get("content-type"))
-    if kind.lower() != b"multipart/form-data":
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         body = io.BytesIO()
         async for chunk in request.stream():
             body.write(chunk)
         return Upload(UNNAMED, body.getvalue())
-    if not options.get(b"boundary"):
-        raise Problem(422, "bad_form", "The multipart Content-Type has no boundary.")
-    form = _Form()
+    parser = _InMemory(
+        request.headers,
+        request.stream(),
+        max_files=MOST_PARTS,
+        max_fields=MOST_PARTS,
+        max_part_size=UPLOAD_BYTES,
+    )
     try:
-        parser = form.parser(options[b"boundary"])
-        async for chunk in request.stream():
-            parser.write(chunk)
-    except FormParserError as error:
-        raise Problem(422, "bad_form", "The multipart body is malformed.") from error
-    return form.upload()
+        form = await parser.parse()
+    except MultiPartException as error:
+        raise Problem(422, "bad_form", f"The form cannot be read. {error.message}") from error
+    try:
+        if parser.within_a_part:
+            raise Problem(422, "truncated", "The form ends in the middle of a field.")
+        return await _photo_in(form)
+    finally:
+        await form.close()
 
 
-class _Form:
-    """Keeps the field `file` of a multipart body and lets the rest go by."""
+class _InMemory(MultiPartParser):
+    spool_max_size = UPLOAD_BYTES
+    within_a_part = False
 
-    def __init__(self) -> None:
-        self._header = [b"", b""]
-        self._parts = 0
-        self._name: str | None = None
-        self._data = io.BytesIO()
-        self._in_file = False
+    def on_headers_finished(self) -> None:
+        super().on_headers_finished()
+        self.within_a_part = True
 
-    def parser(self, boundary: bytes) -> MultipartParser:
-        # Not kept on the form: in a reference cycle, the photo would stay until the next collection.
-        return MultipartParser(
-            boundary,
-            {
-                "on_part_begin": self._begin_part,
-                "on_header_field": lambda data, start, end: self._add_to_header(0, data[start:end]),
-                "on_header_value": lambda data, start, end: self._add_to_header(1, data[start:end]),
-                "on_header_end": self._end_header,
-                "on_part_data": self._add_data,
-                "on_part_end": self._end_part,
-            },
-        )
+    def on_part_end(self) -> None:
+        super().on_part_end()
+        self.within_a_part = False
 
-    def upload(self) -> Upload:
-        if self._name is None:
-            raise Problem(422, "no_file", "The form has no field called `file`.")
-        if self._in_file:
-            raise Problem(422, "truncated", "The form ends in the middle of the photo.")
-        return Upload(self._name, self._data.getvalue())
 
-    def _begin_part(self) -> None:
-        self._parts += 1
-        if self._parts > MOST_PARTS:
-            raise Problem(422, "bad_form", f"The form has more than {MOST_PARTS} fields.")
-
-    def _add_to_header(self, half: int, data: bytes) -> None:
-        self._header[half] += data
-
-    def _end_header(self) -> None:
-        (name, value), self._header = self._header, [b"", b""]
-        options = parse_options_header(value)[1]
-        if name.lower() == b"content-disposition" and options.get(b"name") == b"file":
-            if self._name is not None:
-                raise Problem(422, "bad_form", "Send one photo at a time.")
-            self._name = options.get(b"filename", b"").decode(errors="replace")[:LONGEST_FILE_NAME] or UNNAMED
-            self._in_file = True
-
-    def _add_data(self, data: bytes, start: int, end: int) -> None:
-        if self._in_file:
-            self._data.write(memoryview(data)[start:end])
-
-    def _end_part(self) -> None:
-        self._in_file = False
+async def _photo_in(form: FormData) -> Upload:
+    if "file" not in form:
+        raise Problem(422, "no_file", "The form has no field called `file`.")
+    file, *others = form.getlist("file")
+    if others:
+        raise Problem(422, "bad_form", "Send one photo at a time.")
+    fields = {
+        name: value if isinstance(value, str) else (await value.read()).decode(errors="replace")
+        for name, value in form.items()
+        if name != "file"
+    }
+    if isinstance(file, str):
+        # Starlette gives a part with no file name as text: as Latin-1, since no photo is valid UTF-8.
+        return Upload(UNNAMED, file.encode("latin-1", "replace"), fields)
+    return Upload((file.filename or UNNAMED)[:LONGEST_FILE_NAME], await file.read(), fields)

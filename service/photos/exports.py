@@ -1,4 +1,4 @@
-"""A photo as it leaves the service: a preview, a full-size JPEG or a bug report."""
+"""A photo as it leaves the service: a preview, a full-size or annotated JPEG, or a bug report."""
 
 import io
 import json
@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from PIL import Image
 
+from sockcheck.vision.annotate import annotate
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Report
 
@@ -19,12 +20,17 @@ FULL_QUALITY = 95
 
 def preview_jpeg(photo: Photo) -> bytes:
     """The photo upright and reduced, in a format that every browser shows."""
-    return _jpeg(photo, PREVIEW_SIDE_PX, PREVIEW_QUALITY)
+    return _jpeg(Image.fromarray(photo.pixels(PREVIEW_SIDE_PX)), PREVIEW_QUALITY)
 
 
 def full_jpeg(photo: Photo) -> bytes:
     """The photo upright at full size. It is encoded afresh, so it no longer says where it was taken."""
-    return _jpeg(photo, max(photo.width, photo.height), FULL_QUALITY)
+    return _jpeg(Image.fromarray(photo.pixels(max(photo.width, photo.height))), FULL_QUALITY)
+
+
+def annotated_jpeg(photo: Photo, report: Report) -> bytes:
+    """The picture that `sockcheck --annotate` draws."""
+    return _jpeg(annotate(photo, report), FULL_QUALITY)
 
 
 def bug_report(jpeg: bytes, report: Report) -> bytes:
@@ -37,7 +43,7 @@ def bug_report(jpeg: bytes, report: Report) -> bytes:
     return archive.getvalue()
 
 
-def _jpeg(photo: Photo, long_side: int, quality: int) -> bytes:
+def _jpeg(image: Image.Image, quality: int) -> bytes:
     file = io.BytesIO()
-    Image.fromarray(photo.pixels(long_side)).save(file, "JPEG", quality=quality)
+    image.save(file, "JPEG", quality=quality)
     return file.getvalue()

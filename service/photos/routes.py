@@ -2,18 +2,19 @@
 
 import json
 from importlib.metadata import version
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from sockcheck.service.context import TheService
 from sockcheck.service.http.limits import UPLOAD_BYTES
-from sockcheck.service.http.problems import problems
+from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
-from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
-from sockcheck.service.photos.exports import bug_report, full_jpeg, preview_jpeg
+from sockcheck.service.http.uploads import PHOTO_BODY, Upload, photo_body, with_upload
+from sockcheck.service.photos.exports import annotated_jpeg, bug_report, full_jpeg, preview_jpeg
 from sockcheck.service.photos.queue import judge_photo
+from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Difference, Group, ImageSize, Pair, Pairing, Report, Sock
 
 VERSION = version("sockcheck")
@@ -48,8 +49,11 @@ _EXAMPLE = Report(
 router = APIRouter(tags=["judging"])
 
 PairingQuery = Annotated[
-    Pairing, Query(description="`laid` pairs socks by where they lie; `best` finds each sock's mate.")
+    Pairing | None,
+    Query(description="`laid`, the default, pairs socks by where they lie; `best` finds each sock's mate."),
 ]
+_PAIRINGS: tuple[Pairing, ...] = get_args(Pairing)
+_PHOTO_AND_PAIRING = photo_body(pairing={"type": "string", "enum": list(_PAIRINGS)})
 
 
 class Health(BaseModel):
@@ -71,15 +75,25 @@ async def health(service: TheService) -> Health:
     "/verify",
     response_model=Report,
     responses={200: {"content": {"application/json": {"example": _EXAMPLE.to_dict()}}}, **problems(415)},
-    openapi_extra=PHOTO_BODY,
+    openapi_extra=_PHOTO_AND_PAIRING,
 )
-async def verify(request: Request, service: TheService, pairing: PairingQuery = "laid") -> Response:
+async def verify(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
     """Finds the socks in a photo and judges each pair."""
 
     def judged(upload: Upload) -> str:
-        return json.dumps(judge_photo(upload.photo(), pairing).to_dict(), separators=(",", ":"))
+        return json.dumps(_judged(upload, pairing)[1].to_dict(), separators=(",", ":"))
 
     return Response(await with_upload(request, service.queue, judged), media_type="application/json")
+
+
+@router.post(
+    "/annotate", response_class=JpegResponse, responses=problems(415), openapi_extra=_PHOTO_AND_PAIRING
+)
+async def annotate(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
+    """Judges the photo as `/verify` does, and replies with the verdicts drawn on it."""
+    return JpegResponse(
+        await with_upload(request, service.queue, lambda upload: annotated_jpeg(*_judged(upload, pairing)))
+    )
 
 
 @router.post("/preview", response_class=JpegResponse, responses=problems(415), openapi_extra=PHOTO_BODY)
@@ -90,13 +104,24 @@ async def preview(request: Request, service: TheService) -> Response:
     )
 
 
-@router.post("/bug-report", response_class=ZipResponse, responses=problems(415), openapi_extra=PHOTO_BODY)
-async def make_bug_report(request: Request, service: TheService, pairing: PairingQuery = "laid") -> Response:
+@router.post(
+    "/bug-report", response_class=ZipResponse, responses=problems(415), openapi_extra=_PHOTO_AND_PAIRING
+)
+async def make_bug_report(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
     """A ZIP of the full-size photo, without its metadata, and the report on it."""
 
     def pack(upload: Upload) -> bytes:
-        photo = upload.photo()
-        report = judge_photo(photo, pairing)
+        photo, report = _judged(upload, pairing)
         return bug_report(full_jpeg(photo), report)
 
     return ZipResponse(await with_upload(request, service.queue, pack))
+
+
+def _judged(upload: Upload, in_query: Pairing | None) -> tuple[Photo, Report]:
+    pairing = upload.fields.get("pairing") or in_query or "laid"
+    if pairing not in _PAIRINGS:
+        raise Problem(422, "invalid", "pairing: Input should be 'laid' or 'best'.")
+    if in_query not in (None, pairing):
+        raise Problem(422, "invalid", f"pairing: The address says '{in_query}', but the form '{pairing}'.")
+    photo = upload.photo()
+    return photo, judge_photo(photo, pairing)

@@ -5,16 +5,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sockcheck.vision.annotate import annotate
     from sockcheck.vision.intake import PhotoError
     from sockcheck.vision.pipeline import verify
     from sockcheck.vision.report import Report
 
-__all__ = ["PhotoError", "Report", "verify"]
+__all__ = ["PhotoError", "Report", "annotate", "verify"]
 
 # ONNX Runtime reads this as it is imported. Otherwise it stores a device id and reports to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-_HOMES = {"PhotoError": "intake", "Report": "report", "verify": "pipeline"}
+_HOMES = {"PhotoError": "intake", "Report": "report", "annotate": "annotate", "verify": "pipeline"}
 
 if not TYPE_CHECKING:
     # Imported on first use, so that `sockcheck --help` does not wait for OpenCV and ONNX Runtime.

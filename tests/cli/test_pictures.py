@@ -3,8 +3,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
-from sockcheck.vision.annotate import annotate, pair_picture
+from sockcheck import annotate, samples, verify
+from sockcheck.vision.annotate import pair_picture
 from sockcheck.vision.annotate.marks import COLOURS, PAPER, badge_for
 from tests.cli.drawn_table import BODY, CUFF, HEELS, drawn_table, side_by_side
 
@@ -83,3 +85,14 @@ def test_every_odd_pair_is_shown_enlarged(odd):
     heels = cv2.connectedComponentsWithStats(green)[2][1:, cv2.CC_STAT_AREA]
     assert len(heels) == odd
     assert (heels > 1.3 * in_the_photo).all()
+
+
+def test_a_program_draws_on_whatever_it_had_judged_and_on_nothing_else():
+    path = samples.FOLDER / "odd-pair.jpg"
+    report = verify(path)
+    with Image.open(path) as image, path.open("rb") as file:
+        pictures = [annotate(source, report) for source in (path, path.read_bytes(), file, image)]
+        with pytest.raises(ValueError, match="this one has 80 x 60"):
+            annotate(image.resize((80, 60)), report)
+    assert all(len(where(picture, COLOURS["odd"])) > 1000 for picture in pictures)
+    assert len({picture.size for picture in pictures}) == 1

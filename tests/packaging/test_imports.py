@@ -43,9 +43,8 @@ def libraries_behind(*folders):
 
 
 def test_the_dependencies_are_the_libraries_that_the_package_imports():
-    assert libraries_behind(*FOLDERS.values()) == declared() - {"font-fredoka-one"}, (
-        "the font is read as a file"
-    )
+    unimported = {"font-fredoka-one": "read as a file", "python-multipart": "Starlette needs it for forms"}
+    assert libraries_behind(*FOLDERS.values()) == declared() - unimported.keys()
 
 
 def test_the_tests_need_only_the_test_extra():

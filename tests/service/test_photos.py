@@ -6,9 +6,9 @@ import zipfile
 
 import cv2
 import pytest
-from PIL import ExifTags, Image, ImageFilter
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageStat
 
-from sockcheck import verify
+from sockcheck import annotate, verify
 from tests.camera.tables import SIZE, lay
 from tests.service.photos import letter_at, photo_of
 from tests.service.running import pegs, problem, running, typed_round
@@ -71,6 +71,27 @@ def test_verify_gives_the_same_report_as_the_python_call(judging, http):
         assert as_form.json() == {**expected, "source": "sö.jpg"}
     assert http.post("/verify?pairing=best", content=photo).json() == {**expected, "source": "upload"}
     assert len(expected["socks"]) == 4
+
+
+def test_pairing_may_be_a_form_field(judging, http):
+    photo = photo_of("mom")
+
+    def sent(pairing):
+        return http.post("/verify", files={"file": photo}, data={"pairing": pairing})
+
+    assert (sent("laid").json()["unpaired"], len(sent("best").json()["unpaired"])) == ([], 2)
+    assert problem(sent("worst")) == (422, "invalid")
+    assert (
+        problem(http.post("/verify?pairing=laid", files={"file": photo}, data={"pairing": "best"}))[0] == 422
+    )
+
+
+def test_annotate_gives_the_picture_of_the_python_call(judging, http):
+    photo = photo_of("mom")
+    served = Image.open(io.BytesIO(http.post("/annotate", files={"file": photo}).content))
+    drawn = annotate(photo, verify(photo))
+    assert (served.format, served.size) == ("JPEG", drawn.size)
+    assert max(ImageStat.Stat(ImageChops.difference(served, drawn)).mean) < 3
 
 
 def test_a_retake_replaces_the_pairs_but_a_retry_or_a_bad_photo_does_not(judging, http):

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from sockcheck.vision.annotate.badges import BADGE_RADII, add_badges
 from sockcheck.vision.annotate.close_up import ASPECT, pair_picture
 from sockcheck.vision.annotate.marks import COLOURS, INK, PAPER, Colour, badge_for, font_of
-from sockcheck.vision.intake import Photo, Pixels
+from sockcheck.vision.intake import Photo, Pixels, Source, load
 from sockcheck.vision.layout.spots import corners_of
 from sockcheck.vision.report import Point, Report
 
@@ -24,8 +24,18 @@ TEXT_SIZE = 24
 LEADING = 32
 
 
-def annotate(photo: Photo, report: Report) -> Image.Image:
-    """The photo with its verdicts, numbered from 1 in the report's order, and the close-ups next to it."""
+def annotate(source: Source | Photo, report: Report) -> Image.Image:
+    """The photo with its verdicts, numbered from 1 in the report's order, and the close-ups next to it.
+
+    `source` is what `verify` was given. Raises `PhotoError` if it cannot be read, and `ValueError` if
+    the report is about a photo of another size.
+    """
+    photo = source if isinstance(source, Photo) else load(source)
+    if (photo.width, photo.height) != (report.image.width, report.image.height):
+        raise ValueError(
+            f"The report is about a photo of {report.image.width} x {report.image.height} pixels,"
+            f" but this one has {photo.width} x {photo.height}."
+        )
     advice = list(dict.fromkeys(warning.text for warning in report.warnings))
     overview = _captioned(_overview(photo, report), advice, margin=GAP)
     doubted = [
