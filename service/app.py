@@ -8,7 +8,9 @@ from fastapi_offline import FastAPIOffline
 from sockcheck.service.context import Service
 from sockcheck.service.games.routes import games, photos, round, stream
 from sockcheck.service.http.guard import Guard
+from sockcheck.service.http.guests import with_cors
 from sockcheck.service.http.limits import BodyLimit
+from sockcheck.service.http.methods import head_as_get
 from sockcheck.service.http.problems import ProblemDocument, answer_with_problems, problems
 from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
@@ -45,8 +47,10 @@ def create_app(service: Service) -> FastAPI:
     answer_with_problems(app)
     _document_problems(app)
     # The last one added is the first to see a request.
-    app.add_middleware(Guard, network=service.network)
+    app.add_middleware(Guard, network=service.network, settings=service.settings)
+    app.add_middleware(head_as_get)
     app.add_middleware(BodyLimit)
+    app.add_middleware(with_cors, origins=service.settings.allow_origins)
     app.add_middleware(service.calls.track)
     return app
 

@@ -1,9 +1,12 @@
 """Runs the service until Ctrl-C."""
 
 import asyncio
+import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from types import FrameType
 from typing import Literal
 
 import uvicorn
@@ -15,6 +18,7 @@ from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import StorageError, Store
 from sockcheck.service.http.calls import GRACE_S, Calls
+from sockcheck.service.http.guests import host_named, origin_named
 from sockcheck.service.lan.addresses import EVERYWHERE, listen, url_of
 from sockcheck.service.lan.network import Network, Stop
 from sockcheck.service.live.station import startup_address
@@ -28,6 +32,11 @@ OnReady = Callable[[str, str | None], None]
 def serve(settings: Settings, on_ready: OnReady) -> None:
     """Serves until interrupted. Raises `StartError`, whose message is one line, if it cannot start."""
     startup_address(settings)
+    settings = replace(
+        settings,
+        allow_origins=tuple(map(origin_named, settings.allow_origins)),
+        allow_hosts=tuple(map(host_named, settings.allow_hosts)),
+    )
     with ExitStack() as held:
         # The port comes first, so that a second service by mistake touches nothing.
         listener = held.enter_context(listen(settings.host, settings.port))
@@ -74,6 +83,11 @@ class _Server(uvicorn.Server):
         await self._service.network.start()
         await super().startup(sockets)
         self._on_ready(self._url, self._service.network.link())
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # A second Ctrl-C ends the process, which loses no game. uvicorn's way cancels tasks, with tracebacks.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        super().handle_exit(sig, frame)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._service.calls.end(local_too=True)

@@ -15,10 +15,15 @@ class StartError(Exception):
 
 @dataclass(frozen=True)
 class Settings:
-    """Port 0 is any free one. `network_address` is what phones connect to; None finds it."""
+    """Port 0 is any free one. `network_address` is what phones connect to; None finds it.
+
+    `allow_origins` are web apps that may call the service, and `allow_hosts` the names of reverse proxies.
+    """
 
     host: str = DEFAULT_HOST
     port: int = DEFAULT_PORT
     data_dir: Path = field(default_factory=lambda: user_data_path("sockcheck", appauthor=False))
     camera: str | None = None
     network_address: str | None = None
+    allow_origins: tuple[str, ...] = ()
+    allow_hosts: tuple[str, ...] = ()

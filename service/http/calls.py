@@ -56,6 +56,8 @@ class Calls:
             if message["type"] == "http.response.start":
                 call.started = True
                 call.streaming = "content-length" not in Headers(raw=message["headers"])
+                if call.streaming and scope["method"] == "HEAD":
+                    call.end()
             else:
                 call.finished = not message.get("more_body", False)
             await send(message)

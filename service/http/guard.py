@@ -1,4 +1,4 @@
-"""Decides who may ask: this machine freely, the home network with the token, other web sites never."""
+"""Decides who may ask: this machine freely, the home network with the token, other web sites if named."""
 
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.lan.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.lan.network import Network
+from sockcheck.service.settings import Settings
 
 COOKIE = "sockcheck_token"
 COOKIE_LIFE_S = 365 * 24 * 3600
@@ -27,15 +28,20 @@ _HEADERS = {
 
 def is_local(request: Request) -> bool:
     """Whether the request came from this machine and was addressed to it as such."""
+    return _from_this_machine(request) and _addressed(request)[0] in LOCAL_NAMES
+
+
+def _from_this_machine(request: Request) -> bool:
     peer = parse_address(request.client.host) if request.client else None
-    return peer is not None and peer.is_loopback and _addressed(request)[0] in LOCAL_NAMES
+    return peer is not None and peer.is_loopback
 
 
 class Guard:
     """Stands before every route and file."""
 
-    def __init__(self, app: ASGIApp, network: Network) -> None:
+    def __init__(self, app: ASGIApp, network: Network, settings: Settings) -> None:
         self.app = app
+        self._settings = settings
         self._network = network
         self._names = own_names()
 
@@ -53,14 +59,16 @@ class Guard:
         return await (self._intercept(Request(scope)) or self.app)(scope, receive, send_with_headers)
 
     def _intercept(self, request: Request) -> Response | None:
-        if not self._is_our_host(request):
+        proxied = _addressed(request)[0] in self._settings.allow_hosts
+        if not (proxied or self._is_our_host(request)):
             return Problem(403, "foreign_host", "The Host header does not name this service.").response()
-        if not _is_our_origin(request):
+        web_app = request.headers.get("origin") in self._settings.allow_origins
+        if not (web_app or _is_our_origin(request, proxied)):
             return Problem(403, "foreign_origin", "Requests from other web sites are refused.").response()
         scanned = request.query_params.get("token")
         if request.method == "GET" and self._network.admits(scanned):
             return _into_cookie(request)
-        if is_local(request):
+        if is_local(request) or (proxied and _from_this_machine(request)):
             return None
         if self._network.address is None:
             return Problem(403, "network_closed", "The service is closed to the home network.").response()
@@ -83,7 +91,7 @@ class Guard:
         return opened is not None and name in (opened.lower(), *self._names)
 
 
-def _is_our_origin(request: Request) -> bool:
+def _is_our_origin(request: Request, proxied: bool) -> bool:
     origin = request.headers.get("origin")
     if origin is None:
         # Another site's images and scripts carry no Origin. Its links to our page are welcome.
@@ -92,7 +100,12 @@ def _is_our_origin(request: Request) -> bool:
     scheme, _, authority = origin.partition("://")
     (name, port), (our_name, our_port) = _split(authority), _addressed(request)
     same_name = name == our_name or (name in LOCAL_NAMES and our_name in LOCAL_NAMES)
-    return scheme == "http" and same_name and port == our_port
+    # A proxy may speak HTTPS to the browser, whatever it speaks to us.
+    return (
+        (scheme == request.scope["scheme"] or (proxied and scheme == "https"))
+        and same_name
+        and port == our_port
+    )
 
 
 def _addressed(request: Request) -> tuple[str, int]:

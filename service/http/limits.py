@@ -29,7 +29,7 @@ def allow_upload(scope: Scope) -> None:
 
 
 class BodyLimit:
-    """Counts the bytes as they arrive, as Content-Length may be absent."""
+    """Ours, as Starlette's limit has no clock, and hangs up on a client that sends all before it reads."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -9,11 +9,14 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sockcheck.game.errors import NotNow, RuleError
 from sockcheck.service.games.store import StorageError
+from sockcheck.service.http.methods import allowed_methods
 from sockcheck.vision.intake import PhotoError
 
 MEDIA_TYPE = "application/problem+json"
@@ -35,6 +38,10 @@ _MEANINGS = {
     503: ("busy", "Busy, starting, stopping or unable to save. Try again after Retry-After seconds."),
 }
 """For the OpenAPI document: each status's commonest code, and what it means."""
+_BAD_RANGES = {
+    400: ("bad_range", "The Range header cannot be read."),
+    416: ("range_not_satisfiable", "The Range starts beyond the end of the file."),
+}
 
 log = logging.getLogger(__name__)
 
@@ -110,12 +117,40 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
 def answer_with_problems(app: FastAPI) -> None:
     """Makes problem documents the only kind of error that the app sends."""
 
-    async def handle(_: Request, error: Exception) -> Response:
-        return as_problem(error).response()
+    async def handle(request: Request, error: Exception) -> Response:
+        response = as_problem(error).response()
+        if response.status_code == 405:
+            response.headers["Allow"] = allowed_methods(request)
+        return response
 
     known = (HTTPException, RequestValidationError, RuleError, PhotoError, StorageError, ClientDisconnect)
     for kind in (*known, Exception):
         app.add_exception_handler(kind, handle)
+    app.add_middleware(_with_range_problems)
+
+
+def _with_range_problems(app: ASGIApp) -> ASGIApp:
+    """Starlette's files raise nothing for a bad Range, but answer it themselves, in plain text."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        refusal: Problem | None = None
+
+        async def unless_refused(message: Message) -> None:
+            nonlocal refusal
+            if message.get("status") in _BAD_RANGES:
+                kept = {
+                    name: value for name, value in Headers(scope=message).items() if name == "content-range"
+                }
+                refusal = Problem(message["status"], *_BAD_RANGES[message["status"]], kept)
+            if refusal is None:
+                await send(message)
+
+        ranged = scope["type"] == "http" and "range" in Headers(scope=scope)
+        await app(scope, receive, unless_refused if ranged else send)
+        if refusal is not None:
+            await refusal.response()(scope, receive, send)
+
+    return answer
 
 
 def _fault(error: Mapping[str, Any]) -> str:
