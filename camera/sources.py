@@ -1,5 +1,6 @@
 """Frames from a video file or a live camera."""
 
+import atexit
 import math
 import threading
 import time
@@ -112,6 +113,7 @@ class LiveCamera:
                 raise
             self._status = "lost"
         self._thread = threading.Thread(target=self._run, args=(capture,), name="camera", daemon=True)
+        atexit.register(self._wait_for_the_end)
         self._thread.start()
 
     @property
@@ -133,6 +135,11 @@ class LiveCamera:
         # A read that hangs is left to time out by itself.
         self._thread.join(1.0)
 
+    def _wait_for_the_end(self) -> None:
+        """A read that returns from OpenCV while Python shuts down aborts the process."""
+        self._closed.set()
+        self._thread.join()
+
     def _run(self, capture: Capture | None) -> None:
         failures = 0
         while True:
@@ -144,7 +151,7 @@ class LiveCamera:
                 finally:
                     capture.release()
             if self._closed.wait(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]):
-                return
+                return atexit.unregister(self._wait_for_the_end)
             try:
                 capture, failures = open_capture(self.address), 0
             except (CameraError, cv2.error):

@@ -1,16 +1,18 @@
 """Judge photos one after another, printing each report as soon as it is ready."""
 
+import io
 import json
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from sockcheck.cli.destinations import SIGNATURE
+from sockcheck.cli.files import write_whole
 from sockcheck.cli.inputs import STDIN, is_folder_without_photos, read_stdin
+from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
-from sockcheck.cli.table import describe, json_line, printable
+from sockcheck.cli.table import describe, json_line
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
 from sockcheck.vision.models.loader import ModelError
 from sockcheck.vision.pipeline import judge_photo
@@ -31,7 +33,7 @@ def judge_all(
                 statuses.add(_judge_one(source, judge, pictures[index] if pictures else None, as_json))
                 advance()
     except ModelError as error:
-        return _fail(str(error))
+        fail(str(error))
     return worst(statuses)
 
 
@@ -46,7 +48,7 @@ def _judge_for(pairing: Pairing, profile: Path | None) -> Judge:
     try:
         return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing)
     except ProfileError as error:
-        sys.exit(_fail(error.text))
+        fail(error.text)
 
 
 def _judge_one(source: str, judge: Judge, picture: Path | None, as_json: bool) -> int:
@@ -59,23 +61,23 @@ def _judge_one(source: str, judge: Judge, picture: Path | None, as_json: bool) -
         raise
     except Exception as error:  # Uncaught, it would end the batch with the status that means an odd pair.
         return _refuse(source, "failed", f"sockcheck failed on this photo: {error!r}", as_json)
-    print(json_line(report) if as_json else describe(report), flush=True)
+    show_styled(json_line(report) if as_json else describe(report))
     if picture is not None:
         try:
             _draw(photo, report, picture)
         except (OSError, PhotoError) as error:
-            return _fail(
-                f"{picture}: The picture cannot be written: {getattr(error, 'strerror', None) or error}"
-            )
+            say(f"{picture}: The picture cannot be written: {getattr(error, 'strerror', None) or error}")
+            return FAILED
         if not as_json:
-            print(f"  Drawn in {printable(str(picture))}", flush=True)
+            show(f"  Drawn in {picture}")
     return BY_VERDICT[report.verdict]
 
 
 def _refuse(source: str, code: str, text: str, as_json: bool) -> int:
-    if not as_json:
-        return _fail(f"{source}: {text}")
-    print(json.dumps({"source": source, "error": {"code": code, "text": text}}), flush=True)
+    if as_json:
+        show(json.dumps({"source": source, "error": {"code": code, "text": text}}))
+    else:
+        say(f"{source}: {text}")
     return FAILED
 
 
@@ -96,9 +98,6 @@ def _draw(photo: Photo, report: Report, picture: Path) -> None:
     exif[ExifTags.Base.Software] = SIGNATURE
     if not picture.parent.exists():
         picture.parent.mkdir(parents=True)
-    annotate(photo, report).save(picture, quality=90, exif=exif)
-
-
-def _fail(text: str) -> int:
-    print(printable(text), file=sys.stderr)
-    return FAILED
+    file, kind = io.BytesIO(), Image.registered_extensions()[picture.suffix.lower()]
+    annotate(photo, report).save(file, kind, quality=90, exif=exif)
+    write_whole(picture, file.getvalue())

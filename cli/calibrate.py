@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sockcheck.cli.output import fail, say, show
+
 if TYPE_CHECKING:
     from sockcheck.calibration.calibrate import Calibration
     from sockcheck.calibration.profile import Profile
@@ -62,7 +64,6 @@ def command(
     from sockcheck.calibration.calibrate import Calibration, with_seats
     from sockcheck.calibration.storage import ProfileError, save_profile
     from sockcheck.camera.address import CameraError, parse_address
-    from sockcheck.cli.table import printable
     from sockcheck.service.settings import Settings
 
     if photos and camera is None and out is None:
@@ -92,31 +93,25 @@ def command(
             profile, advice = calibration.finish(profile, name, sock_mm)
         save_profile(profile, path)
     except (CameraError, ProfileError) as error:
-        typer.echo(printable(error.text), err=True)
-        raise typer.Exit(2) from None
+        fail(error.text)
     good = all(one.code in ("good", "no_white_balance") for one in advice)
-    lines = [
-        *_findings(profile),
-        *(one.text for one in advice),
-        f"Saved the profile as {printable(str(path))}.",
-    ]
+    lines = [*_findings(profile), *(one.text for one in advice), f"Saved the profile as {path}."]
     if calibration.views or not good:
         lines.append("The set-up is good enough." if good else "Change that and calibrate again.")
-    typer.echo("\n".join(lines))
+    show(*lines)
     raise typer.Exit(0 if good else 3)
 
 
 def _earlier(path: Path, *, ours: bool) -> "Profile | None":
     """The profile to build on. A file that the user named is not replaced unless it is one."""
     from sockcheck.calibration.storage import KEPT_SUFFIX, ProfileError, load_profile
-    from sockcheck.cli.table import printable
 
     try:
         return load_profile(path) if path.is_file() and path.stat().st_size else None
     except ProfileError as error:
         if not ours:
             raise
-        typer.echo(printable(f"{error.text} It will be kept as {path.name}{KEPT_SUFFIX}."), err=True)
+        say(f"{error.text} It will be kept as {path.name}{KEPT_SUFFIX}.")
         return None
 
 
@@ -151,7 +146,6 @@ def _corners(text: str, flag: str) -> "Corners":
 def _from_photos(photos: list[Path], calibration: "Calibration", wanted: int, needed: bool) -> "Pixels":
     """Adds the views, and returns the first photo."""
     from sockcheck.calibration.profile import ProfileError
-    from sockcheck.cli.table import printable
     from sockcheck.vision.intake import PhotoError, load
 
     first = None
@@ -166,7 +160,7 @@ def _from_photos(photos: list[Path], calibration: "Calibration", wanted: int, ne
             # The first view is the table plane; the others only add to it.
             if isinstance(error, PhotoError) or (not calibration.views and (needed or len(photos) > 1)):
                 raise ProfileError(error.code, f"{path}: {error.text}") from None
-            typer.echo(printable(f"{path} is left out: {error.text}"), err=True)
+            say(f"{path} is left out: {error.text}")
     assert first is not None
     return first
 
@@ -178,7 +172,7 @@ def _from_camera(address: "Address", calibration: "Calibration", wanted: int, ne
 
     first, failure = None, ProfileError("never_still", "The table never came to rest; hold the camera still.")
     if wanted and needed:
-        typer.echo("Lay the sheet flat in the middle of the table, and take your hands away.", err=True)
+        say("Lay the sheet flat in the middle of the table, and take your hands away.")
     with closing(stills(address)) as pictures:
         for pixels in pictures:
             first = first if calibration.views else pixels
@@ -188,13 +182,11 @@ def _from_camera(address: "Address", calibration: "Calibration", wanted: int, ne
             except ProfileError as error:
                 failure = error
                 if needed or calibration.views:
-                    typer.echo(error.text, err=True)
+                    say(error.text)
                     continue
             if len(calibration.views) in (0, wanted):
                 break
-            typer.echo(
-                f"View {len(calibration.views)} of {wanted}. Slide the sheet to another corner.", err=True
-            )
+            say(f"View {len(calibration.views)} of {wanted}. Slide the sheet to another corner.")
     if first is None or (needed and not calibration.views):
         raise ProfileError(failure.code, f"Nothing was saved. {failure.text}")
     return first

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from sockcheck.cli.output import fail, say, show
+
 
 def command(
     camera: Annotated[
@@ -16,22 +18,19 @@ def command(
     """List this computer's cameras, with the size and rate that each delivers now."""
     from sockcheck.camera.address import CameraError, parse_address
     from sockcheck.camera.devices import list_devices, measure
-    from sockcheck.cli.table import printable
 
     try:
         cameras = list_devices() if camera is None else [measure(parse_address(camera))]
     except CameraError as error:
-        typer.echo(printable(error.text), err=True)
-        raise typer.Exit(2) from None
+        fail(error.text)
     found = False
     for one in cameras:
         found = True
         delivers = f"{one.image.width} x {one.image.height}, {one.frames_per_second:g} frames a second"
-        line = printable(f"--camera {one.source}  {delivers}  {one.name}".rstrip())
-        typer.echo(json.dumps(asdict(one)) if as_json else line)
+        line = f"--camera {one.source}  {delivers}  {one.name}".rstrip()
+        show(json.dumps(asdict(one)) if as_json else line)
     if not found:
-        typer.echo(
+        say(
             "No camera gives a picture. Plug one in, and allow this terminal to use it; or see it work "
-            "without one: sockcheck watch --camera sample",
-            err=True,
+            "without one: sockcheck watch --camera sample"
         )

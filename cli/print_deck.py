@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from sockcheck.cli.output import show
 from sockcheck.cli.printouts import write_pdf
 
 
@@ -25,4 +26,4 @@ def command(
 
     write_pdf(out, deck_pdf(seed, level, paper, backs=backs))
     sides = "on both sides, flipped on the long edge" if backs else "on one side"
-    typer.echo(f"Wrote {out}. Print it at actual size {sides}, on the thickest matt paper that you have.")
+    show(f"Wrote {out}. Print it at actual size {sides}, on the thickest matt paper that you have.")

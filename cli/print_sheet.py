@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from sockcheck.cli.output import show
 from sockcheck.cli.printouts import write_pdf
 
 
@@ -17,4 +18,4 @@ def command(
     from sockcheck.deck.pictures import monster_picture
 
     write_pdf(out, sheet_pdf(paper, monster_picture(600)))
-    typer.echo(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")
+    show(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")

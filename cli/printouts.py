@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-import typer
+from sockcheck.cli.files import write_whole
+from sockcheck.cli.output import fail
 
 
 def _holds_something_else(path: Path) -> bool:
@@ -15,11 +16,8 @@ def _holds_something_else(path: Path) -> bool:
 def write_pdf(path: Path, pdf: bytes) -> None:
     """Write the file, or say why not and exit with status 2."""
     try:
-        if not _holds_something_else(path):
-            path.write_bytes(pdf)
-            return
-        cause = "it is not a PDF, and would be lost. Name a new file"
+        if _holds_something_else(path):
+            fail(f"Cannot write {path}: it is not a PDF, and would be lost. Name a new file.")
+        write_whole(path, pdf)
     except OSError as error:
-        cause = str(error.strerror)
-    typer.echo(f"Cannot write {path}: {cause}.", err=True)
-    raise typer.Exit(2)
+        fail(f"Cannot write {path}: {error.strerror}.")

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from sockcheck.cli.output import printable
 from sockcheck.vision.layout.spots import centre_of, spots_of, spots_of_singles
 from sockcheck.vision.report import ImageSize, Report
 
@@ -42,18 +43,13 @@ def json_line(report: Report) -> str:
 
 def describe(report: Report) -> str:
     """The report for a person, in the colours and symbols that standard output can show."""
-    lines = [f"{printable(report.source)}: {_styled(_headline(report), _BOLD)}"]
+    lines = [f"{printable(report.source)}: {_styled(report.summary, _BOLD)}"]
     lines += [f"  {line}" for line in _rows(report)]
     if _needs_map(report):
         lines += [f"  {line}" for line in _map(report)]
     lines += [f"  ! {warning.text}" for warning in report.warnings]
     text = "\n".join(lines)
     return text if _terminal_can_show(_FANCY) else text.translate(_PLAIN)
-
-
-def printable(name: str) -> str:
-    """A file's name on one line, with nothing in it that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in name)
 
 
 def _styled(text: str, style: int) -> str:
@@ -66,21 +62,6 @@ def _styled(text: str, style: int) -> str:
 def _terminal_can_show(text: str) -> bool:
     encoding = getattr(sys.stdout, "encoding", None) or "ascii"
     return text.encode(encoding, "replace").decode(encoding) == text
-
-
-def _headline(report: Report) -> str:
-    total = len(report.pairs)
-    counts = Counter(pair.verdict for pair in report.pairs)
-    if report.verdict == "no_pairs":
-        return "no pairs found" if report.socks or report.heaps else "no socks found"
-    if report.verdict == "all_match":
-        return {1: "the pair matches", 2: "both pairs match"}.get(total, f"all {total} pairs match")
-    if counts["match"] == total:
-        return "unsure, as not everything could be judged"
-    verdict, count = ("odd", counts["odd"]) if counts["odd"] else ("unsure", counts["unsure"])
-    if total == 1:
-        return f"the pair is {verdict}"
-    return f"{count} of {total} pairs {'is' if count == 1 else 'are'} {verdict}"
 
 
 def _rows(report: Report) -> list[str]:

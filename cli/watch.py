@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sockcheck.cli.output import fail, say, show_styled
+
 if TYPE_CHECKING:
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.table import Table
@@ -46,13 +48,12 @@ def command(
         profile = profile or (saved if saved.is_file() else None)
         watcher = Watcher(address.name, load_profile(profile) if profile else None)
         if profile:
-            _say(f"Using the profile {profile}.")
+            say(f"Using the profile {profile}.")
         warm_up()
         with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
             _watch(source, watcher, as_json)
     except (CameraError, ProfileError, ModelError) as error:
-        _say(str(error))
-        raise typer.Exit(2) from None
+        fail(str(error))
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
@@ -67,7 +68,7 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
         frame = source.read(watcher.interval)
         if (status := source.status) != said:
             said = status
-            _say(status_text(source.address, status))
+            say(status_text(source.address, status))
         if frame is None:
             continue
         if check_now.is_set():
@@ -78,11 +79,11 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
         if table is not None:
             tables += 1
             lines = [describe(table.report), *_places(table), ""]
-            typer.echo(json_line(table.report) if as_json else "\n".join(lines))
+            show_styled(json_line(table.report) if as_json else "\n".join(lines))
     if isinstance(source, VideoFile) and source.lost_frames:
-        _say(f"The video is damaged: at least {source.lost_frames} frames were lost, and went unjudged.")
+        say(f"The video is damaged: at least {source.lost_frames} frames were lost, and went unjudged.")
     if not tables:
-        _say("The table never came to rest in it, so nothing was judged.")
+        say("The table never came to rest in it, so nothing was judged.")
 
 
 def _listen(check_now: threading.Event) -> None:
@@ -109,9 +110,3 @@ def _places(table: "Table") -> list[str]:
         held += [f"{len(place.stacks)} stacked"] * bool(place.stacks) + ["and the monster"] * place.monster
         lines.append(f"  {'seat' if table.seated else 'player'} {number}: {', '.join(held)}")
     return lines
-
-
-def _say(text: str) -> None:
-    from sockcheck.cli.table import printable
-
-    typer.echo(printable(text), err=True)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import cv2
 import numpy as np
@@ -93,3 +94,21 @@ def test_a_camera_that_refuses_gets_one_line_without_its_password(command):
 def test_the_sample_video_ships_and_can_be_measured():
     delivery = json.loads(sockcheck("cameras", "--camera", "sample", "--json").stdout)
     assert (delivery["image"], delivery["frames_per_second"]) == ({"width": 1920, "height": 1080}, 10)
+
+
+def test_ctrl_c_is_quiet_while_a_stream_stutters(tmp_path):
+    frame = as_jpeg(np.random.default_rng(0).integers(0, 255, (180, 320, 3), np.uint8))
+
+    def stuttering(number):
+        time.sleep(1.2 * (number > 12))
+        return frame
+
+    with MjpegCamera(stuttering, 10) as phone:
+        command = [sys.executable, "-m", "sockcheck", "watch", "--camera", phone.url, "--data-dir", tmp_path]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, text=True, **pipes) as watch:
+            assert watch.stderr.readline().startswith("Watching")
+            for pause in (2, 0.2):
+                time.sleep(pause)
+                watch.send_signal(signal.SIGINT)
+            assert (watch.communicate(timeout=PATIENCE_SECONDS)[1], watch.returncode) == ("", 130)

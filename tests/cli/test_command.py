@@ -1,3 +1,5 @@
+import errno
+import io
 import json
 import os
 import shutil
@@ -11,7 +13,7 @@ from PIL import Image
 
 import sockcheck
 from sockcheck import samples
-from sockcheck.cli import batch
+from sockcheck.cli import batch, output
 from sockcheck.cli.destinations import destinations
 from sockcheck.cli.main import COMMANDS
 
@@ -123,6 +125,49 @@ def test_a_full_disk_gets_one_line_and_never_reads_as_a_verdict():
     assert result.stderr.count("\n") == 1 and "No space" in result.stderr
 
 
+@posix_only
+def test_a_disk_that_fills_up_leaves_the_picture_that_was_there():
+    import resource
+
+    run("bare.png", "--annotate", "out.png")
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    result = run(
+        ODD, "--annotate", "out.png", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))
+    )
+    assert result.returncode == 2 and "cannot be written" in result.stderr
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before and len(before) == 2
+
+
+def test_a_closed_pipe_is_known_by_the_error_that_windows_gives(monkeypatch):
+    class ClosedOnWindows(io.StringIO):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys, "stdout", ClosedOnWindows())
+    monkeypatch.setattr(os, "_exit", sys.exit)
+    with pytest.raises(SystemExit, match="141"):
+        output.show("a report")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["bare.png", "--annotate", "bare.png/{}.jpg"],
+        ["bare.png", "--profile", "{}"],
+        ["bare.png", "--models", "{}"],
+        ["print", "sheet", "absent/{}.pdf"],
+        ["serve", "--port", "0", "--data-dir", "bare.png/{}"],
+        ["serve", "--allow-host", "{}"],
+        ["watch", "--camera", "sample", "--profile", "{}"],
+    ],
+    ids=" ".join,
+)
+def test_no_message_lets_the_users_text_steer_the_terminal(arguments):
+    result = run(*(argument.format("\x1b]0;title\x07") for argument in arguments))
+    assert "\\x1b]0;title" in result.stderr
+    assert "\x1b" not in result.stdout + result.stderr
+
+
 def test_best_pairing_never_puts_odd_socks_together():
     (report,) = reports(run(ODD, "--pairing", "best", "--json"))
     assert report["pairs"]
@@ -170,7 +215,7 @@ def test_help_imports_neither_opencv_nor_onnx_runtime(name):
 def test_judging_a_jpeg_imports_nothing_that_it_does_not_use():
     modules = imported_by(MATCH)
     assert "onnxruntime" in modules
-    assert not modules & {"fastapi", "pydantic", "pillow_heif", "rich", "scipy", "reportlab", "typer"}
+    assert not modules & {"fastapi", "pillow_heif", "rich", "scipy", "reportlab"}
 
 
 def test_an_ascii_terminal_gets_the_table_whatever_the_name():

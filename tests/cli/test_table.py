@@ -17,18 +17,19 @@ def lines_for(places, verdicts, **changes):
 @pytest.mark.parametrize(
     ("verdicts", "headline"),
     [
-        ([], "no socks found"),
-        (["match"], "the pair matches"),
-        (["odd"], "the pair is odd"),
-        (["match", "match"], "both pairs match"),
-        (["match", "match", "match"], "all 3 pairs match"),
-        (["match", "unsure", "odd"], "1 of 3 pairs is odd"),
-        (["unsure", "unsure", "match"], "2 of 3 pairs are unsure"),
+        ([], "No socks found."),
+        (["match"], "The pair matches."),
+        (["odd"], "The pair is odd."),
+        (["match", "match"], "Both pairs match."),
+        (["match", "match", "match"], "All 3 pairs match."),
+        (["match", "unsure", "odd"], "1 of 3 pairs is odd."),
+        (["unsure", "unsure", "match"], "2 of 3 pairs are unsure."),
     ],
 )
 def test_the_first_line_gives_the_answer(verdicts, headline):
     places = side_by_side((300, 200), (800, 600), (1300, 1000))[: 2 * len(verdicts)]
     assert lines_for(places, verdicts)[0] == f"table.jpg: {headline}"
+    assert drawn_table(places, verdicts)[1].summary == headline
 
 
 def test_each_row_says_where_its_pair_lies_and_how_it_differs():
@@ -64,12 +65,12 @@ def test_warnings_are_shown():
     lines = lines_for(
         side_by_side((300, 200)), ["match"], verdict="unsure", warnings=[Notice("dark", "Too dark.")]
     )
-    assert lines[0] == "table.jpg: unsure, as not everything could be judged"
+    assert lines[0] == "table.jpg: Unsure, as not everything could be judged."
     assert lines[-1] == "  ! Too dark."
 
 
 def test_a_name_cannot_steer_the_terminal():
-    assert lines_for([], [], source="a\n\x1b[2Jö.jpg") == ["a\\n\\x1b[2Jö.jpg: no socks found"]
+    assert lines_for([], [], source="a\n\x1b[2Jö.jpg") == ["a\\n\\x1b[2Jö.jpg: No socks found."]
 
 
 def test_a_terminal_without_unicode_gets_plain_symbols(monkeypatch):

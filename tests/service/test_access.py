@@ -4,6 +4,7 @@ import io
 import json
 import socket
 import stat
+import subprocess
 
 import httpx
 import pytest
@@ -11,7 +12,7 @@ import segno
 
 from sockcheck.service.lan.addresses import listen
 from sockcheck.service.settings import StartError
-from tests.service.running import PATIENCE_S, messages, problem, running
+from tests.service.running import PATIENCE_S, messages, problem, running, serve_command
 
 HOME = "127.0.0.2"
 
@@ -116,3 +117,25 @@ def test_an_outward_host_prints_its_link_and_needs_the_token_under_any_name(tmp_
             assert problem(service.http.get("/games", headers=headers)) == (401, "token_needed")
             bearer = {**headers, "Authorization": f"Bearer {token}"}
             assert service.http.get("/games", headers=bearer).status_code == 200
+
+
+def test_a_named_web_app_and_a_named_proxy_are_let_in_and_no_others(tmp_path):
+    app, proxy = "https://app.example", "socks.example"
+    with running(tmp_path, "--allow-origin", "https://App.example:443/", "--allow-host", proxy) as service:
+        http, asking = service.http, {"Origin": app, "Access-Control-Request-Method": "POST"}
+        assert http.options("/verify", headers=asking).headers["access-control-allow-origin"] == app
+        for path, status in (("/games", 200), ("/games/none", 404)):
+            reply = http.get(path, headers={"Origin": app})
+            assert (reply.status_code, reply.headers["access-control-allow-origin"]) == (status, app)
+        through_proxy = {"Host": proxy, "Origin": f"https://{proxy}"}
+        assert http.get("/games", headers=through_proxy).status_code == 200
+        assert problem(http.post("/network", headers=through_proxy)) == (403, "local_only")
+        for stranger in ("http://app.example", "https://app.example.net", f"https://{proxy}"):
+            assert problem(http.get("/games", headers={"Origin": stranger})) == (403, "foreign_origin")
+        assert problem(http.get("/games", headers={"Host": "app.example"})) == (403, "foreign_host")
+
+
+@pytest.mark.parametrize(("flag", "value"), [("--allow-origin", "*"), ("--allow-host", "*.example")])
+def test_a_wildcard_names_nobody(tmp_path, flag, value):
+    done = subprocess.run(serve_command(tmp_path, flag, value), capture_output=True, timeout=PATIENCE_S)
+    assert done.returncode == 2 and flag.encode() in done.stderr

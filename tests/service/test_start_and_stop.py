@@ -1,11 +1,13 @@
 """Starting either works or says why in one line; stopping is clean."""
 
 import os
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -119,3 +121,13 @@ def test_ctrl_c_ends_open_streams_and_stalled_uploads_cleanly(tmp_path):
             assert service.interrupt() == (0, "")
             assert list(stream) == []
         assert stalled.recv(100).startswith(b"HTTP/1.1 503")
+
+
+def test_a_second_ctrl_c_prints_no_traceback_and_loses_no_game(tmp_path):
+    with running(tmp_path) as service:
+        path = service.new_game()
+        service.process.send_signal(signal.SIGINT)
+        time.sleep(0.05)
+        assert service.interrupt() in ((0, ""), (-signal.SIGINT, ""))
+    with running(tmp_path) as service:
+        assert service.http.get(path).status_code == 200
