@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import networkx
 import numpy as np
-import rustworkx
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import FoundSock
@@ -37,8 +37,7 @@ class Laid:
 
 def matching(worth: Array) -> set[Couple]:
     """The couples of the greatest total worth, no sock twice. Couples worth nothing are left apart."""
-    graph = rustworkx.PyGraph.from_adjacency_matrix(np.where(worth > 0, worth, 0) * (1 - np.eye(len(worth))))
-    chosen = rustworkx.max_weight_matching(graph, weight_fn=lambda value: int(value * 1e6))
+    chosen = networkx.max_weight_matching(networkx.from_numpy_array(np.triu(worth.clip(0), 1)))
     return {(min(couple), max(couple)) for couple in chosen}
 
 
