@@ -62,6 +62,9 @@ def _document_problems(app: FastAPI) -> None:
         document = generate()
         schema = ProblemDocument.model_json_schema(mode="serialization")
         document["components"]["schemas"]["ProblemDocument"] = schema
+        # FastAPI describes a stream with a keyword of OpenAPI 3.2, in a document that says 3.1.
+        events = document["paths"]["/games/{game_id}/events"]["get"]["responses"]["200"]
+        events["content"]["text/event-stream"] = {"schema": {"type": "string"}}
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

@@ -73,10 +73,11 @@ async def _receive(request: Request) -> Upload:
     try:
         form = await parser.parse()
     except MultiPartException as error:
-        raise Problem(422, "bad_form", f"The form cannot be read. {error.message}") from error
+        if not parser.within_a_part:
+            raise Problem(422, "bad_form", f"The form cannot be read. {error.message}") from error
+    if parser.within_a_part:
+        raise Problem(422, "truncated", "The form ends in the middle of a field.")
     try:
-        if parser.within_a_part:
-            raise Problem(422, "truncated", "The form ends in the middle of a field.")
         return await _photo_in(form)
     finally:
         await form.close()

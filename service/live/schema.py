@@ -1,5 +1,6 @@
 """What the camera's routes take and give. Every point is a fraction, 0 to 1, of the picture's size."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -42,8 +43,10 @@ class SeatPreset(Request):
 
 
 class SeatPlan(BaseModel):
-    seats: list[Corners]
-    heap: Corners
+    """Each polygon is a list of [x, y], in fractions of the picture."""
+
+    seats: Sequence[Sequence[Sequence[float]]]
+    heap: Sequence[Sequence[float]]
 
 
 class DrawnSeats(Request):

@@ -58,7 +58,14 @@ def process_figure(service, file, name):
         ({"content": b"x" * 99, "headers": {"Content-Type": "multipart/form-data"}}, (422, "bad_form")),
         (
             {"content": b"x" * 99, "headers": {"Content-Type": "multipart/form-data; boundary=b"}},
-            (422, "no_file"),
+            (422, "bad_form"),
+        ),
+        (
+            {
+                "content": b'--b\r\nContent-Disposition: form-data; name="file"\r\n\r\n' + small_jpeg(),
+                "headers": {"Content-Type": "multipart/form-data; boundary=b"},
+            },
+            (422, "truncated"),
         ),
         ({"content": small_jpeg(), "params": {"pairing": "any"}}, (422, "invalid")),
     ],
