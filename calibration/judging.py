@@ -42,7 +42,12 @@ def is_stale(report: Report) -> bool:
 
 
 def judge_with_profile(
-    photo: Photo, profile: Profile, pairing: Pairing = "laid", *, whole_table: bool = False
+    photo: Photo,
+    profile: Profile,
+    pairing: Pairing = "laid",
+    *,
+    whole_table: bool = False,
+    players: int | None = None,
 ) -> Report:
     """Judge only the seats, in true colours and from straight above. Coordinates are the photo's own.
 
@@ -50,7 +55,7 @@ def judge_with_profile(
     """
     from sockcheck.vision.pipeline import judge_photo  # Making and reading profiles needs no models.
 
-    judge = partial(judge_photo, pairing=pairing, whole_table=whole_table)
+    judge = partial(judge_photo, pairing=pairing, whole_table=whole_table, players=players)
     pixels = photo.pixels(max(photo.width, photo.height))
     if stale := why_stale(profile, pixels):
         report = judge(photo)

@@ -36,6 +36,8 @@ class Watcher:
     """Watches one camera. It keeps the tables last judged and last told, and is not thread-safe."""
 
     def __init__(self, name: str, profile: Profile | None = None) -> None:
+        self.players: int | None = None
+        """How many are playing, if that is known."""
         self._name = name
         self._profile = profile
         self._settling: Settling | None = None
@@ -102,9 +104,9 @@ class Watcher:
         pixels = frame.rgb()
         photo = load(pixels, name=self._name)
         if self._profile:
-            report = judge_with_profile(photo, self._profile, whole_table=True)
+            report = judge_with_profile(photo, self._profile, whole_table=True, players=self.players)
         else:
-            report = judge_photo(photo, whole_table=True)
+            report = judge_photo(photo, whole_table=True, players=self.players)
         table = divide(report, pixels, frame.seconds, self._profile, find_monster(pixels), moving)
         table = with_covered(table, hidden_spots(self._told.table, table) if self._told else [])
         self._judged = seen = _Seen(table, detail)

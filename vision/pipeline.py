@@ -47,10 +47,12 @@ def judge_photo(
     regions: Sequence[Array] = (),
     ignore: Sequence[Array] = (),
     whole_table: bool = False,
+    players: int | None = None,
 ) -> Report:
     """Judge an opened photo. Polygons are (N, 2) in its pixels, and no pair spans two `regions`.
 
-    With `whole_table`, a scatter over the middle is the heap even before anyone has laid a pair.
+    With `whole_table`, a scatter over the middle is the heap even before anyone has laid a pair. The number
+    of `players`, if it is known, settles some doubts about their groups.
     """
     if pairing not in get_args(Pairing):
         raise ValueError(f"pairing is 'laid' or 'best', not {pairing!r}.")
@@ -74,7 +76,7 @@ def judge_photo(
     faults = doubts.about_the_photo(photo, looks) + doubts.about_the_socks(
         photo, in_play, laid.couples, stacked
     )
-    grouped = in_groups(in_play, laid.couples)
+    grouped = in_groups(in_play, laid.couples, players)
     pairs = tuple(_pair(judge, couple, faults, laid.tied, couple in uneven) for couple in grouped.couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
     remarks = [

@@ -239,6 +239,7 @@ class Station:
         if gap:
             feed.forget_pictures()
         elif frame is not None:
+            feed.watcher.players = len(game.setup.players) if game else None
             table = feed.watcher.look(frame, insist=referee is not None and wants_picture(referee))
         if table is not None:
             self._take(feed, table)

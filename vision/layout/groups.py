@@ -72,10 +72,11 @@ def _costs(labels: Array, places: Array) -> Array:
     return np.asarray(SIZE_COSTS.take(sizes, mode="clip").sum(1) + ONE_SEAT * shared.sum((1, 2)))
 
 
-def _players(odds: Array, places: Array) -> tuple[Array, bool]:
+def _players(odds: Array, places: Array, players: int | None) -> tuple[Array, bool]:
     """A label for each pair, by the likeliest way to cut the links, and whether another is nearly as good.
 
-    `places` are the pairs' centres as x + iy from the middle of the table.
+    `places` are the pairs' centres as x + iy from the middle of the table. A way that makes more groups than
+    there are `players` is no rival.
     """
     links = _strongest_links(odds)
     strengths = np.array([odds[link] for link in links])
@@ -86,10 +87,12 @@ def _players(odds: Array, places: Array) -> tuple[Array, bool]:
     for (pair, on), holds in zip(links, kept.T, strict=True):
         labels[:, pair] = np.where(holds, labels[:, on], pair)
     worth = kept @ strengths - _costs(labels, places)
-    return labels[worth.argmax()], int(np.count_nonzero(worth > worth.max() - CLEAR)) > 1
+    rivals = (worth > worth.max() - CLEAR) & ((~kept).sum(1) < (players or len(odds)))
+    rivals[worth.argmax()] = False
+    return labels[worth.argmax()], bool(rivals.any())
 
 
-def in_groups(in_play: InPlay, couples: Sequence[Couple]) -> Grouped:
+def in_groups(in_play: InPlay, couples: Sequence[Couple], players: int | None = None) -> Grouped:
     """One group for each region or, if there are none, for each player."""
     if not couples:
         return Grouped([], [], in_play.heap_in_doubt and bool(in_play.socks))
@@ -99,7 +102,7 @@ def in_groups(in_play: InPlay, couples: Sequence[Couple]) -> Grouped:
     if labels.min() < 0:
         between = in_play.between[members][:, :, members].min((1, 3))
         middle = max(in_play.heaps, key=lambda heap: heap.area).centre if in_play.heaps else centres.mean(0)
-        labels, close = _players(_link_odds(socks @ (1, 1j), between), (centres - middle) @ (1, 1j))
+        labels, close = _players(_link_odds(socks @ (1, 1j), between), (centres - middle) @ (1, 1j), players)
         too_many = np.bincount(labels).max() > ONE_PLAYER and (in_play.heaps or labels.any())
         doubt |= bool(too_many or (close and (in_play.heaps or len(couples) > ONE_PLAYER)))
     found = [np.flatnonzero(labels == label) for label in np.unique(labels)]

@@ -11,14 +11,14 @@ from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
 from tests.vision.outlines import pile_at, row_at, sock_at
 
 
-def grouped(socks, piles=()):
+def grouped(socks, piles=(), players=None):
     in_play = sort_out(Scene(socks, [], list(piles)))
     laid = as_laid(worth_as_laid(in_play.socks, in_play.between), lambda couple: 0.5)
-    return in_play, in_groups(in_play, laid.couples)
+    return in_play, in_groups(in_play, laid.couples, players)
 
 
-def sizes(socks, piles=()):
-    result = grouped(socks, piles)[1]
+def sizes(socks, piles=(), players=None):
+    result = grouped(socks, piles, players)[1]
     return sorted(len(group.pairs) for group in result.groups), result.doubt
 
 
@@ -43,6 +43,12 @@ def test_a_second_row_behind_the_first_is_the_same_players_though_the_gap_is_wid
 
 def test_two_players_in_one_unbroken_row_are_in_doubt():
     assert sizes(row_at(0, 400, 10), [pile_at(0, 0, 250)])[1]
+
+
+def test_a_pair_a_little_apart_is_in_doubt_only_if_there_is_a_player_whose_it_could_be():
+    tables = [row_at(0, -400) + row_at(0, 400, 4) + row_at(x, 400, 1) for x in range(270, 330, 4)]
+    unclear = [socks for socks in tables if sizes(socks, [pile_at(0, 0, 250)], 3) == ([5, 5], True)]
+    assert {sizes(socks, [pile_at(0, 0, 250)], 2)[1] for socks in unclear} == {False}
 
 
 def test_a_whole_deck_laid_out_with_no_heap_is_one_group_and_no_doubt():
