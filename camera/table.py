@@ -81,7 +81,7 @@ def divide(
     table = Table(report, pixels, seconds, (), False, monster, moving | grown(hands, 1))
     if profile and profile.seats and not table.stale:
         return replace(table, places=_by_seat(report, profile, monster), seated=True)
-    return replace(table, places=_by_cluster(report, monster))
+    return replace(table, places=by_cluster(report, monster))
 
 
 def with_covered(table: Table, hidden: list[Spot]) -> Table:
@@ -146,14 +146,15 @@ def _by_seat(report: Report, profile: Profile, monster: Spot | None) -> tuple[Pl
     )
 
 
-def _by_cluster(report: Report, monster: Spot | None) -> tuple[Place, ...]:
+def by_cluster(report: Report, monster: Spot | None = None) -> tuple[Place, ...]:
+    """The report's groups, clockwise, each with the singles and stacks that lie near it."""
     if not report.socks:
         return ()
     boxes = {sock.id: sock.box for sock in report.socks}
     size = np.array([report.image.width, report.image.height])
     reach = REACH_SOCKS * np.median([np.ptp(sock.outline, axis=0).max() for sock in report.socks])
     clusters = [
-        (group.pairs, _hull([boxes[sock] for pair in group.pairs for sock in report.pairs[pair].socks]))
+        (group.pairs, hull_of([boxes[sock] for pair in group.pairs for sock in report.pairs[pair].socks]))
         for group in report.groups
     ]
 
@@ -167,7 +168,7 @@ def _by_cluster(report: Report, monster: Spot | None) -> tuple[Place, ...]:
     # A child may stack every pair, so a stack far from all pairs is a cluster too.
     for stack in report.stacks:
         if owner(spot_of(stack, report)) is None:
-            clusters.append(((), _hull([stack])))
+            clusters.append(((), hull_of([stack])))
     clusters.sort(key=lambda cluster: _clockwise(centre((cluster[1] / size).tolist())))
     grabber = owner(monster) if monster and not in_middle(monster, report) else None
     return tuple(
@@ -182,7 +183,7 @@ def _by_cluster(report: Report, monster: Spot | None) -> tuple[Place, ...]:
     )
 
 
-def _hull(boxes: list[Box]) -> NDArray[np.float32]:
+def hull_of(boxes: list[Box]) -> NDArray[np.float32]:
     corners = np.array([corner for box in boxes for corner in corners_of(box)], np.float32)
     return np.asarray(cv2.convexHull(corners), np.float32).reshape(-1, 2)
 

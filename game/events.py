@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from sockcheck.game.overview import Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
 from sockcheck.game.spread import Laid, Ruling, Spread
@@ -61,6 +62,33 @@ class PairsLaid:
     player: str
     spread: Spread
     kind: Literal["pairs_laid"] = "pairs_laid"
+
+
+@dataclass(frozen=True)
+class TablePhotographed:
+    """One photo shows everyone's pairs. It replaces an earlier one, with all that was taken from that."""
+
+    overview: Overview
+    kind: Literal["table_photographed"] = "table_photographed"
+
+
+@dataclass(frozen=True)
+class ClusterGiven:
+    """A person said whose a cluster is; None leaves it out."""
+
+    cluster: str
+    player: str | None
+    kind: Literal["cluster_given"] = "cluster_given"
+
+
+@dataclass(frozen=True)
+class ClusterSplit:
+    """A person made these pairs or singles of a cluster into a `new` one."""
+
+    cluster: str
+    new: str
+    pairs: tuple[str, ...]
+    kind: Literal["cluster_split"] = "cluster_split"
 
 
 @dataclass(frozen=True)
@@ -155,6 +183,9 @@ Event = (
     | AgesTold
     | Grabbed
     | PairsLaid
+    | TablePhotographed
+    | ClusterGiven
+    | ClusterSplit
     | PairAdded
     | PairRuled
     | PairRemoved

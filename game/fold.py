@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from sockcheck.game import events
+from sockcheck.game.bearings import bearings_after
 from sockcheck.game.events import Event
+from sockcheck.game.overview import with_owner, with_split
 from sockcheck.game.scoring import score_round
 from sockcheck.game.spread import NOTHING, Spread
 from sockcheck.game.starter import first_starters, next_starters, with_all_that_follows
@@ -14,6 +16,7 @@ from sockcheck.game.state import Game, OpenRound, ScoredRound, Try
 _SpreadEvent = (
     events.PairsLaid | events.PairAdded | events.PairRuled | events.PairRemoved | events.CountConfirmed
 )
+_OverviewEvent = events.TablePhotographed | events.ClusterGiven | events.ClusterSplit
 
 
 def fold(log: Iterable[Event], game: Game | None = None) -> Game:
@@ -47,6 +50,8 @@ def _apply(game: Game, event: Event) -> Game:
             return replace(game, open_round=replace(playing, stage="held"))
         case events.RoundCleared():
             return replace(game, open_round=OpenRound())
+        case events.TablePhotographed() | events.ClusterGiven() | events.ClusterSplit():
+            return replace(game, open_round=_divided(playing, event))
         case events.RoundScored():
             return _scored(game, event)
         case events.DeciderTried():
@@ -80,6 +85,21 @@ def _changed(spread: Spread, event: _SpreadEvent) -> Spread:
             assert_never(event)
 
 
+def _divided(playing: OpenRound, event: _OverviewEvent) -> OpenRound:
+    overview, spreads = playing.overview, playing.spreads
+    if isinstance(event, events.TablePhotographed):
+        outdated = {name for name, it in spreads.items() if overview and it.photo == overview.photo}
+        spreads = {name: it for name, it in spreads.items() if name not in outdated and not it.untouched}
+        overview = event.overview
+    elif overview and isinstance(event, events.ClusterGiven):
+        overview, spreads = with_owner(overview, spreads, event.cluster, event.player)
+    elif overview and isinstance(event, events.ClusterSplit):
+        overview, spreads = with_split(overview, spreads, event.cluster, event.new, event.pairs)
+    # Saying whose pairs are whose never scores a round by itself.
+    stage = "checking" if playing.stage == "held" else playing.stage
+    return OpenRound(stage, playing.grabber, spreads, overview)
+
+
 def _scored(game: Game, event: events.RoundScored) -> Game:
     playing = game.open_round
     outcome = score_round(game.setup, event.grabber, event.counts)
@@ -91,6 +111,7 @@ def _scored(game: Game, event: events.RoundScored) -> Game:
     return replace(
         game,
         starters=next_starters(game.setup, outcome, game.starters, game.elders),
+        bearings=bearings_after(game.bearings, playing.overview) if playing.overview else game.bearings,
         open_round=OpenRound(),
         rounds=(*game.rounds, scored),
         before=before,

@@ -1,11 +1,12 @@
 """What people and the camera can do. Each move checks the rules and returns the events that follow."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from sockcheck.game import events
 from sockcheck.game.errors import InvalidMove, NotNow
 from sockcheck.game.events import Event, TryVerdict
 from sockcheck.game.fold import fold
+from sockcheck.game.overview import Cluster, Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
 from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread
@@ -70,6 +71,37 @@ def lay(game: Game, spreads: Mapping[str, Spread]) -> list[Event]:
     return _then_release(game, *(events.PairsLaid(name, spread) for name, spread in spreads.items()))
 
 
+def photograph_table(game: Game, overview: Overview) -> list[Event]:
+    """Shows everyone's pairs in one photo. Nobody has any of them until a person says whose they are."""
+    _expect(game, "playing")
+    log: list[Event] = [events.TablePhotographed(overview)]
+    if not overview.clusters:
+        counted = fold(log, game).open_round.spreads
+        empty = Spread("photo", photo=overview.photo, mistrust="empty_photo")
+        log += [events.PairsLaid(name, empty) for name in game.setup.names if name not in counted]
+    return log
+
+
+def give_clusters(game: Game, owners: Mapping[str, str | None]) -> list[Event]:
+    """Says whose these clusters are, by their ids. None leaves one out, and two may be one player's."""
+    _expect(game, "playing", *owners.values())
+    return [events.ClusterGiven(_cluster(game, cluster).id, name) for cluster, name in owners.items()]
+
+
+def score_clusters(game: Game, owners: Mapping[str, str | None]) -> list[Event]:
+    """Says whose these clusters are and scores or holds the round, as one move."""
+    log = give_clusters(game, owners)
+    return log + score(fold(log, game))
+
+
+def split_cluster(game: Game, cluster: str, pairs: Collection[str], new: str) -> list[Event]:
+    """Makes some of a cluster's pairs or singles into another, with the id `new`."""
+    _expect(game, "playing")
+    if not pairs or not set(pairs) < {laid.id for laid in _cluster(game, cluster).spread.laid}:
+        raise InvalidMove("bad_split", "Name some of that cluster's pairs, but not all.")
+    return [events.ClusterSplit(cluster, new, tuple(pairs))]
+
+
 def add_pair(game: Game, player: str, pair: Laid) -> list[Event]:
     """Adds a pair that the camera missed."""
     _expect(game, "playing", player)
@@ -115,6 +147,8 @@ def score(game: Game) -> list[Event]:
     _expect(game, "playing")
     if game.open_round.stage == "searching":
         raise NotNow("no_grabber", "Say who grabbed the monster, or that nobody did, before scoring.")
+    if game.open_round.overview and game.open_round.overview.undecided:
+        raise NotNow("no_owner", "Say whose each cluster of pairs is, or leave it out, before scoring.")
     if game.questions:
         return [events.RoundHeld()]
     counts = {name: spread.count for name, spread in game.open_round.spreads.items()}
@@ -182,6 +216,13 @@ def _expect_finalist(game: Game, player: str) -> None:
     _expect(game, "decider", player)
     if player not in game.finalists:
         raise InvalidMove("not_in_decider", f"{player} is not in the decider.")
+
+
+def _cluster(game: Game, cluster_id: str) -> Cluster:
+    overview = game.open_round.overview
+    if overview is None or (cluster := overview.cluster(cluster_id)) is None:
+        raise NotNow("cluster_gone", "That cluster is not in the open round's photo of the table.")
+    return cluster
 
 
 def _owner(game: Game, pair: str) -> str:

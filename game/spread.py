@@ -11,6 +11,8 @@ Ruling = Literal["match", "odd", "single", "ignored"]
 Mistrust = Literal["empty_photo", "poor_photo", "whole_table", "grouping"]
 """Why a picture may not show exactly this player's pairs."""
 Source = Literal["photo", "camera", "typed"]
+Box = tuple[int, int, int, int]
+"""Left, top, right, bottom."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Laid:
     """A pair, or a single sock. A person's `ruling` beats what was `seen`, which is None if they added it.
 
     `socks` holds the ids that the socks have in the report on the spread's photo. A stack in which
-    no sock could be made out has none, and `box` (left, top, right, bottom) says where it lies instead.
+    no sock could be made out has none, and `box` says where it lies instead.
     """
 
     id: str
@@ -36,7 +38,7 @@ class Laid:
     score: float | None = None
     flaws: tuple[Flaw, ...] = ()
     socks: tuple[int, ...] = ()
-    box: tuple[int, int, int, int] | None = None
+    box: Box | None = None
 
     @property
     def verdict(self) -> Verdict:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from sockcheck.game.bearings import Bearings, likely_owners
 from sockcheck.game.events import TryVerdict
+from sockcheck.game.overview import Overview
 from sockcheck.game.questions import Question, open_questions
 from sockcheck.game.scoring import Count, Outcome
 from sockcheck.game.setup import PEGS_TO_WIN, Setup
@@ -23,6 +25,12 @@ class OpenRound:
     stage: Stage = "searching"
     grabber: str | None = None
     spreads: Mapping[str, Spread] = field(default_factory=dict)
+    overview: Overview | None = None
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether anything has been counted, or photographed to be."""
+        return bool(self.spreads) or self.overview is not None
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class Game:
     rounds: tuple[ScoredRound, ...] = ()
     tries: tuple[Try, ...] = ()
     seats: Mapping[str, int] = field(default_factory=dict)
+    bearings: Bearings = field(default_factory=dict)
     elders: frozenset[tuple[str, str]] = frozenset()
     """Who is older than whom, as far as the table has said."""
     rematch: str | None = None
@@ -97,6 +106,16 @@ class Game:
     def unsure_try(self) -> Try | None:
         """The pair in the decider that waits for a person's verdict."""
         return self.tries[-1] if self.tries and self.tries[-1].verdict == "unsure" else None
+
+    @cached_property
+    def proposed_owners(self) -> Mapping[str, str]:
+        """Whose the undecided clusters seem to be. Nobody's own count is offered up for a guess."""
+        playing = self.open_round
+        if playing.overview is None:
+            return {}
+        grabber = None if playing.grabber is None else self.setup.player(playing.grabber)
+        owners = likely_owners(playing.overview, self.bearings, self.setup.players, grabber)
+        return {cluster: name for cluster, name in owners.items() if name not in playing.spreads}
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:

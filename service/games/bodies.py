@@ -115,6 +115,30 @@ class PairRuling(BaseModel):
     )
 
 
+class ClusterOwner(BaseModel):
+    """Whose a cluster is."""
+
+    model_config = _example(player="Fox")
+
+    player: Name | None = Field(description="Null leaves it out.")
+
+
+class ClusterOwners(BaseModel):
+    """Whose some clusters are, by their ids."""
+
+    model_config = _example(players={"41d79f2c": "Fox", "c07a93d4": None})
+
+    players: dict[Name, Name | None] = Field(max_length=MOST_PAIRS)
+
+
+class ClusterPart(BaseModel):
+    """Some of a cluster's pairs or singles, by their ids."""
+
+    model_config = _example(pairs=["9f2c41d7"])
+
+    pairs: list[Name] = Field(max_length=MOST_PAIRS)
+
+
 class NewPair(BaseModel):
     """A pair that the camera missed."""
 

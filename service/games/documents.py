@@ -8,7 +8,7 @@ from sockcheck.game.events import TryVerdict
 from sockcheck.game.questions import QuestionKind
 from sockcheck.game.scoring import Award, CountResult, Grab
 from sockcheck.game.setup import Scoring
-from sockcheck.game.spread import Flaw, Remark, Ruling, Source, Verdict
+from sockcheck.game.spread import Box, Flaw, Remark, Ruling, Source, Verdict
 from sockcheck.game.state import Phase, Stage
 
 
@@ -41,7 +41,7 @@ class LaidDocument(BaseModel):
     score: float | None = Field(description="The camera's chance, 0 to 1, that it matches.", examples=[0.98])
     differences: list[Flaw]
     socks: list[int] = Field(description="The ids of its socks in the photo's report.", examples=[[0, 1]])
-    box: tuple[int, int, int, int] | None = Field(description="Where a stack lies that has no `socks`.")
+    box: Box | None = Field(description="Where a stack lies that has no `socks`.")
 
 
 class PhotoLinks(BaseModel):
@@ -77,6 +77,28 @@ class QuestionDocument(BaseModel):
     text: str = Field(examples=["The camera is unsure of a pair in front of Owl. Do the two socks match?"])
 
 
+class ClusterDocument(BaseModel):
+    """Pairs that lie together in the photo of the whole table. Places are its full-size, upright pixels."""
+
+    id: str = Field(examples=["41d79f2c"])
+    pairs: int = Field(examples=[5])
+    box: Box
+    outline: list[tuple[int, int]]
+    player: str | None = Field(description="Whose a person said that it is.")
+    decided: bool = Field(description="A person has given it to a player, or left it out.")
+    proposed: str | None = Field(description="Until then, whose it seems to be from earlier rounds.")
+    laid: list[LaidDocument] = Field(description="Its pairs and singles.")
+
+
+class TableDocument(BaseModel):
+    """The photo of the whole table."""
+
+    width: int
+    height: int
+    photo: PhotoLinks | None = Field(description="Null once it has left memory.")
+    warnings: list[Remark]
+
+
 class OpenRoundDocument(BaseModel):
     """The round being played."""
 
@@ -84,6 +106,8 @@ class OpenRoundDocument(BaseModel):
     grabber: str | None
     spreads: list[SpreadDocument] = Field(description="One for each player, in the order of `players`.")
     questions: list[QuestionDocument] = Field(description="Ask the first: its answer may settle the rest.")
+    table: TableDocument | None
+    clusters: list[ClusterDocument]
 
 
 class ScoredRoundDocument(BaseModel):

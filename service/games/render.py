@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from sockcheck.camera.table import hull_of
+from sockcheck.game.overview import Cluster, Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
 from sockcheck.game.spread import NOTHING, Laid, Spread
@@ -11,6 +13,7 @@ from sockcheck.game.state import Game, ScoredRound
 from sockcheck.service.games import documents
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.saved import Saved
+from sockcheck.service.games.spreads import box_around
 
 
 def render_summary(saved: Saved) -> documents.GameSummary:
@@ -69,7 +72,7 @@ class _Parts:
     album: Album
 
     def open_round(self) -> documents.OpenRoundDocument:
-        playing, setup = self.game.open_round, self.game.setup
+        playing, setup, overview = self.game.open_round, self.game.setup, self.game.open_round.overview
         return documents.OpenRoundDocument(
             stage=playing.stage,
             grabber=playing.grabber,
@@ -78,6 +81,28 @@ class _Parts:
                 documents.QuestionDocument(**asdict(question), text=question_sentence(setup, question))
                 for question in self.game.questions
             ],
+            table=self.table(overview) if overview else None,
+            clusters=[self.cluster(overview, each) for each in overview.clusters] if overview else [],
+        )
+
+    def table(self, overview: Overview) -> documents.TableDocument:
+        remarks = dict.fromkeys(remark for each in overview.clusters for remark in each.spread.remarks)
+        width, height = overview.size
+        return documents.TableDocument(
+            width=width, height=height, photo=self.photo(overview.photo), warnings=list(remarks)
+        )
+
+    def cluster(self, overview: Overview, cluster: Cluster) -> documents.ClusterDocument:
+        boxes = [overview.boxes[laid.id] for laid in cluster.spread.laid]
+        return documents.ClusterDocument(
+            id=cluster.id,
+            pairs=cluster.pairs,
+            box=box_around(boxes),
+            outline=hull_of(boxes).astype(int).tolist(),
+            player=cluster.player,
+            decided=cluster.decided,
+            proposed=self.game.proposed_owners.get(cluster.id),
+            laid=[_laid(each) for each in cluster.spread.laid],
         )
 
     def scored_round(self, number: int, scored: ScoredRound) -> documents.ScoredRoundDocument:

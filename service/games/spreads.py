@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Collection
 from dataclasses import replace
 
+from sockcheck.camera.table import Place, by_cluster
+from sockcheck.game.overview import Cluster, Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import PAIRS_TO_GRAB
 from sockcheck.game.spread import Flaw, Laid, Mistrust, Remark, Source, Spread
@@ -30,6 +32,35 @@ def seat_spread(report: Report, photo: str | None, socks: Collection[int], stack
     return _seen("camera", report, photo, set(socks), stacks)
 
 
+def table_overview(report: Report, photo: str) -> Overview:
+    """A photo of the whole table, in the clusters that the camera over it would see."""
+    width, height = report.image.width, report.image.height
+
+    def cluster(place: Place) -> Cluster:
+        socks = {sock for pair in place.pairs for sock in report.pairs[pair].socks}.union(place.singles)
+        return Cluster(new_id(), _seen("photo", report, photo, socks, place.stacks))
+
+    clusters = tuple(each for each in map(cluster, by_cluster(report)) if each.spread.laid)
+    socks = {sock.id: sock.box for sock in report.socks}
+    boxes = {
+        laid.id: laid.box or box_around([socks[sock] for sock in laid.socks])
+        for each in clusters
+        for laid in each.spread.laid
+    }
+    left, top, right, bottom = box_around(report.heaps or [(0, 0, width, height)])
+    return Overview(photo, (width, height), ((left + right) // 2, (top + bottom) // 2), boxes, clusters)
+
+
+def box_around(boxes: Collection[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def is_ungrouped(report: Report) -> bool:
+    """Whether the pipeline could not tell which pairs lie together."""
+    return any(warning.code == "grouping" for warning in report.warnings)
+
+
 def is_poor(report: Report) -> bool:
     """Whether the picture is so dark or blurred that socks may have gone unseen."""
     return any(notice.code in ("dark", "blurred") and not notice.socks for notice in report.warnings)
@@ -43,7 +74,7 @@ def typed_spread(count: Count) -> Spread:
 
 def typed_pair(match: bool) -> Laid:
     """A pair that only a person has seen."""
-    return Laid(_new_id(), ruling="match" if match else "odd")
+    return Laid(new_id(), ruling="match" if match else "odd")
 
 
 def _seen(
@@ -56,8 +87,8 @@ def _seen(
     unfound = [box for box in stacks if not any(_centred_in(top, box) for top in tops)]
     laid = (
         *(_seen_pair(pair) for pair in report.pairs if pair.socks[0] in socks),
-        *(Laid(_new_id(), "stacked" if it.id in suspect else "single", socks=(it.id,)) for it in singles),
-        *(Laid(_new_id(), "stacked", box=box) for box in unfound),
+        *(Laid(new_id(), "stacked" if it.id in suspect else "single", socks=(it.id,)) for it in singles),
+        *(Laid(new_id(), "stacked", box=box) for box in unfound),
     )
     remarks = [Remark(it.code, it.text) for it in report.warnings if not it.socks or socks & set(it.socks)]
     mistrust: Mistrust | None = "poor_photo" if is_poor(report) else None
@@ -72,13 +103,13 @@ def _shows_several_players(report: Report) -> bool:
 def _seen_pair(pair: Pair) -> Laid:
     flaws = tuple(Flaw(each.where, each.what, each.text) for each in pair.differences)
     socks = tuple(map(int, pair.socks))
-    return Laid(_new_id(), seen=pair.verdict, score=float(pair.score), flaws=flaws, socks=socks)
+    return Laid(new_id(), seen=pair.verdict, score=float(pair.score), flaws=flaws, socks=socks)
 
 
 def _centred_in(inner: Box, outer: Box) -> bool:
     return all(outer[axis] <= (inner[axis] + inner[axis + 2]) / 2 <= outer[axis + 2] for axis in (0, 1))
 
 
-def _new_id() -> str:
+def new_id() -> str:
     # Random, so that a late tap on a pair from before a retake cannot land on another pair.
     return secrets.token_hex(4)

@@ -101,10 +101,11 @@ class Link:
         assert table is not None, "only a picture is counted or tried"
 
         def move(game: Game, photo: str) -> list[Event]:
-            log: list[Event] = []
+            # The camera's count takes the place of a photo of the table.
+            log = moves.clear_round(game) if game.open_round.overview else []
             for order in orders:
                 if isinstance(order, Count):
-                    log += moves.end_round(game, order.grabber, self._spreads(game, table, photo))
+                    log += moves.end_round(fold(log, game), order.grabber, self._spreads(game, table, photo))
                 elif isinstance(order, Try):
                     socks = [sock for pair in order.pairs for sock in pair.socks]
                     spread = seat_spread(table.report, photo, socks, ())

@@ -152,7 +152,7 @@ def stage_of(referee: Referee, game: Game) -> Stage:
 
 
 def _is_counting(game: Game) -> bool:
-    return game.open_round.stage != "searching" or bool(game.open_round.spreads)
+    return game.open_round.stage != "searching" or game.open_round.is_begun
 
 
 def _blind(referee: Referee, state: State = "looking") -> Referee:
@@ -175,7 +175,7 @@ def _with_round(referee: Referee, game: Game) -> Referee:
     state, playing = referee.state, game.open_round
     if not _is_counting(game):
         return _blind(referee) if state in ("checking", "holding", "aside") else referee
-    if playing.spreads:
+    if playing.is_begun:
         ours = state == "holding" and playing.stage == "held"
         return referee if ours else replace(referee, state="aside")
     trusted = state == "checking" or (referee.cleared and state in ("looking", "searching"))
@@ -185,7 +185,7 @@ def _with_round(referee: Referee, game: Game) -> Referee:
 def _may_count(referee: Referee, game: Game) -> bool:
     """Whether the socks are this round's, and counting them would cost nobody's work."""
     spreads, sight, old = game.open_round.spreads, referee.sight, referee.old
-    if not spreads:
+    if not game.open_round.is_begun:
         return referee.cleared
     still_there = sight is not None and old is not None and _share_left(old, sight) >= CLEARED_SHARE
     return referee.state == "holding" and still_there and all(it.untouched for it in spreads.values())

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 
 from sockcheck.calibration.seats import Corners, centre
 from sockcheck.camera.table import Place, Table, in_middle
-from sockcheck.service.live.sight import is_ungrouped
+from sockcheck.service.games.spreads import is_ungrouped
 
 # Clusters are different players' when they lie at least this share of an even spacing apart, as seen
 # from the middle of the picture.

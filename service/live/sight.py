@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sockcheck.camera.changes import NUDGE_SHARE
 from sockcheck.camera.table import Place, Spot, Table, in_middle, spot_of
-from sockcheck.service.games.spreads import is_poor
-from sockcheck.vision.report import PairVerdict, Report
+from sockcheck.service.games.spreads import is_poor, is_ungrouped
+from sockcheck.vision.report import PairVerdict
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,6 @@ def sight_of(table: Table, places: Mapping[str, Sequence[Place]]) -> Sight:
         token_back=home or (token is None and not table.blocked.any()),
         holder=next((name for name, place in owned if place.monster), None),
     )
-
-
-def is_ungrouped(report: Report) -> bool:
-    return any(warning.code == "grouping" for warning in report.warnings)
 
 
 def is_among(spot: Spot, spots: Iterable[Spot]) -> bool:

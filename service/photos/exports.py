@@ -18,9 +18,9 @@ FULL_QUALITY = 95
 """High enough that the saved photo is judged much as the original was."""
 
 
-def preview_jpeg(photo: Photo) -> bytes:
+def preview_jpeg(photo: Photo, long_side: int = PREVIEW_SIDE_PX) -> bytes:
     """The photo upright and reduced, in a format that every browser shows."""
-    return _jpeg(Image.fromarray(photo.pixels(PREVIEW_SIDE_PX)), PREVIEW_QUALITY)
+    return _jpeg(Image.fromarray(photo.pixels(long_side)), PREVIEW_QUALITY)
 
 
 def full_jpeg(photo: Photo) -> bytes:

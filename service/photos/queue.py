@@ -18,11 +18,11 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-def judge_photo(photo: Photo, pairing: Pairing = "laid") -> Report:
+def judge_photo(photo: Photo, pairing: Pairing = "laid", *, whole_table: bool = False) -> Report:
     """The pipeline's report. It is imported here, as games can be scored while it is still loading."""
     from sockcheck.vision.pipeline import judge_photo
 
-    return judge_photo(photo, pairing)
+    return judge_photo(photo, pairing, whole_table=whole_table)
 
 
 class JudgingQueue:

@@ -13,6 +13,7 @@ from sockcheck.service.http.problems import MEDIA_TYPE, Problem
 
 GameId = Annotated[str, Path(description="The game's `id`.", examples=["5be1c07a93d4"])]
 PairId = Annotated[str, Path(description="The `id` of a pair or single.", examples=["9f2c41d7"])]
+ClusterId = Annotated[str, Path(description="The `id` of a cluster.", examples=["41d79f2c"])]
 PlayerIndex = Annotated[int, Path(ge=0, description="The player's `index`.", examples=[0])]
 
 

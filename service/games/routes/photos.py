@@ -15,11 +15,11 @@ from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
 from sockcheck.service.games.library import Seen
 from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
-from sockcheck.service.games.spreads import photo_spread
+from sockcheck.service.games.spreads import photo_spread, table_overview
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
-from sockcheck.service.photos.exports import bug_report, full_jpeg, preview_jpeg
+from sockcheck.service.photos.exports import PREVIEW_SIDE_PX, bug_report, full_jpeg, preview_jpeg
 from sockcheck.service.photos.queue import judge_photo
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Report
@@ -27,7 +27,22 @@ from sockcheck.vision.report import Report
 router = APIRouter(prefix="/games/{game_id}", tags=["photos"], responses=problems(404))
 _UPLOAD = problems(409, 415)
 
-_PhotoMove = Callable[[Game, str, Spread], Sequence[Event]]
+TABLE_PREVIEW_SIDE_PX = 2 * PREVIEW_SIDE_PX
+"""A whole table is some twice as wide as one player's pairs."""
+
+_PhotoMove = Callable[[Game, Report, str], Sequence[Event]]
+"""Gets the report, and the photo's id in the album."""
+_PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
+
+
+@router.post("/round/photo", response_model=GameDocument, responses=_UPLOAD, openapi_extra=PHOTO_BODY)
+async def send_table_photo(request: Request, move: Moving) -> Response:
+    """Judges a photo of the whole table, and gives its `clusters`. A second photo is a retake."""
+
+    def photographed(game: Game, report: Report, photo_id: str) -> Sequence[Event]:
+        return moves.photograph_table(game, table_overview(report, photo_id))
+
+    return await _move_by_photo(request, move, _judged_table, photographed)
 
 
 @router.post(
@@ -35,7 +50,7 @@ _PhotoMove = Callable[[Game, str, Spread], Sequence[Event]]
 )
 async def send_round_photo(request: Request, index: PlayerIndex, move: Moving) -> Response:
     """Judges a photo of one player's pairs and keeps them in the open round. A second photo is a retake."""
-    return await _move_by_photo(request, move, index, lambda game, name, seen: moves.lay(game, {name: seen}))
+    return await _move_by_player(request, move, index, lambda game, name, seen: moves.lay(game, {name: seen}))
 
 
 @router.post(
@@ -43,7 +58,7 @@ async def send_round_photo(request: Request, index: PlayerIndex, move: Moving) -
 )
 async def send_decider_photo(request: Request, index: PlayerIndex, move: Moving) -> Response:
     """Judges a player's pair in the decider. An unsure one waits for a person's verdict or a retake."""
-    return await _move_by_photo(request, move, index, moves.decide_by_camera)
+    return await _move_by_player(request, move, index, moves.decide_by_camera)
 
 
 @router.get("/photos/{photo_id}", response_class=JpegResponse)
@@ -70,18 +85,32 @@ async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) ->
         return ZipResponse(await service.queue.run(pack))
 
 
-async def _move_by_photo(request: Request, move: Mover, index: int, photo_move: _PhotoMove) -> Response:
+async def _move_by_player(request: Request, move: Mover, index: int, player_move: _PlayerMove) -> Response:
+    def photographed(game: Game, report: Report, photo_id: str) -> Sequence[Event]:
+        return player_move(game, name_at(game, index), photo_spread(report, photo_id))
+
+    return await _move_by_photo(request, move, _judged, photographed, index)
+
+
+async def _move_by_photo(
+    request: Request,
+    move: Mover,
+    judged: Callable[[Upload], Snapshot],
+    photo_move: _PhotoMove,
+    index: int = 0,
+) -> Response:
     service, game_id = move.service, move.game_id
     if move.key is not None and (first := await run_in_threadpool(service.games.first_reply, move.key)):
         return respond(first)
     before = await run_in_threadpool(service.games.get, game_id)
-    name = name_at(before.game, index)
+    # A wrong player is refused before the photo has cost any time.
+    name_at(before.game, index)
     # The grab may end while the photo waits, and it must not then land in the next one.
     move = replace(move, seen=move.seen or Seen(before.version))
-    snapshot = await with_upload(request, service.queue, _judged)
+    snapshot = await with_upload(request, service.queue, judged)
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
-        return photo_move(game, name, photo_spread(snapshot.report, photo_id))
+        return photo_move(game, snapshot.report, photo_id)
 
     return await run_in_threadpool(move, service.album.keeping(game_id, snapshot, seen))
 
@@ -89,6 +118,12 @@ async def _move_by_photo(request: Request, move: Mover, index: int, photo_move: 
 def _judged(upload: Upload) -> Snapshot:
     photo = upload.photo()
     return Snapshot(judge_photo(photo), preview_jpeg(photo), upload.data)
+
+
+def _judged_table(upload: Upload) -> Snapshot:
+    photo = upload.photo()
+    report = judge_photo(photo, whole_table=True)
+    return Snapshot(report, preview_jpeg(photo, TABLE_PREVIEW_SIDE_PX), upload.data)
 
 
 def _snapshot(service: Service, game_id: str, photo_id: str) -> Snapshot:

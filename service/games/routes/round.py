@@ -3,10 +3,18 @@
 from fastapi import APIRouter, Response
 
 from sockcheck.game import moves
-from sockcheck.service.games.bodies import GrabberChoice, NewPair, PairRuling, TypedCount
+from sockcheck.service.games.bodies import (
+    ClusterOwner,
+    ClusterOwners,
+    ClusterPart,
+    GrabberChoice,
+    NewPair,
+    PairRuling,
+    TypedCount,
+)
 from sockcheck.service.games.documents import GameDocument
-from sockcheck.service.games.routes.changes import Moving, PairId, PlayerIndex, name_at
-from sockcheck.service.games.spreads import typed_pair, typed_spread
+from sockcheck.service.games.routes.changes import ClusterId, Moving, PairId, PlayerIndex, name_at
+from sockcheck.service.games.spreads import new_id, typed_pair, typed_spread
 from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=problems(404, 409))
@@ -46,6 +54,24 @@ def rule_pair(pair_id: PairId, body: PairRuling, move: Moving) -> Response:
 def remove_pair(pair_id: PairId, move: Moving) -> Response:
     """Takes a pair or single out of the count."""
     return move(lambda game: moves.remove_pair(game, pair_id))
+
+
+@router.put("/clusters/{cluster_id}", response_model=GameDocument)
+def give_cluster(cluster_id: ClusterId, body: ClusterOwner, move: Moving) -> Response:
+    """Says whose a cluster in the photo of the table is. It joins their other clusters."""
+    return move(lambda game: moves.give_clusters(game, {cluster_id: body.player}))
+
+
+@router.post("/clusters/{cluster_id}/split", response_model=GameDocument)
+def split_cluster(cluster_id: ClusterId, body: ClusterPart, move: Moving) -> Response:
+    """Makes some of a cluster's pairs into a new one, which is nobody's yet."""
+    return move(lambda game: moves.split_cluster(game, cluster_id, body.pairs, new_id()))
+
+
+@router.post("/clusters/score", response_model=GameDocument)
+def score_clusters(body: ClusterOwners, move: Moving) -> Response:
+    """Says whose the remaining clusters are and scores or holds the round, as one move."""
+    return move(lambda game: moves.score_clusters(game, body.players))
 
 
 @router.post("/score", response_model=GameDocument)
