@@ -86,7 +86,13 @@ class Device:
 
     def send_photo(self, jpeg, within=None):
         file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
-        (within or self.page).locator("input[capture]").set_input_files(file)
+        (within or self.page.locator("#app")).locator("input[capture]").set_input_files(file)
+
+    def tap_and_shoot(self, name, jpeg):
+        """The tap must open the device's camera."""
+        with self.page.expect_file_chooser() as opening:
+            self.tap(name)
+        opening.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
 
     def sees(self, screen, title=None):
         expect(self.page.locator("main")).to_have_attribute("data-screen", screen)

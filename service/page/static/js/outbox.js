@@ -22,7 +22,9 @@ export function move(method, path, body, { game = seenGame(), player, replaces =
   const signature = JSON.stringify([game.id, method, path, typeof body === "function" ? body() : body]);
   const entry = { method, path, body, game, player, file, signature, key: newKey() };
   const settled = (old) =>
-    old.failure && old.player?.index === player?.index && (replaces || !old.failure.mayPass);
+    old.failure &&
+    old.player?.index === player?.index &&
+    ((replaces && (player || old.file)) || !old.failure.mayPass);
   outbox.filter(settled).forEach(drop);
   // A second tap on the same thing is the same move.
   if (file || outbox.at(-1)?.signature !== signature) outbox.push(entry);

@@ -11,25 +11,29 @@ import { askFirst } from "../parts/dialog.js";
 import { warningTexts } from "../parts/pair.js";
 import { state } from "../state.js";
 import { listed, t } from "../words.js";
+import { tablePicture } from "./clusters.js";
 import { spreadPairs } from "./correct.js";
-import { askWhoGrabbed, cancelGrab } from "./grab.js";
+import { askWhoGrabbed, cancelGrab, isUncounted } from "./grab.js";
 import { isAboutPicture } from "./question.js";
-import { playerPhoto } from "./upload.js";
+import { playerPhoto, sendTable, tablePhoto } from "./upload.js";
 
 // The row never changes, so a second tap finds the same number.
 const USUAL_COUNTS = [0, 1, 2, 3, 4, 5, 6];
 
 export function countScreen() {
-  const { grabber, spreads } = state.game.open_round;
+  const { grabber, spreads, table } = state.game.open_round;
   const ordered = [...spreads].sort((one, other) => (other.player === grabber) - (one.player === grabber));
   const ready = spreads.every((spread) => spread.source);
   return {
     name: "count",
     title: grabber === null ? t("count.nobody") : t("count.title", { name: grabber }),
     // A photo makes its card taller, which moves the buttons below it.
-    controls: `${grabber} ${spreads.map((spread) => spread.photo?.id)}`,
+    controls: `${grabber} ${table?.photo?.id} ${spreads.map((spread) => spread.photo?.id)}`,
     tune: "grab",
+    onPhoto: sendTable,
     body: [
+      table && tablePicture(),
+      tablePhoto(t(table ? "count.retake_table" : "count.table"), { class: isUncounted() ? "go" : "quiet" }),
       h("p.hint", t("count.how")),
       h(
         "div.spreads",
@@ -59,7 +63,7 @@ function spreadCard(spread, grabbed) {
       face(owner),
       h("h2", nameOf(owner)),
       grabbed && monster(),
-      playerPhoto(owner, t(seen ? "count.retake" : "count.photo"), { class: !spread.source && "go" }),
+      playerPhoto(owner, t(seen ? "count.retake" : "count.photo"), { class: "quiet" }),
     ),
     seen && [spreadPairs(spread), advice(warningTexts(spread.warnings))],
     (!spread.photo || mistrusted) && numbers(spread, mistrusted),

@@ -30,8 +30,13 @@ export function askWhoGrabbed() {
   }));
 }
 
+export function isUncounted() {
+  const { table, spreads } = state.game.open_round;
+  return !table && spreads.every((spread) => !spread.source);
+}
+
 export function cancelGrab() {
   const clear = () => move("DELETE", "/round");
-  if (state.game.open_round.spreads.every((spread) => !spread.source)) return clear();
+  if (isUncounted()) return clear();
   askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear);
 }

@@ -1,19 +1,28 @@
 // Which screen a game shows. It follows from the game alone, so every device, and every reload, shows the same.
 
 import { hasPicture, refereeing } from "../camera-link.js";
+import { busy } from "../parts/art.js";
 import { state } from "../state.js";
+import { t } from "../words.js";
 import { clothesLine } from "./clothes-line.js";
+import { ownersScreen, undecided } from "./clusters.js";
 import { countScreen } from "./count.js";
 import { deciderScreen } from "./decider.js";
+import { isUncounted } from "./grab.js";
 import { questionScreen } from "./question.js";
 import { resultScreen, winnerScreen } from "./result.js";
 import { justRevealed, revealScreen, unrevealed } from "./reveal.js";
 import { handsAwayScreen, searchScreen } from "./search.js";
+import { tableIsOnItsWay } from "./upload.js";
 
 export function gameScreen() {
   const { game } = state;
+  const grabbed = game.open_round && game.open_round.stage !== "searching";
+  if (grabbed && tableIsOnItsWay())
+    return { name: "looking", title: t("round", game), body: busy(), above: clothesLine() };
+  if (grabbed && undecided().length) return { ...ownersScreen(), above: clothesLine() };
   const scored = game.events.includes("round_scored") ? game.rounds.at(-1) : null;
-  const round = scored ?? (game.open_round?.stage !== "searching" && game.open_round);
+  const round = scored ?? (grabbed && game.open_round);
   // Pegs that appeared before the last pair was turned over would give the ending away.
   if (round && unrevealed(round)) return { ...revealScreen(round), above: clothesLine(scored?.awards) };
   return { ...afterReveal(game, scored), above: clothesLine() };
@@ -29,8 +38,7 @@ function afterReveal(game, scored) {
     return scored && (!tableCleared || justRevealed()) ? resultScreen(scored) : searchScreen();
   }
   if (stage === "held" && questions.length) return questionScreen(questions[0]);
-  const uncounted = game.open_round.spreads.every((spread) => !spread.source);
   // "searching" is the camera's word from just before the grab, until it is next asked.
   const watching = hasPicture() && ["searching", "checking"].includes(camera?.stage);
-  return watching && uncounted ? handsAwayScreen() : countScreen();
+  return watching && isUncounted() ? handsAwayScreen() : countScreen();
 }

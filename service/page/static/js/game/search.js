@@ -13,15 +13,19 @@ import { play, speak } from "../sound.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 import { askWhoGrabbed, cancelGrab, grab, grabKeys } from "./grab.js";
+import { isPhotographer, photographTable } from "./upload.js";
 
 export function searchScreen() {
   const { game } = state;
   const camera = refereeing();
   const starter = player(game.starter);
   const proposed = player(camera?.proposed);
+  const shooting = isPhotographer() && !camera;
   const controls = [
     starter ? call(starter) : starterQuestion(),
+    starter && shooting && grabAndShoot(),
     (starter || camera) &&
+      !shooting &&
       h("button.grab", { type: "button", onclick: askWhoGrabbed }, monster(), h("span", t("grab.button"))),
     proposed &&
       button(face(proposed), t("grab.proposed", proposed), () => grab(proposed.name), {
@@ -52,6 +56,20 @@ export function searchScreen() {
       game.round === 1 && rulesGuide(),
     ],
   };
+}
+
+/** On the device that photographs the table, naming the grabber opens its camera. */
+function grabAndShoot() {
+  const shoot = (name) => () => {
+    grab(name);
+    photographTable();
+  };
+  return h(
+    "section.card.asking",
+    h("h2", monster(), t("grab.who")),
+    row(state.game.players.map((each) => playerButton(each, shoot(each.name)))),
+    row(button("close", t("grab.nobody"), shoot(null), { class: "quiet" })),
+  );
 }
 
 function cameraNotes(camera) {

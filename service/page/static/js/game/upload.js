@@ -1,10 +1,12 @@
-// Sending a player's photo to the game.
+// Sending photos to the game: of one player's pairs, or of the whole table.
 
-import { move, onItsWay } from "../outbox.js";
+import { move, onItsWay, outbox } from "../outbox.js";
 import { busy } from "../parts/art.js";
-import { photoButton } from "../parts/controls.js";
-import { state } from "../state.js";
+import { button, photoButton, takePhoto } from "../parts/controls.js";
+import { remembered, state } from "../state.js";
 
+/** The game whose table this device photographs. */
+const photographs = remembered("photographs", null);
 /** The game as it was when a photo was last asked for. */
 let asked = null;
 
@@ -21,3 +23,20 @@ export function playerPhoto(player, text, props = {}) {
   };
   return photoButton(text, send, { label: `${text}: ${player.name}`, onclick, ...props });
 }
+
+export const isPhotographer = () => photographs.get() === state.game.id;
+
+export const tableIsOnItsWay = () =>
+  outbox.some(({ game, file, player, failure }) => game.id === state.game.id && file && !player && !failure);
+
+export function sendTable(file, game = state.game) {
+  photographs.set(game.id);
+  move("POST", "/round/photo", file, { game, replaces: true });
+}
+
+export function photographTable() {
+  const { game } = state;
+  takePhoto((file) => sendTable(file, game));
+}
+
+export const tablePhoto = (text, props) => button("photo", text, photographTable, props);

@@ -6,6 +6,8 @@ import { once } from "../taps.js";
 import { t } from "../words.js";
 import { face, icon, nameOf } from "./art.js";
 
+const PHOTOS = "image/*,.heic,.heif";
+
 const pictured = (picture) => (typeof picture === "string" ? icon(picture) : picture);
 
 /** `picture` is an icon's name or a drawing. `action` is a function, or an address to go to. */
@@ -47,7 +49,7 @@ export function photoButton(text, onPhoto, { capture = true, label, ...props } =
   };
   const input = {
     type: "file",
-    accept: "image/*,.heic,.heif",
+    accept: PHOTOS,
     capture: capture && "environment",
     "aria-label": label,
   };
@@ -58,6 +60,17 @@ export function photoButton(text, onPhoto, { capture = true, label, ...props } =
     icon(capture ? "photo" : "gallery"),
     h("span", text),
   );
+}
+
+/** The same from any tap. The field lies outside the screen, which may change while the camera is open. */
+export function takePhoto(onPhoto) {
+  const input = document.getElementById("photo");
+  Object.assign(input, {
+    accept: PHOTOS,
+    value: "",
+    onchange: () => input.files[0] && onPhoto(input.files[0]),
+  });
+  input.click();
 }
 
 export function stepper(picture, label, value, { less, more }) {

@@ -13,22 +13,27 @@ const FRAME_MS = 160;
 /** `seats` are polygons, of fractions of the picture. `overlay` is placed with `at`. */
 export function liveView(seats = [], overlay = null) {
   const { image, status } = state.camera;
-  const outline = (selector, points, props) => h(selector, { points: points.join(" "), ...props });
-  const sheet = { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true };
   return h(
     "div.live",
     { style: { "--shape": image ? image.width / image.height : 16 / 9 } },
     h("canvas", { role: "img", "aria-label": t("camera.picture"), mount: showFrames }),
-    h(
-      "svg.outlines",
-      sheet,
-      seats.map((seat, index) => [
-        outline("polygon.rim", seat),
-        outline("polygon.seat", seat, { "data-seat": index }),
-      ]),
-    ),
+    outlines(seats),
     overlay,
     status !== "live" && h("p.status", { role: "status" }, icon("webcam"), t(`camera.status.${status}`)),
+  );
+}
+
+/** Polygons over a picture, in fractions of it. The rest is dimmed if one of them is `marked`, by its index. */
+export function outlines(polygons, marked = -1) {
+  const outline = (selector, points, props) => h(selector, { points: points.join(" "), ...props });
+  return h(
+    "svg.outlines",
+    { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
+    marked >= 0 && h("path.shade", { d: `M0 0H1V1H0ZM${polygons[marked].join("L")}Z` }),
+    polygons.map((polygon, index) => [
+      outline("polygon.rim", polygon),
+      outline("polygon.seat", polygon, { "data-seat": index }),
+    ]),
   );
 }
 

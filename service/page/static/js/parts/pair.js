@@ -22,7 +22,7 @@ export const warningTexts = (warnings) => warnings.map(({ code, text }) => told(
 export function socksPicture(pair, shot, height = LARGE) {
   if (shot === undefined) return h("span.socks");
   if (!shot || !(pair.socks.length || pair.box)) return h("span.socks", art(`pair-${firm(pair.verdict)}`));
-  const ringed = pair.verdict !== "match";
+  const ringed = ![null, "match"].includes(pair.verdict);
   const canvas = {
     key: `${shot.key} ${pair.socks} ${pair.box} ${ringed}`,
     class: pair.socks.length < 2 && "lone",
@@ -49,19 +49,22 @@ export function largePair(pair, shot, key) {
   );
 }
 
-export function smallPair(pair, shot, number, onclick) {
-  const label = t("pair.label", { number, verdict: verdictText(pair) });
+/** With a `verdict` of null it gives none away. */
+export function smallPair(pair, shot, number, onclick, props = {}) {
+  const { id, verdict } = pair;
+  const label = verdict
+    ? t("pair.label", { number, verdict: verdictText(pair) })
+    : t("pair.number", { number });
+  const described = {
+    key: id,
+    "data-verdict": verdict && firm(verdict),
+    "aria-label": label,
+    class: verdict === "ignored" && "ignored",
+  };
   return h(
-    "button.small-pair",
-    {
-      type: "button",
-      key: pair.id,
-      "data-verdict": firm(pair.verdict),
-      "aria-label": label,
-      onclick,
-      class: pair.verdict === "ignored" && "ignored",
-    },
+    onclick ? "button.small-pair" : "span.small-pair",
+    { ...described, ...(onclick ? { type: "button", onclick } : { role: "img" }), ...props },
     socksPicture(pair, shot, SMALL),
-    sign(pair.verdict),
+    verdict && sign(verdict),
   );
 }

@@ -21,7 +21,7 @@ export function problemBar() {
 
 function lostMove(entry) {
   const { failure, player, file } = entry;
-  const what = player ? t(file ? "lost.photo" : "lost.count", player) : t("lost.move");
+  const what = player ? t(file ? "lost.photo" : "lost.count", player) : t(file ? "lost.table" : "lost.move");
   return line(`${what} ${failure.text}`, failure.mayPass && tryAgain, () => giveUp(entry));
 }
 

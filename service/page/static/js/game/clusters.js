@@ -1,0 +1,160 @@
+// The photo of the whole table: whose each cluster of pairs is.
+
+import { h } from "../dom.js";
+import { player } from "../game-link.js";
+import { move } from "../outbox.js";
+import { art, face, icon } from "../parts/art.js";
+import { advice, button, menu, playerButton, row } from "../parts/controls.js";
+import { askFirst, closing, openDialog } from "../parts/dialog.js";
+import { at, middle, outlines } from "../parts/live-view.js";
+import { smallPair, warningTexts } from "../parts/pair.js";
+import { shotOf } from "../photos.js";
+import { state, update } from "../state.js";
+import { listed, t } from "../words.js";
+import { laidIn } from "./correct.js";
+import { cancelGrab } from "./grab.js";
+import { tablePhoto } from "./upload.js";
+
+const clusters = () => state.game.open_round?.clusters ?? [];
+
+export const undecided = () => clusters().filter((cluster) => !cluster.decided);
+
+export function ownersScreen() {
+  const { table, spreads } = state.game.open_round;
+  const open = undecided();
+  const unknown = open.find((cluster) => cluster.proposed === null);
+  const current = unknown ?? open[0];
+  const owners = Object.fromEntries(open.map((cluster) => [cluster.id, cluster.proposed]));
+  const without = spreads
+    .filter((spread) => !spread.source && !Object.values(owners).includes(spread.player))
+    .map((spread) => spread.player);
+  const confirm = () => move("POST", "/round/clusters/score", { players: owners });
+  return {
+    name: "owners",
+    title: t(unknown ? "owners.whose" : "owners.proposed"),
+    step: current.id,
+    tune: "grab",
+    body: [
+      advice(warningTexts(table.warnings.filter(({ code }) => code !== "single"))),
+      tablePicture(current),
+      !unknown && [
+        without.length > 0 && advice([t("owners.without", { names: listed(without) })]),
+        button("tick", t("answer.right"), confirm, { class: "go big onward" }),
+        h("p.hint", t("owners.swap")),
+      ],
+      ownerButtons(current),
+      menu(
+        button("fix", t("owners.change"), () => examineCluster(current.id), { class: "quiet" }),
+        tablePhoto(t("count.retake"), { class: "quiet" }),
+        button("back", t("grab.cancel"), cancelGrab, { class: "quiet" }),
+      ),
+    ],
+  };
+}
+
+/** The photo, with each cluster outlined and its owner's face beside it. */
+export function tablePicture(current) {
+  const { width, height, photo } = state.game.open_round.table;
+  const shot = shotOf(photo);
+  const polygons = clusters().map(({ outline }) => outline.map(([x, y]) => [x / width, y / height]));
+  const badge = (cluster, index) => {
+    const owner = player(cluster.player ?? cluster.proposed);
+    const name = owner?.name ?? t(cluster.decided ? "owners.left_out" : "owners.unknown");
+    const [x, y] = middle(polygons[index]);
+    const inwards = `${Math.atan2((0.5 - y) * height, (0.5 - x) * width)}rad`;
+    const props = {
+      type: "button",
+      key: cluster.id,
+      style: { ...at([x, y]), "--inwards": inwards },
+      "aria-label": t("camera.seat_pairs", { name, count: cluster.pairs }),
+      "aria-current": cluster === current,
+      onclick: () => examineCluster(cluster.id),
+    };
+    const sign = cluster.decided ? icon("bin") : art("unsure");
+    return h("button.chair", props, owner ? face(owner) : sign, h("b", cluster.pairs));
+  };
+  return h(
+    "div.live.overview",
+    { style: { "--shape": width / height } },
+    shot && h("img", { src: shot.key, alt: t("owners.photo") }),
+    outlines(polygons, clusters().indexOf(current)),
+    clusters().map(badge),
+  );
+}
+
+function ownerButtons(cluster) {
+  const choice = (each) =>
+    playerButton(
+      each,
+      closing(() => give(cluster, each)),
+      {
+        "aria-pressed": each.name === (cluster.player ?? cluster.proposed),
+      },
+    );
+  return h("div.row.owners", state.game.players.map(choice));
+}
+
+function give(cluster, owner) {
+  const send = () => move("PUT", `/round/clusters/${cluster.id}`, { player: owner?.name ?? null });
+  const spread = owner && state.game.open_round.spreads[owner.index];
+  const inPhoto = ({ id }) => clusters().some(({ laid }) => laid.some((each) => each.id === id));
+  if (!spread?.source || laidIn(spread).some(inPhoto)) return send();
+  askFirst(t("owners.replace"), t("owners.replace_text", owner), "tick", t("owners.replace_yes"), send);
+}
+
+function clusterDialog(id, describe) {
+  openDialog(() => {
+    const cluster = clusters().find((each) => each.id === id);
+    return cluster && describe(cluster, shotOf(state.game.open_round.table.photo));
+  });
+}
+
+// Whose they are is said before any verdict is revealed.
+const unjudged = (laid) => ({ ...laid, verdict: null });
+
+function examineCluster(id) {
+  clusterDialog(id, (cluster, shot) => ({
+    title: t("owners.whose"),
+    body: [
+      h(
+        "div.pairs",
+        cluster.laid.map((laid, index) => smallPair(unjudged(laid), shot, index + 1)),
+      ),
+      ownerButtons(cluster),
+      h("p.hint", t("owners.join")),
+      row(
+        cluster.laid.length > 1 && button("seats", t("owners.split"), () => split(id), { class: "quiet" }),
+        button(
+          "bin",
+          t("owners.leave_out"),
+          closing(() => give(cluster, null)),
+          { class: "quiet" },
+        ),
+      ),
+    ],
+  }));
+}
+
+function split(id) {
+  const parting = new Set();
+  const toggle = (laid) => () => {
+    if (!parting.delete(laid.id)) parting.add(laid.id);
+    update();
+  };
+  const send = closing(() => move("POST", `/round/clusters/${id}/split`, { pairs: [...parting] }));
+  clusterDialog(id, ({ laid }, shot) => ({
+    title: t("owners.split_which"),
+    body: [
+      h(
+        "div.pairs",
+        laid.map((each, index) =>
+          smallPair(unjudged(each), shot, index + 1, toggle(each), { "aria-pressed": parting.has(each.id) }),
+        ),
+      ),
+      button("tick", t("owners.split"), send, {
+        class: "go",
+        disabled: [0, laid.length].includes(parting.size),
+      }),
+    ],
+  }));
+}
