@@ -40,7 +40,7 @@ class CameraError(Exception):
 class Address:
     """`name` may be shown and stored. `target` is for OpenCV alone, as it can hold a password."""
 
-    kind: Literal["device", "stream", "file", "sample"]
+    kind: Literal["device", "stream", "file", "sample", "browser"]
     name: str
     target: int | str = field(repr=False)
 

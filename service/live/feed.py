@@ -12,12 +12,19 @@ from sockcheck.calibration.seats import Corners
 from sockcheck.calibration.storage import load_profile, save_profile
 from sockcheck.camera.address import Address
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import Frame, LiveCamera
+from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
 from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.http.problems import Problem
+from sockcheck.service.live.browser import TEXTS, BrowserCamera
 
 log = logging.getLogger(__name__)
+
+
+def _open(address: Address, patient: bool) -> Replay | BrowserCamera | LiveCamera:
+    if address.kind == "browser":
+        return BrowserCamera(address)
+    return Replay(address) if address.is_video else LiveCamera(address, patient=patient)
 
 
 class Feed:
@@ -25,7 +32,7 @@ class Feed:
 
     def __init__(self, address: Address, data_dir: Path, *, patient: bool = False) -> None:
         self.address = address
-        self.source = Replay(address) if address.is_video else LiveCamera(address, patient=patient)
+        self.source = _open(address, patient)
         self.frame: Frame | None = None
         self.table: Table | None = None
         self.calibration = Calibration()
@@ -33,6 +40,9 @@ class Feed:
         self._profile_path = address.profile_path(data_dir)
         self.profile = self._saved_profile()
         self.watcher = Watcher(address.name, self.profile)
+
+    def text(self, status: Status) -> str:
+        return TEXTS[status] if self.address.kind == "browser" else status_text(self.address, status)
 
     def current_frame(self) -> Frame:
         """Raises a 409 `Problem` rather than give a picture from before the camera was lost or froze."""

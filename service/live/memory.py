@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from sockcheck.calibration.storage import write_whole
-from sockcheck.camera.address import Address, without_secrets
+from sockcheck.camera.address import Address, parse_address, without_secrets
+from sockcheck.service.live.browser import BROWSER, browser_address
 
 FILE = "camera.json"
 # A camera must not score into a game that was abandoned yesterday.
@@ -39,9 +40,17 @@ class Memory(BaseModel, frozen=True):
 
 def source_to_keep(address: Address) -> str | None:
     """What names this camera at the next start. A video is not kept, as it would play its socks again."""
-    target = str(address.target)
+    target = address.name if address.kind == "browser" else str(address.target)
     rest = _SETTING.sub("", target)
     return None if address.is_video or without_secrets(rest) != rest else target
+
+
+def kept_address(memory: Memory) -> Address | None:
+    """Raises `CameraError` if the source no longer names a camera."""
+    if memory.source is None:
+        return None
+    address = browser_address() if memory.source == BROWSER else parse_address(memory.source)
+    return address if source_to_keep(address) else None
 
 
 def recall(data_dir: Path) -> Memory:

@@ -14,15 +14,19 @@ from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_
 from sockcheck.camera.devices import list_devices
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse
+from sockcheck.service.http.uploads import with_upload
 from sockcheck.service.live import referee
+from sockcheck.service.live.browser import BROWSER, BrowserCamera, browser_address
 from sockcheck.service.live.schema import (
     AFRESH,
+    SENDER,
     CameraChoice,
     CameraState,
     Check,
     ChooseCamera,
     DrawnSeats,
     Grab,
+    Pace,
     Seating,
     SeatPlan,
     SeatPreset,
@@ -36,6 +40,12 @@ from sockcheck.vision.intake import load
 # Good enough to frame a table by, and small enough to poll from a phone.
 PREVIEW_QUALITY = 75
 _UNCACHED = {"Cache-Control": "no-store"}
+_FRAME_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
 _STATUS = dict.fromkeys((*get_args(Cause), "no_views", "enough_views"), 409) | {"unwritable": 503}
 
 
@@ -106,7 +116,7 @@ def get_camera(station: TheStation) -> CameraState:
 def choose_camera(station: TheStation, choice: ChooseCamera) -> CameraState:
     """Watches another camera. If it gives no picture, the one in use stays."""
     with _as_problems():
-        station.choose(_address(station, choice.source))
+        station.choose(_address(station, choice))
     return render_camera(station)
 
 
@@ -115,6 +125,22 @@ def release_camera(station: TheStation) -> CameraState:
     """Switches the camera off. Its game goes on with photos or typed counts."""
     station.release()
     return render_camera(station)
+
+
+@router.post("/camera/frames", responses=problems(415), openapi_extra=_FRAME_BODY)
+async def send_frame(
+    request: Request,
+    station: TheStation,
+    sender: Annotated[str, Query(max_length=100, description=SENDER)] = "",
+) -> Pace:
+    """One frame from the browser that is the camera. Send the next only after this reply."""
+    camera = station.the_feed().source
+    if not isinstance(camera, BrowserCamera):
+        raise Problem(409, "other_camera", "Choose the source `browser` first.")
+    sender = sender or (request.client.host if request.client else "")
+    return Pace(
+        interval=await with_upload(request, station.service.queue, lambda it: camera.offer(it, sender))
+    )
 
 
 @router.get("/camera/picture.jpg", response_class=JpegResponse)
@@ -243,9 +269,11 @@ def get_sheet(paper: Literal["a4", "letter"] = "a4") -> Response:
     return PdfResponse(sheet_pdf(paper))
 
 
-def _address(station: Station, source: str) -> Address:
+def _address(station: Station, choice: ChooseCamera) -> Address:
     """Files on this computer are named on its command line only, and never even looked for on request."""
-    feed = station.feed
+    feed, source = station.feed, choice.source
+    if source == BROWSER:
+        return browser_address(choice.sender)
     for known in (station.startup, feed.address if feed else None):
         if known is not None and known.name == source:
             return known

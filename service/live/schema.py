@@ -14,6 +14,7 @@ from sockcheck.vision.report import ImageSize, Report
 Status = Literal["off", "connecting", "live", "frozen", "lost", "ended"]
 
 AFRESH = "A person agrees that the socks on the table are this round's, and replace what was counted."
+SENDER = "Any text that tells the one browser that is the camera from others."
 
 
 class Request(BaseModel):
@@ -24,7 +25,7 @@ class CameraChoice(BaseModel):
     """A camera that can be chosen. The size and rate are measured, and null where nothing was measured."""
 
     source: str = Field(description="What to send to `PUT /camera`.", examples=["0"])
-    kind: Literal["device", "stream", "file", "sample"]
+    kind: Literal["device", "stream", "file", "sample", "browser"]
     name: str
     image: ImageSize | None
     frames_per_second: float | None
@@ -33,9 +34,14 @@ class CameraChoice(BaseModel):
 class ChooseCamera(Request):
     source: str = Field(
         max_length=2000,
-        description="A `source` from `GET /cameras`, or the RTSP or HTTP address of a stream.",
+        description="A `source` from `GET /cameras`, the RTSP or HTTP address of a stream, or `browser`.",
         examples=["sample"],
     )
+    sender: str | None = Field(default=None, max_length=100, description=SENDER)
+
+
+class Pace(BaseModel):
+    interval: float = Field(description="Seconds from this frame to the next; longer while nothing moves.")
 
 
 class SeatPreset(Request):

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners, preset
 from sockcheck.camera.address import Address, CameraError, parse_address
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import Frame, Status, VideoFile, status_text
+from sockcheck.camera.sources import Frame, Status, VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
 from sockcheck.game.state import Game
@@ -19,7 +19,7 @@ from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
-from sockcheck.service.live.memory import Memory, recall, remember, source_to_keep
+from sockcheck.service.live.memory import Memory, kept_address, recall, remember, source_to_keep
 from sockcheck.service.live.referee import Gap, Referee, State, Wait, stage_of, wants_picture
 from sockcheck.service.settings import Settings, StartError
 
@@ -149,8 +149,8 @@ class Station:
     def _resume(self, memory: Memory) -> None:
         """Open `--camera` or the last camera, and take up its game."""
         with suppress(CameraError):
-            address = self.startup or (parse_address(memory.source) if memory.source else None)
-            if address is None or not (self.startup or source_to_keep(address)):
+            address = self.startup or kept_address(memory)
+            if address is None:
                 return
             self._swap(Feed(address, self.service.settings.data_dir, patient=True))
             with self._lock, suppress(Problem, StorageError):
@@ -217,13 +217,14 @@ class Station:
                 frame = feed.source.read(feed.watcher.interval)
                 if (status := feed.source.status) != said:
                     if {status, said} & {"lost", "frozen"}:
-                        log.warning("%s", status_text(feed.address, status))
+                        log.warning("%s", feed.text(status))
                     said = status
+                turned = bool(frame and feed.frame and frame.pixels.shape != feed.frame.pixels.shape)
                 feed.frame = frame or feed.frame
                 try:
                     with self._lock:
                         if self.feed is feed:
-                            self._look(feed, frame, status)
+                            self._look(feed, frame, "lost" if turned else status)
                 except Exception as error:  # The picture and the routes must outlast a failed verdict.
                     if failure != (failure := str(error)):
                         log.error("The table could not be judged: %s", error)

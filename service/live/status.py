@@ -3,7 +3,6 @@
 import math
 
 from sockcheck.calibration.seats import centre
-from sockcheck.camera.sources import status_text
 from sockcheck.camera.table import Place
 from sockcheck.game.state import Game
 from sockcheck.service.live.feed import Feed
@@ -39,7 +38,7 @@ def render_camera(station: Station) -> CameraState:
     seated = profile is not None and bool(profile.seats) and not stale
     return CameraState(
         status=status,
-        text=status_text(feed.address, status),
+        text=feed.text(status),
         source=feed.address.name,
         video=feed.address.is_video,
         image=ImageSize(frame.pixels.shape[1], frame.pixels.shape[0]) if frame else None,

@@ -1,0 +1,61 @@
+"""A browser as the camera, from the service's side."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.camera.tables import SIZE, lay
+from tests.camera.waiting import eventually
+from tests.service.running import pegs, problem, running
+from training.video.stream import as_jpeg
+from training.video.tabletop import Tabletop
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("data")) as service:
+        yield service
+
+
+def show_until(service, picture, holds, sender="phone"):
+    """Sends that frame until the camera's state and the reply are as wanted."""
+    jpeg = as_jpeg(np.ascontiguousarray(picture))
+
+    def send():
+        pace = service.http.post("/camera/frames", params={"sender": sender}, content=jpeg).json()
+        return holds({**service.http.get("/camera").json(), "interval": pace["interval"]})
+
+    eventually(send)
+
+
+def test_only_jpegs_are_frames_and_only_from_the_one_sender(service):
+    http, picture = service.http, np.full((8, 8, 3), 128, np.uint8)
+    jpeg, png = as_jpeg(picture), cv2.imencode(".png", picture)[1].tobytes()
+    assert problem(http.post("/camera/frames", content=jpeg)) == (409, "no_camera")
+    assert http.put("/camera", json={"source": "browser"}).json()["status"] == "connecting"
+    refused = [problem(http.post("/camera/frames", content=body))[0] for body in (b"", png, jpeg[:-40])]
+    assert refused == [415, 415, 422]
+    show_until(service, picture, lambda state: state["settled"])
+    assert problem(http.post("/camera/frames?sender=tablet", content=jpeg)) == (409, "other_sender")
+    http.put("/camera", json={"source": "browser", "sender": "tablet"})
+    assert problem(http.post("/camera/frames?sender=phone", content=jpeg)) == (409, "other_sender")
+    assert http.post("/camera/frames?sender=tablet", content=jpeg).status_code == 200
+
+
+def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_scores_it_again(tmp_path):
+    picture = lay(Tabletop(6, 2, SIZE), "=====", "==", monster=0)
+    with running(tmp_path) as service:
+        http, game = service.http, service.new_game("Ann", "Bo")
+        http.put("/camera", json={"source": "browser", "sender": "phone"})
+        http.put("/camera/game", json={"game": game.rpartition("/")[2]})
+        show_until(
+            service, picture, lambda state: state["round"]["state"] == "clearing" and state["interval"] == 1
+        )
+        show_until(service, np.rot90(picture), lambda state: state["round"]["state"] == "doubting")
+        eventually(lambda: http.get("/camera").json()["status"] == "lost")
+    with running(tmp_path) as service:
+        show_until(service, picture, lambda state: state["round"]["state"] == "doubting")
+        assert pegs(service.http.get(game).json()) == {"Ann": 1, "Bo": 1}
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert {path.name for path in files} == {"games.sqlite3", "camera.json"}
+    assert not any(b"JFIF" in path.read_bytes() for path in files)
