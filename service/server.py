@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
 from types import FrameType
 from typing import Literal
 
@@ -48,10 +49,11 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
             raise StartError(str(error)) from error
 
 
-def _config(app: FastAPI, lifespan: Literal["on", "off"]) -> uvicorn.Config:
+def _config(app: FastAPI, lifespan: Literal["on", "off"], certificate: Path | None = None) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         lifespan=lifespan,
+        ssl_certfile=certificate,
         ws="none",
         # The access log would show the token, and a forwarded address could pass for this machine.
         access_log=False,
@@ -93,8 +95,8 @@ class _Server(uvicorn.Server):
         self._service.calls.end(local_too=True)
         await asyncio.gather(self._service.network.stop(), super().shutdown(sockets))
 
-    async def _accept(self, listener: socket.socket) -> Stop:
-        annex = _Annex(_config(self._app, "off"))
+    async def _accept(self, listener: socket.socket, certificate: Path | None) -> Stop:
+        annex = _Annex(_config(self._app, "off", certificate))
         serving = asyncio.create_task(annex.serve([listener]))
 
         async def stop() -> None:
@@ -110,3 +112,12 @@ class _Annex(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Closing HTTPS waits for the phone's own goodbye, and one that sleeps says none.
+        if self.config.is_ssl:
+            if self.server_state.tasks:
+                await asyncio.wait(self.server_state.tasks, timeout=GRACE_S)
+            for connection in list(self.server_state.connections):
+                connection.transport.abort()
+        await super().shutdown(sockets)

@@ -21,6 +21,8 @@ class Access(BaseModel):
     token: str = Field(default_factory=lambda: secrets.token_urlsafe(TOKEN_BYTES), pattern=r"^[\w-]{16,}$")
     opened_on: str | None = None
     opened_at: float = 0
+    secure: bool = False
+    """Whether the opening serves HTTPS as well."""
 
 
 def read_access(folder: Path) -> Access:
@@ -32,13 +34,17 @@ def read_access(folder: Path) -> Access:
 
 
 def write_access(folder: Path, access: Access) -> None:
+    write_private(folder / FILE_NAME, access.model_dump_json().encode())
+
+
+def write_private(path: Path, content: bytes) -> None:
     """Replaces the file in one step, readable by this user alone."""
-    draft = folder / f"{FILE_NAME}.new"
+    draft = path.with_name(f"{path.name}.new")
     try:
-        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(access.model_dump_json().encode())
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(folder / FILE_NAME)
+        draft.replace(path)
     except OSError as error:
-        raise StorageError(f"The token cannot be saved in {folder}: {error.strerror}.") from error
+        raise StorageError(f"{path.name} cannot be saved in {path.parent}: {error.strerror}.") from error

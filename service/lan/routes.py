@@ -32,6 +32,8 @@ class NetworkDocument(BaseModel):
     open: bool
     url: str | None = Field(description="With the token.", examples=["http://192.168.1.20:8000/?token=..."])
     qr: str | None = Field(description="The path of that address as a QR code.")
+    secure_url: str | None = Field(description="The same by HTTPS, once that has been asked for.")
+    secure_qr: str | None
     address: str | None = Field(examples=["192.168.1.20"])
     addresses: list[str] = Field(description="All that could be opened, the likeliest first.")
     local: bool = Field(
@@ -58,6 +60,13 @@ async def open_network(
     return _document(request, service, path)
 
 
+@router.post("/secure", responses=problems(409))
+async def open_secure(request: Request, service: TheService, path: LandingPath = "/") -> NetworkDocument:
+    """Also serves HTTPS, which a phone needs to be the camera. It lets nobody new in, so a phone may ask."""
+    await service.network.open_secure()
+    return _document(request, service, path)
+
+
 @router.delete("")
 async def close_network(
     request: Request,
@@ -74,9 +83,9 @@ async def close_network(
 
 
 @router.get("/qr.svg", response_class=SvgResponse, responses=problems(409))
-async def get_qr_code(service: TheService, path: LandingPath = "/") -> Response:
+async def get_qr_code(service: TheService, path: LandingPath = "/", secure: bool = False) -> Response:
     """The QR code that carries the token."""
-    link = service.network.link(path)
+    link = service.network.link(path, secure=secure)
     if link is None:
         raise Problem(409, "network_closed", "Open the service to the home network first.")
     drawing = io.BytesIO()
@@ -91,11 +100,14 @@ def _expect_local(request: Request) -> None:
 
 def _document(request: Request, service: Service, path: str) -> NetworkDocument:
     network = service.network
-    link = network.link(path)
+    link, secure_link = network.link(path), network.link(path, secure=True)
+    qr = f"/network/qr.svg?{urlencode({'path': path})}"
     return NetworkDocument(
         open=link is not None,
         url=link,
-        qr=None if link is None else f"/network/qr.svg?{urlencode({'path': path})}",
+        qr=link and qr,
+        secure_url=secure_link,
+        secure_qr=secure_link and f"{qr}&secure=true",
         address=network.address,
         addresses=network.choices(),
         local=is_local(request),

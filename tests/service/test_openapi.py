@@ -18,7 +18,13 @@ from tests.service.running import typed_round
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = 5
 """For each route and mode. Raise it for a longer search."""
-SPARED = {"GET /games/{game_id}/events", "POST /network", "GET /cameras", "PUT /camera"}
+SPARED = {
+    "GET /games/{game_id}/events",
+    "POST /network",
+    "POST /network/secure",
+    "GET /cameras",
+    "PUT /camera",
+}
 """The endless stream, and the routes that would open this machine's network, a camera or a made-up URL."""
 
 
