@@ -15,13 +15,19 @@ HOME_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch():
+    """Starts a Chromium with further flags."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if chromium is None:
         pytest.skip("needs Chromium on PATH")
     flags = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} {HOME_NETWORK}"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield lambda *more: playwright.chromium.launch(executable_path=chromium, args=[*flags, *more])
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture(scope="package")

@@ -74,9 +74,10 @@ def test_no_scripts_import_each_other_in_a_circle():
     assert any(imports.values()) and set(TopologicalSorter(imports).static_order()) == set(imports)
 
 
-def test_nothing_is_parsed_as_html_and_nothing_needs_https():
+def test_nothing_is_parsed_as_html_and_only_filming_needs_https():
     assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", SCRIPTS)
-    assert not re.search(r"randomUUID\(|crypto\.subtle|navigator\.(clipboard|mediaDevices|wakeLock)", SCRIPTS)
+    others = SCRIPTS.replace((STATIC / "js/own-camera.js").read_text("utf-8"), "")
+    assert not re.search(r"randomUUID\(|crypto\.subtle|navigator\.(clipboard|mediaDevices|wakeLock)", others)
 
 
 def test_only_the_pages_own_files_are_served(service):

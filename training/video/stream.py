@@ -3,9 +3,10 @@
 import base64
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Self
 
 import cv2
@@ -76,3 +77,14 @@ class MjpegCamera:
             if (jpeg := self.frame_at(number)) is not None:
                 head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
                 request.wfile.write(head + jpeg + b"\r\n")
+
+
+def fake_camera_flags(path: Path, frames: Iterable[Picture], rate: int) -> list[str]:
+    """Writes the frames to `path`, and gives the flags with which Chromium's camera shows them in a loop."""
+    with path.open("wb") as file:
+        for number, frame in enumerate(frames):
+            header = f"YUV4MPEG2 W{frame.shape[1]} H{frame.shape[0]} F{rate}:1 Ip A1:1 C420jpeg\n" * (
+                not number
+            )
+            file.write(f"{header}FRAME\n".encode() + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
+    return ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={path}"]

@@ -64,6 +64,8 @@ export const changeCamera = (method, path, body) => attempt(() => tellCamera(met
 export const seat = (game, players = usualSeating(game)) =>
   changeCamera("PUT", "/game", { game: game.id, players });
 
+export const refereeThisGame = () => state.game && !state.camera.video && seat(state.game);
+
 /** Null leaves it to the service, which keeps the game's own seats, or says that there are too few. */
 function usualSeating({ players }) {
   const room = state.camera.saved_seats.length || players.length;

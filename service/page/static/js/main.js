@@ -4,8 +4,10 @@ import { watchCamera } from "./camera-link.js";
 import { h, render } from "./dom.js";
 import { follow } from "./game-link.js";
 import { gameScreen } from "./game/moment.js";
+import { resumeOwnCamera } from "./own-camera.js";
 import { loadArt } from "./parts/art.js";
 import { dialog } from "./parts/dialog.js";
+import { filmingBar } from "./parts/filming.js";
 import { problemBar } from "./parts/problem.js";
 import { toolbar } from "./parts/toolbar.js";
 import { calibrateScreen } from "./screens/calibrate.js";
@@ -71,6 +73,7 @@ function draw() {
   render(
     document.getElementById("app"),
     toolbar(),
+    filmingBar(),
     screen.above,
     h(
       "main",
@@ -117,3 +120,4 @@ addEventListener("keydown", (event) => {
 await Promise.all([loadWords(), loadArt(), watchCamera()]);
 onChange(draw);
 readAddress();
+resumeOwnCamera();

@@ -2,6 +2,7 @@
 
 import { request } from "../api.js";
 import { h } from "../dom.js";
+import { BROWSER } from "../own-camera.js";
 import { state } from "../state.js";
 import { known, t } from "../words.js";
 import { art, face, icon } from "./art.js";
@@ -12,14 +13,15 @@ const FRAME_MS = 160;
 
 /** `seats` are polygons, of fractions of the picture. `overlay` is placed with `at`. */
 export function liveView(seats = [], overlay = null) {
-  const { image, status } = state.camera;
+  const { image, status, source } = state.camera;
+  const said = source === BROWSER && status === "lost" ? "filming.silent" : `camera.status.${status}`;
   return h(
     "div.live",
     { style: { "--shape": image ? image.width / image.height : 16 / 9 } },
     h("canvas", { role: "img", "aria-label": t("camera.picture"), mount: showFrames }),
     outlines(seats),
     overlay,
-    status !== "live" && h("p.status", { role: "status" }, icon("webcam"), t(`camera.status.${status}`)),
+    status !== "live" && h("p.status", { role: "status" }, icon("webcam"), t(said)),
   );
 }
 

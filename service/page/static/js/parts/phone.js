@@ -7,6 +7,7 @@ import { t } from "../words.js";
 import { busy } from "./art.js";
 import { button, row, select } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { openSecure, warningGuide } from "./filming.js";
 
 let network = null;
 
@@ -30,9 +31,20 @@ function open(at) {
   });
 }
 
+async function connectCamera() {
+  const { secure_url, secure_qr } = await openSecure();
+  const body = () => [
+    h("img.qr", { src: secure_qr, alt: t("phone.code") }),
+    h("p.link", secure_url),
+    warningGuide(),
+    button("tick", t("done"), closeDialog, { class: "go" }),
+  ];
+  openDialog(() => ({ title: t("secure.as_camera"), body: body() }), { lasting: true });
+}
+
 function code() {
   const { url, qr, addresses, local } = network;
-  const shut = () => attempt(() => request("DELETE", "/network").then(closeDialog));
+  const shut = () => attempt(() => request("DELETE", "/network?forget=true").then(closeDialog));
   return [
     h("img.qr", { key: url, src: `${qr}&at=${network.address}`, alt: t("phone.code") }),
     h("p", t("phone.scan")),
@@ -47,6 +59,7 @@ function code() {
       ),
     row(
       button("tick", t("done"), closeDialog, { class: "go" }),
+      local && button("webcam", t("secure.as_camera"), () => attempt(connectCamera)),
       local && button("close", t("phone.shut"), shut),
     ),
   ];

@@ -1,13 +1,15 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
 import { attempt, newKey, request } from "../api.js";
-import { cameraOn, changeCamera, refereeing, seat, seated, seats } from "../camera-link.js";
+import { cameraOn, changeCamera, refereeing, refereeThisGame, seat, seated, seats } from "../camera-link.js";
 import { h } from "../dom.js";
 import { draftPlayers, PICTURES } from "../draft.js";
 import { startGame } from "../game-link.js";
+import { BROWSER, own } from "../own-camera.js";
 import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
+import { film } from "../parts/filming.js";
 import { adviceList, at, liveView, middle } from "../parts/live-view.js";
 import { changeProfile } from "../profile.js";
 import { address, go, state, update } from "../state.js";
@@ -45,8 +47,6 @@ export function askToDropSeats(action) {
   if (!state.camera.saved_seats.length) return action();
   askFirst(t("forget.title"), t("forget.seats"), "bin", t("forget.yes"), action);
 }
-
-const refereeThisGame = () => state.game && !state.camera.video && seat(state.game);
 
 export function cameraScreen() {
   return {
@@ -106,7 +106,9 @@ function picker() {
   };
   const { source } = state.camera ?? {};
   const unlisted =
-    source && !choices?.some((each) => each.source === source) ? [{ source, name: source }] : [];
+    source && source !== BROWSER && !choices?.some((each) => each.source === source)
+      ? [{ source, name: source }]
+      : [];
   const onsubmit = async (event) => {
     event.preventDefault();
     const form = event.target;
@@ -123,7 +125,13 @@ function picker() {
   return h(
     "section.card.picker",
     h("h2", t("camera.which")),
-    choices ? [...choices, ...unlisted].map(choice) : busy(t("camera.finding")),
+    button("phone", t("filming.use"), film, {
+      key: "own",
+      "aria-pressed": ["sending", "turned"].includes(own.now),
+    }),
+    choices
+      ? [...choices.filter((each) => each.source !== BROWSER), ...unlisted].map(choice)
+      : busy(t("camera.finding")),
     button("photo", t("camera.none"), () => changeCamera("DELETE", ""), {
       key: "none",
       "aria-pressed": !cameraOn(),

@@ -1,0 +1,58 @@
+// Making this device the camera, and saying how that goes.
+
+import { attempt, request } from "../api.js";
+import { changeCamera, refereeThisGame } from "../camera-link.js";
+import { h } from "../dom.js";
+import { keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
+import { address, state } from "../state.js";
+import { t } from "../words.js";
+import { icon } from "./art.js";
+import { button, iconButton } from "./controls.js";
+import { openDialog } from "./dialog.js";
+
+/** The buttons to tap on each browser's warning, in order. */
+const WARNING_TAPS = { iphone: ["details", "visit"], android: ["advanced", "proceed"] };
+
+export function film() {
+  attempt(async () => {
+    if (!isSecureContext) return goSecure();
+    if (await startOwnCamera()) await refereeThisGame();
+  });
+}
+
+/** Has the service serve HTTPS too. Resolves to its network, with links to the camera's screen. */
+export const openSecure = () =>
+  request("POST", `/network/secure?${new URLSearchParams({ path: `/${address("camera")}` })}`);
+
+async function goSecure() {
+  const { secure_url } = await openSecure();
+  const body = () => [warningGuide(), button("next", t("secure.go"), secure_url, { class: "go big onward" })];
+  openDialog(() => ({ title: t("secure.title"), body: body() }));
+}
+
+/** Small pictures of the warning that each kind of phone shows, with the button to tap lit up. */
+export function warningGuide() {
+  const screen = (tap, index) =>
+    h("li", h("b", index + 1), icon("warning"), h("i"), h("i"), h("mark", t(`secure.${tap}`)));
+  const phone = ([kind, taps]) =>
+    h("figure", h("figcaption", t(`secure.${kind}`)), h("ol", taps.map(screen)));
+  return [h("p", t("secure.text")), h("div.warnings", Object.entries(WARNING_TAPS).map(phone))];
+}
+
+export function filmingBar() {
+  if (own.now === "off") return null;
+  const filming = ["sending", "turned"].includes(own.now);
+  const stop = () => {
+    stopOwnCamera();
+    if (filming && state.camera) changeCamera("DELETE", "");
+  };
+  return h(
+    "div.filming",
+    { role: "status", "data-now": own.now },
+    icon("webcam"),
+    h("p", t(`filming.${own.now}`)),
+    own.now === "turned" && button("tick", t("filming.keep"), keepTurned, { class: "quiet" }),
+    !filming && own.now !== "asking" && button("again", t("filming.again"), film, { class: "quiet" }),
+    iconButton("close", t(filming ? "filming.stop" : "dismiss"), stop),
+  );
+}

@@ -1,0 +1,107 @@
+"""The browser's own camera as the table's. Chromium's fake camera shows it a generated table."""
+
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.camera.tables import SIZE, lay
+from tests.camera.waiting import eventually
+from tests.page.conftest import HOME_NAME, HOME_NETWORK
+from tests.page.device import Device
+from tests.service.running import PATIENCE_S
+from training.video.film import Film, Round
+from training.video.stream import fake_camera_flags
+from training.video.tabletop import Tabletop
+
+RATE = 3
+ALLOWED = {"permissions": ["camera"], "ignore_https_errors": True}
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture
+def filming(launch, service, tmp_path):
+    """Gives a function that opens devices whose camera shows these frames."""
+    video = tmp_path / "table.y4m"
+    with ExitStack() as opened:
+
+        def showing(frames):
+            browser = opened.enter_context(closing(launch(*fake_camera_flags(video, frames, RATE))))
+            return lambda url, **options: opened.enter_context(
+                closing(Device(browser, "phone", paused=False, **options))
+            ).open(url)
+
+        yield showing
+    video.unlink()
+    service.http.delete("/camera")
+
+
+def status_becomes(service, device, status):
+    eventually(lambda: device.page.evaluate("0") or service.http.get("/camera").json()["status"] == status)
+
+
+def test_a_whole_game_is_scored_with_no_tap_after_the_start(filming, service):
+    rounds = [Round(("=====", "=="), 0), Round(("===", "==x=="), 1), Round(("=====", "===="), 0)]
+    phone = filming(Film(4, 2, SIZE, RATE, harshness=0.3).game(rounds, rest=4))(service.url, **ALLOWED)
+    service.wait_for_models()
+    phone.tap("Play", "Start", "Camera", "Use this device's camera")
+    phone.reads("This device is the camera.")
+    phone.tap("Done")
+    expect(phone.page.locator("h1")).to_have_text("Fox wins!", timeout=2 * PATIENCE_S * 1000)
+    game = service.http.get(f"/games/{phone.page.url.rpartition('/')[2]}").json()
+    scored = [(one["grabber"], [spread["correct"] for spread in one["spreads"]]) for one in game["rounds"]]
+    assert scored == [("Fox", [5, 2]), ("Owl", [3, 4]), ("Fox", [5, 4])]
+
+
+def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(filming, service):
+    device, url = filming([lay(Tabletop(6, 2, (640, 360)))] * 2), f"{service.url}/#/camera"
+    phone = device(url, permissions=[])
+    phone.tap("Use this device's camera")
+    phone.reads("The camera is not allowed.")
+    phone.inspect("filming-refused")
+    phone.page.context.grant_permissions(["camera"])
+    phone.tap("Film with this one")
+    status_becomes(service, phone, "live")
+    assert service.http.get("/camera").json()["image"] == {"width": 640, "height": 360}
+
+    tablet = device(url, **ALLOWED)
+    phone.page.evaluate(HIDE, True)
+    tablet.reads("Unlock it")
+    phone.page.evaluate(HIDE, False)
+    status_becomes(service, phone, "live")
+
+    phone.page.evaluate(
+        'Object.defineProperty(HTMLVideoElement.prototype, "videoWidth", { value: 200 }) && 0'
+    )
+    phone.reads("This device was turned")
+    phone.inspect("filming-turned")
+    phone.tap("Keep it so")
+    phone.reads("This device is the camera.")
+    phone.page.reload()
+    phone.reads("This device is the camera.")
+
+    tablet.tap("Use this device's camera")
+    phone.reads("Another device is the camera now.")
+    phone.tap("Film with this one")
+    tablet.reads("Another device is the camera now.")
+    phone.tap("Stop filming")
+    status_becomes(service, phone, "off")
+    for each in (phone, tablet):
+        each.forgive_failed_requests()
+
+
+def test_a_phone_on_plain_http_is_shown_the_warning_and_led_to_the_secure_page(filming, service):
+    link = service.http.post("/network", params={"path": "/#/camera"}).json()["url"]
+    phone = filming([lay(Tabletop(6, 2, (640, 360)))] * 2)(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
+    phone.tap("Use this device's camera")
+    phone.reads("visit this website")
+    phone.inspect("secure")
+    phone.tap("On to the secure page")
+    phone.page.wait_for_url("https://*/#/camera")
+    phone.tap("Use this device's camera")
+    status_becomes(service, phone, "live")
+    phone.hosts.remove(phone.host)
+    phone.host = phone.page.url.split("/")[2]
