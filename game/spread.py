@@ -22,6 +22,7 @@ class Flaw:
     where: str
     what: str
     text: str
+    colours: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -46,12 +46,16 @@ class Sock:
 
 @dataclass(frozen=True)
 class Difference:
-    """Where and how two socks differ. `rings` marks the place on each sock, in the pair's order."""
+    """Where and how two socks differ. `rings` marks the place on each sock, in the pair's order.
+
+    `colours` holds the two that `text` names, if it does.
+    """
 
     where: Where
     what: What
     text: str
     rings: tuple[Ring, ...]
+    colours: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ def _shows_several_players(report: Report) -> bool:
 
 
 def _seen_pair(pair: Pair) -> Laid:
-    flaws = tuple(Flaw(each.where, each.what, each.text) for each in pair.differences)
+    flaws = tuple(Flaw(each.where, each.what, each.text, each.colours) for each in pair.differences)
     socks = tuple(map(int, pair.socks))
     return Laid(new_id(), seen=pair.verdict, score=float(pair.score), flaws=flaws, socks=socks)
 

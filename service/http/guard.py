@@ -9,6 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sockcheck.service.http.problems import Problem
+from sockcheck.service.http.shut_out import shut_out
 from sockcheck.service.lan.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.lan.network import Network
 from sockcheck.service.settings import Settings
@@ -71,13 +72,15 @@ class Guard:
         if is_local(request) or (proxied and _from_this_machine(request)):
             return None
         if self._network.address is None:
-            return Problem(403, "network_closed", "The service is closed to the home network.").response()
+            return shut_out(
+                request, Problem(403, "network_closed", "The service is closed to the home network.")
+            )
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         sent = (request.cookies.get(COOKIE), bearer if scheme.lower() == "bearer" else None)
         if any(map(self._network.admits, sent)):
             return None
         detail = "Scan the QR code on the computer that runs sockcheck."
-        return Problem(401, "token_needed", detail, {"WWW-Authenticate": "Bearer"}).response()
+        return shut_out(request, Problem(401, "token_needed", detail, {"WWW-Authenticate": "Bearer"}))
 
     def _is_our_host(self, request: Request) -> bool:
         # A foreign name is how a web site reaches us after pointing its DNS at this machine.

@@ -71,7 +71,9 @@ def _colours(seen: Comparison, x: Array, y: Array, weights: Array) -> tuple[str,
 
 def _difference(where: Where, what: What, rings: tuple[Ring, ...], colours: tuple[str, str]) -> Difference:
     if what == "colour" and colours[0] != colours[1]:
-        return Difference(where, what, f"The {PLURALS[where]} differ: {colours[0]} and {colours[1]}.", rings)
+        return Difference(
+            where, what, f"The {PLURALS[where]} differ: {' and '.join(colours)}.", rings, colours
+        )
     return Difference(where, what, f"The {PLURALS[where]} differ in {what}.", rings)
 
 

@@ -39,7 +39,7 @@ export function countScreen() {
         "div.spreads",
         ordered.map((spread) => spreadCard(spread, spread.player === grabber)),
       ),
-      button(art("peg", "peg won"), t("count.score"), score, { class: ready ? "go big" : "big" }),
+      button(art("peg", "peg won"), t("count.score"), score, { class: ready ? "go big onward" : "big" }),
       menu(
         refereeing() && hasPicture() && button("webcam", t("camera.check"), askToCount, { class: "quiet" }),
         button("fix", t("grab.other"), askWhoGrabbed, { class: "quiet" }),
@@ -65,7 +65,7 @@ function spreadCard(spread, grabbed) {
       grabbed && monster(),
       playerPhoto(owner, t(seen ? "count.retake" : "count.photo"), { class: "quiet" }),
     ),
-    seen && [spreadPairs(spread), advice(warningTexts(spread.warnings))],
+    seen && [advice(warningTexts(spread.warnings)), spreadPairs(spread)],
     (!spread.photo || mistrusted) && numbers(spread, mistrusted),
     h(
       "div.tallies",

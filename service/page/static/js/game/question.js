@@ -39,8 +39,8 @@ export function questionScreen(question) {
     step: `${question.player} ${question.kind} ${question.pair}`,
     tune: "unsure",
     body: [
-      h("div.stack", { key: question.pair ?? question.kind }, body),
       advice(warningTexts(spread.warnings)),
+      h("div.stack", { key: question.pair ?? question.kind }, body),
       menu(
         playerPhoto(owner, t("count.retake"), { class: "quiet" }),
         question.pair && spread.photo && button("fix", t("result.fix"), startFixing, { class: "quiet" }),

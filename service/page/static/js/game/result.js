@@ -11,7 +11,7 @@ import { largePair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { address, go, state } from "../state.js";
 import { listed, t } from "../words.js";
-import { bugReportButton, spreadPairs } from "./correct.js";
+import { bugReportButton, examine, spreadPairs } from "./correct.js";
 import { chooseStarter, starterQuestion } from "./search.js";
 
 const CONFETTI = ["sock", "sock-odd", "sock-rose"];
@@ -22,7 +22,7 @@ export function resultScreen(round) {
   const takers = [...new Set(round.awards.map((award) => award.player))];
   const onward = starter
     ? button(face(starter), t("result.next"), () => chooseStarter(starter), { class: "go big onward" })
-    : starterQuestion();
+    : h("div.onward", starterQuestion());
   const taker = (name) => h("div", face(player(name)), pegsOf(name, round));
   return {
     name: "result",
@@ -92,7 +92,12 @@ export function roundSummary(round) {
   };
   return h(
     "div.summary",
-    spoiler && h("div.spoiler", largePair(spoiler, shotOf(grabbed.photo)), face(player(round.grabber))),
+    spoiler &&
+      h(
+        "div.spoiler",
+        largePair(spoiler, shotOf(grabbed.photo), () => examine(spoiler.id)),
+        face(player(round.grabber)),
+      ),
     h("div.card", h("p", reasons(round)), h("ul.ledger", round.spreads.map(line))),
   );
 }

@@ -77,7 +77,11 @@ export function revealScreen(round) {
     keys: { ArrowRight: next },
     body: [
       h("div.progress", { "aria-hidden": true }, face(player(spread.player)), h("ol", theirs.map(slot))),
-      h("div.stage", largePair(pair, shot, pair.id), monster(pair.verdict)),
+      h(
+        "div.stage",
+        largePair(pair, shot, () => examine(pair.id)),
+        monster(pair.verdict),
+      ),
       row(
         iconButton("fix", t("correct.open"), () => examine(pair.id)),
         iconButton(paused.get() ? "play" : "pause", t("reveal.pause"), pause, {

@@ -2,8 +2,8 @@
 
 import { drawBox, drawSocks } from "../cut-outs.js";
 import { h } from "../dom.js";
-import { t, told } from "../words.js";
-import { art, firm, sign } from "./art.js";
+import { listed, t, told } from "../words.js";
+import { art, firm, icon, sign } from "./art.js";
 
 // Canvas heights in pixels: sharp on a phone's screen at the size that each is shown.
 const LARGE = 720;
@@ -12,16 +12,22 @@ const SMALL = 200;
 export const verdictText = (pair) => t(`verdict.${pair.verdict}`);
 
 export function differenceTexts({ verdict, differences }) {
-  const text = ({ where, what, text }) => told(`difference.${what}`, text, { where: t(`where.${where}`) });
+  const text = ({ where, what, text, colours = [] }) =>
+    told(`difference.${colours.length ? "colours" : what}`, text, {
+      where: t(`where.${where}`),
+      colours: listed(colours.map((colour) => t(`colour.${colour}`))),
+    });
   return verdict === "match" || verdict === "ignored" ? [] : differences.map(text);
 }
 
 export const warningTexts = (warnings) => warnings.map(({ code, text }) => told(`warning.${code}`, text));
 
-/** The socks from the photo or, where there is none, drawn ones. `shot` is undefined while it loads. */
+/** The socks from the photo, or drawn ones for a pair that was typed. `shot` is undefined while it loads. */
 export function socksPicture(pair, shot, height = LARGE) {
   if (shot === undefined) return h("span.socks");
-  if (!shot || !(pair.socks.length || pair.box)) return h("span.socks", art(`pair-${firm(pair.verdict)}`));
+  if (!pair.socks.length && !pair.box) return h("span.socks", art(`pair-${firm(pair.verdict)}`));
+  if (!shot)
+    return h("span.socks.gone", icon("gallery"), height === LARGE && h("small", t("problem.photo_gone")));
   const ringed = ![null, "match"].includes(pair.verdict);
   const canvas = {
     key: `${shot.key} ${pair.socks} ${pair.box} ${ringed}`,
@@ -35,11 +41,13 @@ export function socksPicture(pair, shot, height = LARGE) {
 }
 
 /** Enlarged, with its sign, and in words as well. */
-export function largePair(pair, shot, key) {
+export function largePair(pair, shot, onclick) {
   return h(
     "figure.large-pair",
-    { key, "data-verdict": firm(pair.verdict) },
-    socksPicture(pair, shot),
+    { key: pair.id, "data-verdict": firm(pair.verdict) },
+    onclick
+      ? h("button", { type: "button", "aria-label": t("pair.enlarge"), onclick }, socksPicture(pair, shot))
+      : socksPicture(pair, shot),
     sign(pair.verdict),
     h(
       "figcaption",

@@ -77,12 +77,15 @@ export function checkScreen() {
     tune: MOODS[verdict],
     body: [
       saying(MOODS[verdict], sign(MOODS[verdict]), h("strong", said)),
+      advice(warningTexts(warnings)),
       h(
         "div.findings",
         pairs.some((pair) => pair.verdict !== "match") &&
           h(
             "div.stack",
-            pairs.filter((pair) => pair.verdict !== "match").map((pair) => largePair(pair, shot)),
+            pairs.map(
+              (pair, index) => pair.verdict !== "match" && largePair(pair, shot, enlarge(pair, index)),
+            ),
           ),
         h(
           "div.stack",
@@ -93,8 +96,7 @@ export function checkScreen() {
           ),
         ),
       ),
-      advice(warningTexts(warnings)),
-      photoSources(),
+      h("div.onward", photoSources()),
       file &&
         h(
           "div.card.extras",

@@ -1,10 +1,12 @@
 // The first screen: play, carry on, or check a photo.
 
-import { request } from "../api.js";
+import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
 import { art, face, icon, monster } from "../parts/art.js";
-import { button, menu } from "../parts/controls.js";
+import { button, iconButton, menu } from "../parts/controls.js";
 import { showDeck } from "../parts/deck.js";
+import { askFirst } from "../parts/dialog.js";
+import { connectPhone } from "../parts/phone.js";
 import { address, update } from "../state.js";
 import { listed, t } from "../words.js";
 import { checkPhoto, photoSources } from "./check.js";
@@ -34,6 +36,7 @@ export function homeScreen() {
           "section.card.door",
           monster(),
           button("play", t("home.play"), address("setup", null), { class: "go big" }),
+          button("phone", t("phone.title"), connectPhone),
           unfinished.map(carryOn),
         ),
         h(
@@ -66,6 +69,19 @@ function carryOn({ id, players, round }) {
     "span.faces",
     players.map((player, index) => face({ ...player, index })),
   );
-  const names = h("span.unseen", listed(players.map((player) => player.name)));
-  return button(faces, [t("home.carry_on", { round }), " ", names], address("game", id), { key: id });
+  const names = listed(players.map((player) => player.name));
+  const erase = () =>
+    attempt(async () => {
+      await request("DELETE", `/games/${id}`);
+      unfinished = unfinished.filter((game) => game.id !== id);
+      update();
+    });
+  const askToErase = () =>
+    askFirst(t("home.delete"), t("home.delete_text", { names }), "bin", t("home.delete_yes"), erase);
+  return h(
+    "div.unfinished",
+    { key: id },
+    button(faces, [t("home.carry_on", { round }), " ", h("small", names)], address("game", id)),
+    iconButton("bin", t("home.delete_label", { names }), askToErase),
+  );
 }

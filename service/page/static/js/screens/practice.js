@@ -15,6 +15,8 @@ const MOODS = { passed: "match", all_match: "odd", all_odd: "odd" };
 
 let shot = null;
 let waiting = false;
+/** The shot whose verdicts people have disputed. */
+let disputed = null;
 
 /** What the report on one true and one odd pair says about the socks. */
 function finding({ pairs, warnings }) {
@@ -50,32 +52,47 @@ async function fromCamera() {
 export function practiceScreen() {
   const onPhoto = (file) => look(() => judgePhoto(file));
   const screen = { name: "practice", title: t("practice.title"), onPhoto };
-  if (waiting) return { ...screen, step: "waiting", body: busy() };
-  const found = shot && finding(shot.report);
+  const onward = address(state.game ? "game" : "setup");
+  if (waiting) return { ...screen, step: "waiting", body: [busy(), button("back", t("back"), onward)] };
+  const found = shot && (shot === disputed ? "disputed" : finding(shot.report));
+  const dispute = () => {
+    disputed = shot;
+    update();
+  };
   const mood = MOODS[found] ?? "unsure";
   const said = found && t(`practice.${found}`, { count: shot.report.pairs.length });
   const how = h("div.card.stack", art("guide-practice", "guide wide"), h("p", t("practice.how")));
   const go = (first) => ({ class: first && "go" });
   return {
     ...screen,
-    step: shot?.key,
+    step: `${shot?.key} ${found}`,
     said,
     tune: found && mood,
     body: [
       found && [
         saying(mood, sign(mood), h("strong", said)),
-        found !== "count" &&
-          h(
-            "div.findings",
-            shot.report.pairs.map((pair) => largePair(pair, shot)),
-          ),
         advice(warningTexts(shot.report.warnings)),
+        h(
+          "div.findings",
+          shot.report.pairs.map((pair) => largePair(pair, shot)),
+        ),
       ],
       found !== "passed" && h("div.findings", how, cameraOn() && liveView()),
-      menu(
-        cameraOn() && button("webcam", t("camera.check"), () => look(fromCamera), go(found !== "passed")),
-        photoButton(t("check.take"), onPhoto, go(found !== "passed" && !cameraOn())),
-        button("tick", t("done"), address(state.game ? "game" : "setup"), go(found === "passed")),
+      h(
+        "div.row.menu.onward",
+        found === "passed"
+          ? button("close", t("practice.no"), dispute)
+          : [
+              cameraOn() && button("webcam", t("camera.check"), () => look(fromCamera), go(true)),
+              photoButton(t("check.take"), onPhoto, go(!cameraOn())),
+              !cameraOn() && photoButton(t("check.choose"), onPhoto, { capture: false }),
+            ],
+        button(
+          "tick",
+          t(found && found !== "passed" ? "practice.anyway" : "done"),
+          onward,
+          go(found === "passed"),
+        ),
       ),
     ],
   };

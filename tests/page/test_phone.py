@@ -1,0 +1,103 @@
+"""The page at 375 by 700 pixels, as a new user meets it."""
+
+import io
+import re
+
+from PIL import Image, ImageFilter
+from playwright.sync_api import expect
+
+from tests.page.device import open_game, skip_reveal
+from tests.service.photos import photo_of
+
+LONG_NAME = "Wollsockenmonsterchen"
+
+
+def in_view(*things):
+    for thing in things:
+        expect(thing).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
+    service.wait_for_models()
+    path = service.new_game(LONG_NAME, *"BCDEF")
+    service.http.put(f"{path}/round/grabber", json={"grabber": LONG_NAME})
+    for index, letters in enumerate(("mmommm", "mmm", "mmm")):
+        service.http.post(f"{path}/round/players/{index}/photo", content=photo_of(letters))
+    service.http.post(f"{path}/round/score")
+    phone = open_game(device, service, path, "phone")
+    phone.tap("Look closer")
+    phone.reads("What do you say?")
+    phone.tap("Close")
+    skip_reveal(phone)
+    phone.sees("result")
+    in_view(phone.button("B"))
+    phone.inspect("result-six")
+    assert phone.page.locator(".small-pair").first.bounding_box()["width"] > 90
+    names = phone.page.locator(".name", has_text=LONG_NAME)
+    assert set(names.evaluate_all("(all) => all.map((it) => it.scrollWidth <= it.clientWidth)")) == {True}
+
+
+def test_a_checked_photo_has_its_advice_and_the_next_step_in_view(device, service):
+    service.wait_for_models()
+    blurred = io.BytesIO()
+    Image.open(io.BytesIO(photo_of("mmommm"))).filter(ImageFilter.GaussianBlur(10)).save(blurred, "JPEG")
+    phone = device("phone", service.url)
+    in_view(phone.button("Connect a phone"))
+    phone.send_photo(blurred.getvalue())
+    in_view(phone.page.get_by_text("The photo is blurred."), phone.page.get_by_text("Take a photo"))
+    phone.inspect("check-blurred")
+
+
+def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, service):
+    service.wait_for_models()
+    phone = device("phone", service.url, locale="de-DE")
+    phone.page.locator(".sources button").click()
+    caption = phone.page.locator(".large-pair figcaption")
+    expect(caption).to_contain_text(re.compile(r"anders: [A-Z]\w+ und [A-Z]\w+\."))
+    said = caption.inner_text()
+    phone.page.reload()
+    expect(caption).to_have_text(said, use_inner_text=True)
+    expect(phone.page.locator(".socks.gone small")).to_be_visible()
+    expect(phone.page.locator(".socks .art")).to_have_count(0)
+    phone.inspect("check-reloaded")
+
+
+def test_an_unfinished_game_shows_its_names_and_is_deleted_only_if_agreed(device, service):
+    path = service.new_game("Mole", "Newt")
+    phone = device("phone", service.url)
+    expect(phone.page.locator(".unfinished small").first).to_have_text("Mole and Newt")
+    phone.inspect("home-unfinished")
+    phone.tap("Delete the game of Mole and Newt", "No, leave it")
+    assert service.http.get(path).status_code == 200
+    phone.tap("Delete the game of Mole and Newt", "Yes, delete it")
+    expect(phone.page.get_by_text("Mole and Newt")).to_have_count(0)
+    assert service.http.get(path).status_code == 404
+
+
+def test_practice_can_be_disputed_and_always_leads_on(device, service):
+    service.wait_for_models()
+    phone = device("phone", f"{service.url}/#/practice")
+    phone.send_photo(photo_of("mo"))
+    in_view(phone.button("Done"))
+    phone.tap("No, you are wrong")
+    phone.reads("tap any pair to overrule me")
+    phone.send_photo(photo_of("m"))
+    phone.reads("I see one pair")
+    in_view(phone.button("Play anyway"), phone.page.get_by_text("Take a photo"))
+    phone.inspect("practice-short")
+    phone.tap("Play anyway")
+    phone.sees("setup")
+
+
+def test_a_disconnected_phones_link_stays_dead_and_says_what_to_do(device, service, connect_phone):
+    laptop = device("laptop", service.url)
+    phone = connect_phone(laptop)
+    phone.sees("home")
+    laptop.tap("Connect a phone", "Disconnect phones")
+    expect(laptop.page.locator("dialog")).to_have_count(0)
+    laptop.tap("Connect a phone", "The phone as the camera")
+    expect(laptop.page.locator("dialog .link")).to_contain_text("https://")
+    laptop.inspect("connect-camera")
+    phone.page.reload()
+    expect(phone.page.locator("p[lang=de]")).to_contain_text("Handy verbinden")
+    phone.forgive_failed_requests()
