@@ -1,11 +1,12 @@
 """Scores the printed deck: its PDF is rasterised, cut out, laid on tables, photographed and judged.
 
-python -m benchmarks.deck [--seed 1000] [--decks 3] [--scenes 20] [--textures DIR] [--failures DIR]
+python -m benchmarks.deck [--seed 1000] [--decks 3] [--scenes 20] [--styles NAME...] [--textures DIR]
 """
 
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -18,12 +19,13 @@ from benchmarks.accuracy_photos import Labelled, TruePair
 from benchmarks.accuracy_tally import Tally
 from benchmarks.seeds import FIRST_UNSEEN_SEED
 from sockcheck import verify
-from sockcheck.deck.designs import PAIRS, Level
+from sockcheck.deck.designs import Level
 from sockcheck.deck.pdf import PAPER_SIZES, deck_pdf, sheets
+from sockcheck.deck.style import Style
 from training.scenes.layout import in_a_row, side_by_side
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng
-from training.scenes.sprite import Sprite, cut_out
+from training.scenes.sprite import Placed, Sprite, cut_out
 from training.scenes.stage import Stage
 from training.scenes.surfaces import load_textures, surface
 
@@ -36,20 +38,30 @@ INK_RANGE = (25, 240)
 """Black and white on matt paper, in grey levels."""
 SOCK_PIXELS = (120, 240)
 """A sock's length: from a webcam over the whole table to a phone over one seat."""
+STYLES = {
+    "socks": Style(),
+    "cards": Style("cards"),
+    "light": Style(ink="light"),
+    "small": Style(small=True),
+    "one-sided": Style(backs=False),
+    "light-cards": Style("cards", "light", small=True, backs=False),
+}
 
 
-def cut_socks(rng: Rng, seed: int, level: Level) -> list[tuple[Sprite, Sprite]]:
-    """The front and back of each of the 48 socks, both with the toe to the right. Mates are neighbours."""
-    pages = pypdfium2.PdfDocument(deck_pdf(seed, level, "a4"))
+def cut_socks(rng: Rng, seed: int, level: Level, style: Style) -> list[tuple[Sprite, ...]]:
+    """The printed sides of each sock, all with the toe to the right. Mates are neighbours."""
+    pages = pypdfium2.PdfDocument(deck_pdf(seed, level, "a4", style))
     socks = []
-    for number, sheet in enumerate(sheets(seed, level, "a4")):
-        front, back = (_printed(pages[2 * number + side]) for side in (0, 1))
+    for number, sheet in enumerate(sheets(seed, level, "a4", style)):
+        front, *backs = (
+            _printed(pages[(1 + style.backs) * number + side]) for side in range(1 + style.backs)
+        )
         slip = rng.uniform(-1, 1, 2) * OUT_OF_REGISTER_MM * PIXELS_PER_MM
-        back = np.roll(back[:, ::-1], tuple(slip.round().astype(int)), (0, 1))
+        backs = [np.roll(back[:, ::-1], tuple(slip.round().astype(int)), (0, 1)) for back in backs]
         for placed in sheet:
             outline = (_wobbly(rng, placed.tile.outline) + placed.at) * PIXELS_PER_MM
-            socks.append((_cut(front, outline), _cut(back, outline)))
-    return socks[: 2 * PAIRS]
+            socks.append(tuple(_cut(side, outline) for side in (front, *backs)))
+    return socks[:-1]
 
 
 def _printed(page: pypdfium2.PdfPage) -> Array:
@@ -73,17 +85,25 @@ def _cut(page: Array, outline: Array) -> Sprite:
     return cut_out(np.dstack([page[window], alpha[window]]))
 
 
-def five_pairs(rng: Rng, level: Level) -> Iterator[tuple[int, int]]:
+def five_pairs(rng: Rng, level: Level, designs: int) -> Iterator[tuple[int, int]]:
     """Socks by number. Half of the pairs are odd, and those are always the nearest look-alikes."""
-    for design in rng.choice(PAIRS, 5, replace=False).tolist():
-        nearest = (1, 2, 4) if level == "hard" else (1, 2, 3)
+    for design in rng.choice(designs, 5, replace=False).tolist():
+        nearest = [step for step in ((1, 2, 4) if level == "hard" else (1, 2, 3)) if design ^ step < designs]
         other = design if rng.random() < 0.5 else design ^ int(rng.choice(nearest))
         yield 2 * design, 2 * other + 1
 
 
+def _pair_of(rng: Rng, socks: Sequence[tuple[Sprite, ...]], scale: float, gap: float) -> list[Placed]:
+    """A sock that is turned over shows its printed back. Socks that have none are laid face up."""
+    while True:
+        placed = side_by_side(rng, *(sides[0] for sides in socks), rng.normal(0, 0.2), scale, gap)
+        if len(socks[0]) > 1 or not any(it.flipped for it in placed):
+            return [replace(it, sprite=sides[it.flipped]) for it, sides in zip(placed, socks, strict=True)]
+
+
 def scene(
     rng: Rng,
-    socks: Sequence[tuple[Sprite, Sprite]],
+    socks: Sequence[tuple[Sprite, ...]],
     pairs: Sequence[tuple[int, int]],
     textures: Sequence[Array],
 ) -> tuple[Array, Array]:
@@ -93,14 +113,10 @@ def scene(
     extent = (round(length * 7), round(length * 4.4))
     stage = Stage(rng, surface(rng, extent[::-1], length, textures))
     for row, height in ((pairs[:3], 0.3), (pairs[3:], 0.7)):
-        laid = []
-        for pair in row:
-            gap = length * rng.uniform(0, 0.12)
-            placed = side_by_side(rng, *(socks[sock][0] for sock in pair), rng.normal(0, 0.2), scale, gap)
-            # A sock that is turned over shows its printed back.
-            laid.append(
-                [replace(it, sprite=socks[sock][it.flipped]) for it, sock in zip(placed, pair, strict=True)]
-            )
+        laid = [
+            _pair_of(rng, [socks[sock] for sock in pair], scale, length * rng.uniform(0, 0.12))
+            for pair in row
+        ]
         for thing in in_a_row(laid, 0, length * rng.uniform(0.35, 0.55, len(row))):
             stage.lay(thing.moved(extent[0] / 2, extent[1] * height))
     stage.tilt(oblique_view(rng, extent, extent, 0.7), extent)
@@ -127,24 +143,25 @@ def main() -> None:
         "--textures", type=Path, help="photos of surfaces; those kept out of training are used"
     )
     parser.add_argument("--failures", type=Path, help="a folder for the scenes that are not all right")
+    parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
     asked = parser.parse_args()
     textures = load_textures(asked.textures, held_back=True) if asked.textures else []
-    for level in ("easy", "hard"):
+    for name, level in product(asked.styles, ("easy", "hard")):
         tally = Tally()
         for seed in range(asked.seed, asked.seed + asked.decks):
             rng = np.random.default_rng([seed, level == "hard"])
-            socks = cut_socks(rng, seed, level)
+            socks = cut_socks(rng, seed, level, STYLES[name])
             for number in range(asked.scenes):
-                pairs = list(five_pairs(rng, level))
+                pairs = list(five_pairs(rng, level, len(socks) // 2))
                 photo, owners = scene(rng, socks, pairs, textures)
                 right = tally.counts["right"]
                 tally.add(labelled(photo, owners, pairs), verify(photo))
                 if asked.failures and tally.counts["right"] - right < len(pairs):
                     asked.failures.mkdir(parents=True, exist_ok=True)
-                    Image.fromarray(photo).save(asked.failures / f"{level}-{seed}-{number}.png")
+                    Image.fromarray(photo).save(asked.failures / f"{name}-{level}-{seed}-{number}.png")
         right, laid = tally.counts["right"], tally.counts["pairs"]
         rest = ", ".join(f"{tally.counts[kind]} {kind}" for kind in ("unsure", "missed", "wrong"))
-        print(f"{level}: {right} of {laid} pairs right ({right / laid:.1%}); {rest}", flush=True)
+        print(f"{name}, {level}: {right} of {laid} pairs right ({right / laid:.1%}); {rest}", flush=True)
 
 
 if __name__ == "__main__":

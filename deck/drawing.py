@@ -38,11 +38,17 @@ class Tile:
     outline: Points
     bleed: Points
     shapes: tuple[Shape, ...]
+    mirrored_back: bool = True
 
 
 def path(*points: tuple[float, float]) -> Points:
     """Straight lines through the points."""
     return np.array(points, dtype=np.float64)
+
+
+def box(left: float, top: float, width: float, height: float) -> Points:
+    """An upright rectangle."""
+    return path((left, top), (left + width, top), (left + width, top + height), (left, top + height))
 
 
 def arc(x: float, y: float, radius: float, start: float, stop: float, *, squash: float = 1.0) -> Points:

@@ -44,6 +44,12 @@ def clearly_differ(one: Colour, other: Colour) -> bool:
     return bool(np.linalg.norm(oklab[..., 0] - oklab[..., 1], axis=1).min() >= CLEAR_STEP)
 
 
+def tinted(colour: Colour) -> Colour:
+    """A pale tone, which takes a tenth of the ink."""
+    red, green, blue = (round(229.5 + own / 10) for own in colour)
+    return red, green, blue
+
+
 def shaded(colour: Colour) -> Colour:
     """A slightly darker tone, for the ribs of a cuff."""
     red, green, blue = (round(0.84 * own + 0.16 * ink) for own, ink in zip(colour, INK, strict=True))

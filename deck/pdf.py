@@ -8,11 +8,13 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-from sockcheck.deck.designs import Level, designs
+from sockcheck.deck import token
+from sockcheck.deck.captions import caption
+from sockcheck.deck.designs import PAIRS, Level, designs
 from sockcheck.deck.drawing import Colour, Points, Tile
-from sockcheck.deck.monster import RADIUS, monster_tile
 from sockcheck.deck.palette import CREAM, INK
-from sockcheck.deck.sock import sock_tile
+from sockcheck.deck.sock import sock_card, sock_tile
+from sockcheck.deck.style import USUAL, Style
 
 Paper = Literal["a4", "letter"]
 
@@ -33,11 +35,15 @@ class Placed:
     at: tuple[float, float]
 
 
-def sheets(seed: int, level: Level, paper: Paper) -> list[list[Placed]]:
+def sheets(seed: int, level: Level, paper: Paper, style: Style = USUAL) -> list[list[Placed]]:
     """Where every tile goes: mates one after the other, then the monster."""
     width, height = PAPER_SIZES[paper]
     left, top = (width - COLUMNS * CELL[0]) / 2, (height - ROWS * CELL[1]) / 2
-    socks = [tile for design in designs(seed, level) for tile in [sock_tile(design)] * 2]
+    tiles = [
+        sock_card(design, style.ink, CELL) if style.cut == "cards" else sock_tile(design, style.ink)
+        for design in designs(seed, level)[: PAIRS // 2 if style.small else PAIRS]
+    ]
+    socks = [tile for tile in tiles for _ in range(2)]
     inset = (CELL - socks[0].outline.max(axis=0)) / 2
     cells = [
         (left + inset[0] + column * CELL[0], top + inset[1] + row * CELL[1])
@@ -48,11 +54,13 @@ def sheets(seed: int, level: Level, paper: Paper) -> list[list[Placed]]:
         [Placed(tile, cell) for tile, cell in zip(socks[first:], cells, strict=False)]
         for first in range(0, len(socks), len(cells))
     ]
-    laid[-1].append(Placed(monster_tile(), (width / 2 - RADIUS, top + 2 * CELL[1] - RADIUS)))
+    laid[-1].append(
+        Placed(token.token_tile(), ((width - token.SIZE[0]) / 2, top + ROWS * CELL[1] - token.SIZE[1]))
+    )
     return laid
 
 
-def deck_pdf(seed: int, level: Level, paper: Paper, *, backs: bool = True) -> bytes:
+def deck_pdf(seed: int, level: Level, paper: Paper, style: Style = USUAL) -> bytes:
     """The whole document. The same arguments give the same bytes."""
     width, height = PAPER_SIZES[paper]
     document = BytesIO()
@@ -60,14 +68,12 @@ def deck_pdf(seed: int, level: Level, paper: Paper, *, backs: bool = True) -> by
     canvas.setTitle(f"sockcheck deck: {level}, seed {seed}")
     canvas.setAuthor("sockcheck")
     canvas.setViewerPreference("PrintScaling", "None")
-    canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if backs else "Simplex")
-    laid = sheets(seed, level, paper)
-    advice = "Print on both sides, flipped on the long edge. " if backs else ""
+    canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if style.backs else "Simplex")
+    laid = sheets(seed, level, paper, style)
     for number, sheet in enumerate(laid, 1):
-        caption = f"sockcheck: {level} deck, seed {seed}, sheet {number} of {len(laid)}. {advice}"
-        _caption(canvas, caption + "Cut along the dashed lines.", width, height)
+        _caption(canvas, caption(seed, level, style, number, len(laid)), width, height)
         _side(canvas, sheet, width, height, back=False)
-        if backs:
+        if style.backs:
             _side(canvas, sheet, width, height, back=True)
     canvas.save()
     return document.getvalue()
@@ -86,6 +92,8 @@ def _side(canvas: Canvas, sheet: list[Placed], width: float, height: float, *, b
     for placed in sheet:
         canvas.saveState()
         canvas.translate(*placed.at)
+        if back and not placed.tile.mirrored_back:
+            canvas.transform(-1, 0, 0, 1, placed.tile.outline[:, 0].max(), 0)
         _art(canvas, placed.tile)
         # A cut line on the back would never quite meet the front's, and would stay on the sock.
         if not back:
@@ -95,6 +103,7 @@ def _side(canvas: Canvas, sheet: list[Placed], width: float, height: float, *, b
 
 
 def _art(canvas: Canvas, tile: Tile) -> None:
+    canvas.saveState()
     canvas.clipPath(_path(canvas, tile.bleed, closed=True), stroke=0)
     canvas.setLineCap(1)
     for shape in tile.shapes:
@@ -105,6 +114,7 @@ def _art(canvas: Canvas, tile: Tile) -> None:
             canvas.setLineWidth(shape.width)
         filled = shape.fill is not None
         canvas.drawPath(_path(canvas, shape.points, closed=filled), stroke=bool(shape.line), fill=filled)
+    canvas.restoreState()
 
 
 def _cut_line(canvas: Canvas, outline: Points) -> None:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sockcheck.deck.designs import Design
-from sockcheck.deck.drawing import Points, Shape, Tile, oval
+from sockcheck.deck.drawing import Colour, Points, Shape, Tile, box, oval
 from sockcheck.deck.motifs import MOTIFS
-from sockcheck.deck.palette import CREAM, INK, shaded
+from sockcheck.deck.palette import CREAM, INK, shaded, tinted
+from sockcheck.deck.style import Ink
 
 # All in millimetres. Nine socks fit on a sheet of A4 or Letter, and one fits a small hand.
 HALF_WIDTH = 14.5
@@ -32,21 +33,40 @@ _HEEL_AT = LEG + ANKLE / 2
 _TOE_AT = LEG + ANKLE + FOOT
 _PAST_EDGE = HALF_WIDTH + HEEL_BULGE + 2 * BLEED
 _SEAM = 0.6
+_RIM = 1.6
+_LIGHT_WEIGHT = 0.5
+"""The width of a stripe or check in light ink, as a share of the full one."""
 _ROW = 8.6
 """From one stripe to the next: about ten pixels on a sock 120 pixels long."""
 
 
-def sock_tile(design: Design) -> Tile:
-    """The sock of one design."""
+def sock_tile(design: Design, ink: Ink = "full") -> Tile:
+    """The sock of one design. With light ink it has a pale body, less trim and a rim."""
+    light = ink == "light"
+    # Cream would vanish on a pale body. The body's own colour is as far from every other accent.
+    accent = design.body if light and design.accent == CREAM else design.accent
     shapes = [
-        Shape(_band(-2 * BLEED, _TOE_AT + _PAST_EDGE), design.body),
-        *(Shape(points, design.accent) for points in _pattern(design.pattern)),
-        Shape(_disc(_HEEL_AT, HALF_WIDTH + 5, 17.5), design.heel, INK, _SEAM),
-        Shape(_disc(_TOE_AT + 23, 0, 24), design.toe, INK, _SEAM),
+        Shape(_band(-2 * BLEED, _TOE_AT + _PAST_EDGE), tinted(design.body) if light else design.body),
+        *(Shape(points, accent) for points in _pattern(design.pattern, _LIGHT_WEIGHT if light else 1)),
+        Shape(_disc(_HEEL_AT, HALF_WIDTH + 5, 14.5 if light else 17.5), design.heel, INK, _SEAM),
+        Shape(_disc(_TOE_AT + 23, 0, 19.5 if light else 24), design.toe, INK, _SEAM),
         *_cuff(design),
         *_badge(design),
+        *[_rim(design.body)] * light,
     ]
     return Tile(_edge(0), _edge(BLEED), tuple(shapes))
+
+
+def sock_card(design: Design, ink: Ink, size: tuple[float, float]) -> Tile:
+    """The same sock in the middle of a white card."""
+    sock = sock_tile(design, ink)
+    at = (size - sock.outline.max(axis=0)) / 2
+    return Tile(box(0, 0, *size), sock.outline + at, tuple(shape.placed(at) for shape in sock.shapes))
+
+
+def _rim(colour: Colour) -> Shape:
+    edge = _edge(0)
+    return Shape(np.vstack([edge, edge[:2]]), line=shaded(colour), width=_RIM)
 
 
 def _bend(along: ArrayLike, across: ArrayLike) -> Points:
@@ -77,20 +97,21 @@ def _band(start: float, stop: float, left: float = -_PAST_EDGE, right: float = _
     return np.vstack([_bend(along, left), _bend(along, right)[::-1]])
 
 
-def _pattern(name: str) -> Iterator[Points]:
+def _pattern(name: str, weight: float) -> Iterator[Points]:
     for row, along in enumerate(np.arange(CUFF + _ROW / 2, _TOE_AT + _ROW, _ROW).tolist()):
         if name == "stripes":
-            yield _band(along - _ROW / 4, along + _ROW / 4)
+            yield _band(along - _ROW / 4 * weight, along + _ROW / 4 * weight)
         elif name == "zigzags":
             across = np.linspace(-20, 20, 9)
             teeth = along + 2.0 * (-1) ** np.arange(9)
-            yield np.vstack([_bend(teeth - 1.9, across), _bend(teeth + 1.9, across)[::-1]])
+            yield np.vstack([_bend(teeth - 1.9 * weight, across), _bend(teeth + 1.9 * weight, across)[::-1]])
         elif name == "dots":
             for centre in _bend(along, np.arange(-16.5 + 5.5 * (row % 2), 18, 11)):
-                yield oval(0, 0, 2.8) + centre
+                yield oval(0, 0, 2.8 * weight**0.5) + centre
         else:
-            for left in np.arange(-2.5 + row % 2, 2.5, 2) * _ROW:
-                yield _band(along - _ROW / 2, along + _ROW / 2, left, left + _ROW)
+            half = _ROW / 2 * weight
+            for across in np.arange(-2 + row % 2, 3, 2) * _ROW:
+                yield _band(along - half, along + half, across - half, across + half)
 
 
 def _cuff(design: Design) -> Iterator[Shape]:

@@ -2,12 +2,13 @@
 
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse
 
 from sockcheck import samples
+from sockcheck.deck.style import Style
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.routes import PdfResponse, TheStation, get_camera_picture
 
@@ -60,11 +61,13 @@ def frame(station: TheStation) -> Response:
 
 
 @router.get("/page/deck.pdf")
-def deck(level: Literal["easy", "hard"], paper: Literal["a4", "letter"]) -> Response:
+def deck(
+    level: Literal["easy", "hard"], paper: Literal["a4", "letter"], style: Annotated[Style, Depends()]
+) -> Response:
     """The deck that `sockcheck print deck` writes when it is given no seed."""
     from sockcheck.deck.pdf import deck_pdf  # Most services never print.
 
-    return PdfResponse(deck_pdf(1, level, paper))
+    return PdfResponse(deck_pdf(1, level, paper, style))
 
 
 @router.get("/page/{name:path}")

@@ -7,8 +7,10 @@ import pypdfium2
 import pytest
 from scipy import ndimage
 
+from sockcheck.calibration.monster import find_monster
 from sockcheck.deck.pdf import PAPER_SIZES, deck_pdf, sheets
 from sockcheck.deck.pictures import picture
+from sockcheck.deck.style import Style
 
 PIXELS_PER_MM = 2
 
@@ -28,9 +30,28 @@ def printed(request):
     return request.param, rendered(deck_pdf(5, "hard", request.param))
 
 
-def test_the_sheets_hold_24_pairs_and_one_monster():
-    copies = Counter(placed.tile for sheet in sheets(5, "hard", "a4") for placed in sheet)
-    assert sorted(copies.values()) == [1] + [2] * 24
+@pytest.mark.parametrize(("small", "pairs", "paper"), [(False, 24, 6), (True, 12, 3)])
+def test_the_sheets_hold_the_pairs_and_one_monster(small, pairs, paper):
+    laid = sheets(5, "hard", "a4", Style(small=small))
+    copies = Counter(placed.tile for sheet in laid for placed in sheet)
+    assert (sorted(copies.values()), len(laid)) == ([1] + [2] * pairs, paper)
+
+
+def test_the_camera_knows_the_monster_from_either_side(printed):
+    _, pages = printed
+    assert [find_monster(page) is not None for page in pages] == [False] * 10 + [True] * 2
+
+
+def test_cards_are_parted_by_cuts_across_the_whole_sheet():
+    corners = np.vstack([one.tile.outline + one.at for one in sheets(5, "easy", "a4", Style("cards"))[0]])
+    assert [len(np.unique(axis.round(3))) for axis in corners.T] == [4, 4]
+
+
+def test_light_ink_saves_a_third():
+    full, light = (
+        255 - np.mean(rendered(deck_pdf(5, "easy", "a4", Style("cards", ink)))) for ink in ("full", "light")
+    )
+    assert 0 < light < full * 2 / 3
 
 
 def test_tiles_lie_apart_and_clear_of_the_margins(printed):
@@ -38,12 +59,14 @@ def test_tiles_lie_apart_and_clear_of_the_margins(printed):
     assert np.allclose(pages[0].shape[1::-1], np.multiply(PAPER_SIZES[paper], PIXELS_PER_MM), atol=1)
     margin = 10 * PIXELS_PER_MM
     inked = [page.min(axis=2) < 240 for page in pages[1::2]]
-    assert [ndimage.label(ndimage.binary_fill_holes(ink))[1] for ink in inked] == [9, 9, 9, 9, 9, 4]
+    # The token is a marker and a monster.
+    assert [ndimage.label(ndimage.binary_fill_holes(ink))[1] for ink in inked] == [9, 9, 9, 9, 9, 5]
     assert all(ink.sum() == ink[margin:-margin, margin:-margin].sum() for ink in inked)
 
 
 def test_each_back_is_the_mirror_image_of_its_front(printed):
     _, pages = printed
+    pages = [*pages[:-2], *(page[: len(page) // 2] for page in pages[-2:])]  # All but the token.
     for front, back in zip(pages[0::2], pages[1::2], strict=True):
         assert np.abs(front.astype(int) - back[:, ::-1]).mean() < 5
 
@@ -62,8 +85,11 @@ def test_the_print_shows_the_same_socks_as_the_pictures(printed):
 def test_the_command_writes_the_deck_that_was_asked_for(tmp_path):
     out = tmp_path / "söcke.pdf"
     assert print_deck(out, "--level", "hard", "--seed", 9, "--paper", "Letter", "--no-backs").returncode == 0
-    assert out.read_bytes() == deck_pdf(9, "hard", "letter", backs=False)
+    assert out.read_bytes() == deck_pdf(9, "hard", "letter", Style(backs=False))
     assert len(pypdfium2.PdfDocument(out.read_bytes())) == 6
+    assert print_deck(out, "--cut", "cards", "--ink", "light", "--small", "--language", "de").returncode == 0
+    assert out.read_bytes() == deck_pdf(1, "easy", "a4", Style("cards", "light", small=True, language="de"))
+    assert "Blatt 1 von 3" in pypdfium2.PdfDocument(out.read_bytes())[0].get_textpage().get_text_range()
 
 
 def test_a_missing_folder_gets_one_line(tmp_path):

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from sockcheck.deck.pdf import deck_pdf
+from sockcheck.deck.style import Style
 from tests.page.device import all_see, open_game
 from tests.service.running import pegs, typed_round
 
@@ -27,7 +28,16 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
     phone.inspect("deck")
     with phone.page.expect_download() as saving:
         phone.tap("Hard")
-    assert saving.value.path().read_bytes() == deck_pdf(1, "hard", "letter")
+    assert saving.value.path().read_bytes() == deck_pdf(1, "hard", "letter", Style("cards", backs=False))
+    phone.tap("Close", "DE, Deutsch")
+    phone.page.locator(".menu button").click()
+    for tick in phone.page.get_by_role("checkbox").all():
+        tick.click()
+    with phone.page.expect_download() as saving:
+        phone.tap("Leicht")
+    assert saving.value.path().read_bytes() == deck_pdf(
+        1, "easy", "letter", Style("socks", "light", True, True, "de")
+    )
 
 
 def test_players_and_options_reach_the_game_and_outlast_a_reload(device, service):

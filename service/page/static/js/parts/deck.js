@@ -2,9 +2,9 @@
 
 import { h } from "../dom.js";
 import { remembered } from "../state.js";
-import { t } from "../words.js";
+import { language, t } from "../words.js";
 import { art } from "./art.js";
-import { button, select } from "./controls.js";
+import { button, option, select } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
 const PAPERS = [
@@ -13,19 +13,42 @@ const PAPERS = [
 ];
 const paper = remembered("paper", /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4");
 
+/** What each tick asks for, and what its absence does. The quickest to cut out comes ticked. */
+const CHOICES = {
+  cut: ["cards", "socks"],
+  small: [true, false],
+  backs: [false, true],
+  ink: ["light", "full"],
+};
+const ticks = remembered("deck", { cut: true, small: false, backs: true, ink: false });
+
 export function showDeck() {
-  const level = (name, other) =>
-    button(
-      h("span.emblem", art("sock"), art(other)),
-      t(`deck.${name}`),
-      `/page/deck.pdf?level=${name}&paper=${paper.get()}`,
-      { class: "answer", download: `sockcheck-deck-${name}.pdf` },
+  const level = (name, other) => {
+    const chosen = Object.entries(CHOICES).map(([key, [on, off]]) => [key, ticks.get()[key] ? on : off]);
+    const query = new URLSearchParams([
+      ["level", name],
+      ["paper", paper.get()],
+      ["language", language()],
+      ...chosen,
+    ]);
+    return button(h("span.emblem", art("sock"), art(other)), t(`deck.${name}`), `/page/deck.pdf?${query}`, {
+      class: "answer",
+      download: `sockcheck-deck-${name}.pdf`,
+    });
+  };
+  const choice = (key) =>
+    option(
+      "checkbox",
+      ticks.get()[key],
+      (on) => ticks.set({ ...ticks.get(), [key]: on }),
+      t(`deck.${key}`),
+      t(`deck.${key}_note`),
     );
   const body = () => [
-    art("guide-mix", "guide"),
     h("p", t("deck.text")),
-    h("div.answers.levels", level("easy", "sock-odd"), level("hard", "sock-twin")),
+    h("div", Object.keys(CHOICES).map(choice)),
     select(t("deck.paper"), PAPERS, paper.get(), paper.set),
+    h("div.answers.levels", level("easy", "sock-odd"), level("hard", "sock-twin")),
   ];
   openDialog(() => ({ title: t("deck.title"), body: body() }));
 }

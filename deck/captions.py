@@ -1,0 +1,28 @@
+"""The line of text on each sheet."""
+
+from sockcheck.deck.designs import Level
+from sockcheck.deck.style import Style
+
+_WORDS = {
+    "en": {
+        "easy": "easy",
+        "hard": "hard",
+        "sheet": "sockcheck: {level} deck, seed {seed}, sheet {number} of {sheets}.",
+        "backs": "Print on both sides, flipped on the long edge.",
+        "cut": "Cut along the dashed lines.",
+    },
+    "de": {
+        "easy": "leicht",
+        "hard": "schwer",
+        "sheet": "sockcheck: {level}, Nummer {seed}, Blatt {number} von {sheets}.",
+        "backs": "Beidseitig drucken, an der langen Kante gewendet.",
+        "cut": "Entlang der Striche ausschneiden.",
+    },
+}
+
+
+def caption(seed: int, level: Level, style: Style, number: int, sheets: int) -> str:
+    """It names the deck, so that a lost sock can be printed again."""
+    words = _WORDS[style.language]
+    sheet = words["sheet"].format(level=words[level], seed=seed, number=number, sheets=sheets)
+    return " ".join([sheet, *[words["backs"]] * style.backs, words["cut"]])
