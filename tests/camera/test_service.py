@@ -46,8 +46,8 @@ def test_a_whole_game_is_scored_from_a_video(tmp_path):
 class Phone(MjpegCamera):
     def show(self, picture):
         sensor = Sensor(np.random.default_rng(0), picture.shape[1::-1], harshness=0.5)
-        jpegs = [as_jpeg(sensor.see(picture, 0)) for _ in range(2)]
-        self.frame_at = lambda number: jpegs[number % 2]
+        jpegs = [as_jpeg(sensor.see(picture, 0)) for _ in range(5)]
+        self.frame_at = lambda number: jpegs[number % len(jpegs)]
 
 
 @pytest.fixture(scope="module")

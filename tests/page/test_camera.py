@@ -29,8 +29,8 @@ def camera(service):
 
         def show(picture):
             sensor = Sensor(np.random.default_rng(0), picture.shape[1::-1], harshness=0.5)
-            jpegs = [as_jpeg(sensor.see(picture, 0)) for _ in range(2)]
-            camera.frame_at = lambda number: jpegs[number % 2]
+            jpegs = [as_jpeg(sensor.see(picture, 0)) for _ in range(5)]
+            camera.frame_at = lambda number: jpegs[number % len(jpegs)]
 
         camera.show = show
         yield camera
