@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from sockcheck.cli.destinations import SIGNATURE
-from sockcheck.cli.files import write_whole
 from sockcheck.cli.inputs import STDIN, is_folder_without_photos, read_stdin
 from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
+from sockcheck.vision.files import write_whole
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
 from sockcheck.vision.models.loader import ModelError
 from sockcheck.vision.pipeline import judge_photo

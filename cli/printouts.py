@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from sockcheck.cli.files import write_whole
 from sockcheck.cli.output import fail
+from sockcheck.vision.files import write_whole
 
 
 def _holds_something_else(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Writes the pictures and PDFs that users ask for."""
+"""Writes the files that users ask for."""
 
 import secrets
 import shutil
