@@ -14,7 +14,7 @@ import sockcheck
 from benchmarks.accuracy_photos import Labelled
 from benchmarks.accuracy_tally import identify
 from sockcheck.vision.intake import Photo, load
-from sockcheck.vision.models import loader
+from sockcheck.vision.models.folder import models
 
 RESNET = "hf_hub:timm/resnet50.a1_in1k"
 RESNET_FILE = platformdirs.user_cache_path("sockcheck") / "resnet50.a1_in1k.onnx"
@@ -46,7 +46,7 @@ def resnet() -> onnxruntime.InferenceSession:
         if subprocess.run([sys.executable, "-W", "ignore", "-m", __name__]).returncode:
             sys.exit('The export needs PyTorch and timm: pip install -e ".[train]"')
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = loader.session("segmenter").get_session_options().intra_op_num_threads
+    options.intra_op_num_threads = models().session("segmenter").get_session_options().intra_op_num_threads
     # Otherwise its idle threads would spin into the timing that comes next.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(RESNET_FILE, options, providers=["CPUExecutionProvider"])

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from sockcheck.vision.report import Notice, Pair, Report, photo_verdict
+from sockcheck.vision.report import Code, Notice, Pair, Report, photo_verdict
 
 
-def doubted(report: Report, socks: Collection[int], code: str, text: str) -> Report:
+def doubted(report: Report, socks: Collection[int], code: Code, text: str) -> Report:
     """The report with a warning about these socks, and every pair that holds one of them unsure."""
     if not socks:
         return report

@@ -14,7 +14,7 @@ from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
 from sockcheck.vision.files import write_whole
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
-from sockcheck.vision.models.loader import ModelError
+from sockcheck.vision.models.folder import ModelError
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import Pairing, Report
 

@@ -39,7 +39,7 @@ def command(
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
     from sockcheck.service.settings import Settings
-    from sockcheck.vision.models.loader import ModelError
+    from sockcheck.vision.models.folder import ModelError
     from sockcheck.vision.pipeline import warm_up
 
     try:

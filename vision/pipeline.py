@@ -1,4 +1,4 @@
-"""Photo in, report out: load, segment, describe, pair, judge."""
+"""Photo in, report out: load, find, lay out, compare, judge."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -7,28 +7,24 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cutout import describe
+from sockcheck.vision.compare.evidence import Comparisons, Described
 from sockcheck.vision.find.scene import FoundSock, whole
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
-from sockcheck.vision.layout.spacing import TOUCHING
-from sockcheck.vision.models.loader import session
-from sockcheck.vision.report import Hand, ImageSize, Notice, Pair, Pairing, Report, Sock, photo_verdict
+from sockcheck.vision.layout.pairing import Laid, as_laid, worth_as_laid
+from sockcheck.vision.models.folder import models
+from sockcheck.vision.report import Hand, ImageSize, Pairing, Report, Sock, photo_verdict
 from sockcheck.vision.verdict import doubts
 from sockcheck.vision.verdict.judge import Judge
 from sockcheck.vision.verdict.mates import best_mates
 
-MODELS = "segmenter", "comparer", "knit", "knit-matcher", "yarn", "yarn-matcher", "judge"
-BEYOND_DOUBT = 0.005
-"""Below this chance of a match, socks of different sizes are simply different socks."""
-
 
 def warm_up() -> None:
     """Load every model now, so that no photo has to wait for one."""
-    for name in MODELS:
-        session(name)
+    for name in models().files:
+        models().session(name)
 
 
 def verify(source: Source, pairing: Pairing = "laid", *, name: str | None = None) -> Report:
@@ -60,30 +56,17 @@ def judge_photo(
     middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
     in_play = sort_out(scene, regions, ignore, middle, laundry=pairing == "best")
     looks = describe(photo, scene, in_play.socks)
-    judge, between = Judge(looks), in_play.between
+    judge, between = Judge(Comparisons([*map(Described, looks)])), in_play.between
     together = in_play.regions[:, None] == in_play.regions
     if pairing == "laid":
         laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
     else:
         laid = Laid(best_mates(looks, judge, together), set())
-    uneven = {
-        (a, b)
-        for a, b in laid.couples
-        if doubts.lopsided(in_play.socks[a], in_play.socks[b], between[a, b])
-        and judge.chance((a, b)) > BEYOND_DOUBT
-    }
-    stacked = [couple for couple in uneven if between[couple] < TOUCHING]
-    faults = doubts.about_the_photo(photo, looks) + doubts.about_the_socks(
-        photo, in_play, laid.couples, stacked
-    )
+    faults = doubts.faults(photo, scene, in_play, looks, laid.couples)
     grouped = in_groups(in_play, laid.couples, players)
-    pairs = tuple(_pair(judge, couple, faults, laid.tied, couple in uneven) for couple in grouped.couples)
+    pairs = tuple(judge.pair(couple, faults, laid.tied) for couple in grouped.couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
-    remarks = [
-        doubts.notice(code, ids) for code, ids in (("pairing_tie", laid.tied), ("single", unpaired)) if ids
-    ]
-    if grouped.doubt and pairing == "laid":
-        remarks.append(doubts.notice("grouping"))
+    remarks = doubts.remarks(laid.tied, unpaired, grouped.doubt and pairing == "laid")
     return Report(
         source=photo.name,
         image=ImageSize(photo.width, photo.height),
@@ -96,15 +79,6 @@ def judge_photo(
         hands=tuple(Hand(hand.box, hand.corners()) for hand in in_play.hands),
         warnings=(*faults, *remarks),
         stacks=tuple(stack.box for stack in in_play.stacks),
-    )
-
-
-def _pair(judge: Judge, couple: Couple, faults: Sequence[Notice], tied: set[int], uneven: bool) -> Pair:
-    whole_photo = {fault.code for fault in faults if not fault.socks} - {"stacked"}
-    codes = whole_photo | {fault.code for fault in faults if set(fault.socks) & set(couple)}
-    # Two socks that may not have been laid together cost nobody a peg for being odd.
-    return judge.pair(
-        couple, may_match=not (codes or uneven), may_be_odd=codes <= {"greyscale"} and not tied >= set(couple)
     )
 
 

@@ -13,6 +13,11 @@ PairVerdict = Literal["match", "odd", "unsure"]
 PhotoVerdict = Literal["all_match", "odd_pair", "unsure", "no_pairs"]
 Where = Literal["cuff", "leg", "heel", "foot", "toe", "whole"]
 What = Literal["colour", "pattern", "shape"]
+Code = Literal[
+    "dark", "blurred", "small", "greyscale", "hand", "cut_off", "stacked", "unclear", "crowded",
+    "single", "pairing_tie", "grouping", "unsettled", "stale_profile",
+]  # fmt: skip
+"""Of a warning."""
 
 Point = tuple[int, int]
 Box = tuple[int, int, int, int]
@@ -20,7 +25,7 @@ Box = tuple[int, int, int, int]
 Ring = tuple[int, int, int]
 """Centre x, centre y, radius."""
 
-REMARKS = frozenset({"single", "pairing_tie", "grouping", "stale_profile"})
+REMARKS: frozenset[Code] = frozenset({"single", "pairing_tie", "grouping", "stale_profile"})
 """Warnings that do not mean that something went unjudged."""
 
 
@@ -88,7 +93,7 @@ class Hand:
 class Notice:
     """A warning. `socks` holds the ids it is about, and is empty when it is about the whole photo."""
 
-    code: str
+    code: Code
     text: str
     socks: tuple[int, ...] = ()
 

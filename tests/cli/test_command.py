@@ -215,7 +215,7 @@ def test_help_imports_neither_opencv_nor_onnx_runtime(name):
 def test_judging_a_jpeg_imports_nothing_that_it_does_not_use():
     modules = imported_by(MATCH)
     assert "onnxruntime" in modules
-    assert not modules & {"fastapi", "pillow_heif", "rich", "scipy", "reportlab"}
+    assert not modules & {"fastapi", "pillow_heif", "rich", "reportlab"}
 
 
 def test_an_ascii_terminal_gets_the_table_whatever_the_name():

@@ -44,6 +44,12 @@ def pairs_of(*pairs, seed=0):
     ]
 
 
+def slapped(lower, upper):
+    """One sock laid across about a quarter of the other."""
+    first, second = pairs_of((lower, upper))
+    return [first, replace(second, turn=0.5).moved(-85, -10)]
+
+
 def photo_of(things, width=1080, height=440):
     rng = np.random.default_rng(0)
     stage = Stage(rng, wood(np.random.default_rng(4), (height, width), LENGTH))

@@ -25,17 +25,26 @@ TURN_PRICES: dict[Turn, float] = {(1, 1): 1.0, (-1, 1): 1.05, (1, -1): 1.15, (-1
 """Cut-outs mostly share a pose already, so another flip has to fit this much better to be believed."""
 CLEAR_LEAD = 1.5
 """A flip that starts this many times worse than the best is not pursued."""
+MOST_STRETCH = 1.4
+"""Between the spreads of two outlines, at the start of a fit."""
+MOST_LOST_COVER = 0.2
+"""A second fit in which the socks overlap this much less has run wild, and could hide a true difference."""
 _HALF = np.array([WIDTH - 1, HEIGHT - 1]) / 2
 
 
 @dataclass(frozen=True)
 class Overlay:
-    """The second sock as it lies over the first. `source` gives each pixel's (x, y) in its own cut-out."""
+    """The second sock as it lies over the first. `source` gives each pixel's (x, y) in its own cut-out.
+
+    `warp` is the 2 by 6 weights of the terms that give it, once the sock is flipped by `turn`.
+    """
 
     pixels: Array
     mask: Array
     unseen: Array
     source: Array
+    turn: Turn
+    warp: Array
 
 
 @cache
@@ -59,13 +68,13 @@ def _sampled(picture: Array, source: Array) -> Array:
 def _features(look: Look, by_pattern: bool) -> dict[int, tuple[Array, Array]]:
     """At each level: the outline and the pattern, with slow changes of light taken out, and what is seen."""
     half = WIDTH // 2, HEIGHT // 2
-    mask, unseen, colours = (
+    mask, whole, unseen, colours = (
         cv2.resize(layer, half, interpolation=cv2.INTER_AREA)
-        for layer in (look.mask, look.unseen, look.pixels)
+        for layer in (look.mask, look.whole, look.unseen, look.pixels)
     )
     logs = np.log(colours.astype(np.float32) + 40) * mask[..., None]
     light = cv2.GaussianBlur(logs.mean(2), (0, 0), 5) / (cv2.GaussianBlur(mask, (0, 0), 5) + 1e-4)
-    layers = np.dstack([(logs - (light * mask)[..., None]) * 0.8, mask])
+    layers = np.dstack([(logs - (light * mask)[..., None]) * 0.8, whole])
     seen = 1 - cv2.dilate(unseen, np.ones((5, 5), np.uint8)) * 0.9
     if by_pattern:
         seen *= cv2.erode(mask, np.ones((5, 5), np.uint8))
@@ -112,34 +121,50 @@ def _extent(mask: Array) -> tuple[Array, Array]:
     return (centre - _HALF) / _HALF[1], np.sqrt(np.array([moments["mu20"], moments["mu02"]]) / moments["m00"])
 
 
-def overlay(first: Look, second: Look, by_pattern: bool = False) -> Overlay:
-    """The second sock laid over the first, flipped whichever way fits best.
+def _flipped(features: tuple[Array, Array], turn: Turn) -> tuple[Array, Array]:
+    layers, seen = (np.ascontiguousarray(layer[:: turn[1], :: turn[0]]) for layer in features)
+    return layers, seen
 
-    `by_pattern` leaves the outlines out of the fit, for when one of them may have strayed.
-    """
+
+def _laid_over(look: Look, turn: Turn, warp: Array) -> Overlay:
+    source = _source(warp * np.array(turn)[:, None], 1)
+    # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
+    pixels = cv2.remap(look.pixels, source, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
+    return Overlay(pixels, _sampled(look.mask, source), _sampled(look.unseen, source), source, turn, warp)
+
+
+def overlay(first: Look, second: Look) -> Overlay:
+    """The second sock laid over the first, flipped whichever way fits best."""
     fixed, moving = _features(first, False), _features(second, False)
-    (centre, spread), (other_centre, other_spread) = _extent(first.mask), _extent(second.mask)
-    stretch = np.clip(other_spread / spread, 0.7, 1.4)
-
-    def flipped(level: int, turn: Turn) -> tuple[Array, Array]:
-        layers, seen = (np.ascontiguousarray(layer[:: turn[1], :: turn[0]]) for layer in moving[level])
-        return layers, seen
+    (centre, spread), (other_centre, other_spread) = _extent(first.whole), _extent(second.whole)
+    stretch = np.clip(other_spread / spread, 1 / MOST_STRETCH, MOST_STRETCH)
 
     warps = {
         turn: np.column_stack([other_centre * turn - stretch * centre, np.diag(stretch), np.zeros((2, 3))])
         for turn in TURN_PRICES
     }
     for rounds, lead in ((1, CLEAR_LEAD), (4, 1.0)):
-        fits = {turn: _refine(warp, fixed[4], flipped(4, turn), 4, rounds) for turn, warp in warps.items()}
+        fits = {
+            turn: _refine(warp, fixed[4], _flipped(moving[4], turn), 4, rounds)
+            for turn, warp in warps.items()
+        }
         misfits = {turn: misfit * TURN_PRICES[turn] for turn, (_, misfit) in fits.items()}
         warps = {turn: fits[turn][0] for turn in fits if misfits[turn] <= min(misfits.values()) * lead}
     turn, warp = next(iter(warps.items()))
-    if by_pattern:
-        fixed, moving = _features(first, True), _features(second, True)
-        for level in (4, 4, 2):
-            warp, _ = _refine(warp, fixed[level], flipped(level, turn), level, 4)
-    warp, _ = _refine(warp, fixed[2], flipped(2, turn), 2, 4)
-    source = _source(warp * np.array(turn)[:, None], 1)
-    # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
-    pixels = cv2.remap(second.pixels, source, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
-    return Overlay(pixels, _sampled(second.mask, source), _sampled(second.unseen, source), source)
+    return _laid_over(second, turn, _refine(warp, fixed[2], _flipped(moving[2], turn), 2, 4)[0])
+
+
+def _cover(first: Look, second: Overlay) -> float:
+    """The share of the two outlines' union that both take up."""
+    return float(
+        np.minimum(first.mask, second.mask).sum() / (np.maximum(first.mask, second.mask).sum() + 1e-6)
+    )
+
+
+def refitted(first: Look, second: Look, earlier: Overlay) -> Overlay:
+    """An overlay fitted again with the outlines left out, for when one of them may have strayed."""
+    fixed, moving, warp = _features(first, True), _features(second, True), earlier.warp
+    for level in (4, 4, 2, 2):
+        warp, _ = _refine(warp, fixed[level], _flipped(moving[level], earlier.turn), level, 4)
+    again = _laid_over(second, earlier.turn, warp)
+    return again if _cover(first, again) > _cover(first, earlier) - MOST_LOST_COVER else earlier

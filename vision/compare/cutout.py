@@ -1,13 +1,14 @@
 """Cuts each sock out and turns it to one pose, so that it looks the same however it was laid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.scene import FoundSock, Region, Scene, fabric_share, usual_length
-from sockcheck.vision.find.search import DECODED_SIDE
+from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
+from sockcheck.vision.find.sight import DECODED_SIDE
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.intake.exposure import gain_for, sample_within
 
@@ -24,8 +25,8 @@ MOST_DECODED_SIDE = 4000
 class Look:
     """A sock with its cuff up and its heel to the left.
 
-    `pixels` is uint8 sRGB, HEIGHT by WIDTH, and `detail` the same picture larger. `mask` is the sock,
-    0 to 1; `unseen` is where other things lie, or the photo ends, so that the sock may go on beneath.
+    `pixels` is uint8 sRGB, HEIGHT by WIDTH, and `detail` the same picture larger. `mask` is what shows of
+    the sock, 0 to 1, and `whole` all of it; `unseen` is where other things lie, or the photo ends.
     `to_photo` is the 2 by 3 map from `pixels` to the photo.
     """
 
@@ -33,6 +34,7 @@ class Look:
     pixels: Array
     detail: Array
     mask: Array
+    whole: Array
     unseen: Array
     to_photo: Array
 
@@ -56,7 +58,7 @@ def _pose(sock: FoundSock) -> Array:
     return pose
 
 
-def _filled(outlines: list[Array], pose: Array) -> Array:
+def _filled(outlines: Sequence[Array], pose: Array) -> Array:
     mask = np.zeros((HEIGHT, WIDTH), np.uint8)
     for outline in outlines:
         points = np.round((outline @ pose[:2, :2].T + pose[:2, 2]) * 8).astype(np.int32)
@@ -94,10 +96,11 @@ def cut_out(
         if other is not sock and np.hypot(*(other.centre - sock.centre)) < (other.length + sock.length) * 0.7
     ]
     frame = np.array([(0, 0), (size[0], 0), size, (0, size[1])], np.float32)
-    mask = _filled([sock.outline], pose)
+    whole = _filled([sock.outline], pose)
+    mask = np.minimum(whole, 1 - _filled(sock.covered, pose))
     unseen = np.minimum(np.maximum(_filled(near, pose), 1 - _filled([frame], pose)), 1 - mask)
     small = cv2.resize(detail, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    return Look(sock, small, detail, mask, unseen, to_photo[:2])
+    return Look(sock, small, detail, mask, whole, unseen, to_photo[:2])
 
 
 def sample_round(photo: Photo, socks: list[FoundSock]) -> Array:
@@ -110,7 +113,7 @@ def describe(photo: Photo, scene: Scene, socks: list[FoundSock]) -> list[Look]:
     """The look of each of these socks of the scene."""
     if not socks:
         return []
-    length = HEIGHT * FILL * (DETAIL if fabric_share(socks) > 0.5 else 1)
+    length = HEIGHT * FILL * (DETAIL if any(sock.fabric > 0.5 for sock in socks) else 1)
     needed = max(photo.width, photo.height) * length / usual_length(socks)
     pixels = photo.pixels(int(np.clip(needed, DECODED_SIDE, MOST_DECODED_SIDE)))
     others, gain = [*scene.socks, *scene.hands, *scene.heaps], gain_for(sample_round(photo, socks))

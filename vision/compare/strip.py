@@ -63,7 +63,7 @@ def straightened(layer: Array, source: Array) -> Array:
 
 def strip_of(look: Look) -> Strip:
     """The sock, straightened and stretched to fill a strip."""
-    source, slenderness = _frame(look.mask)
+    source, slenderness = _frame(look.whole)
     pixels = straightened(look.detail, source * np.float32(DETAIL) + np.float32((DETAIL - 1) / 2))
     masks = [(straightened(layer, source) * 255).astype(np.uint8) for layer in (look.mask, look.unseen)]
     return Strip(np.dstack([pixels, *masks]), source, slenderness)

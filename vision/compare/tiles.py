@@ -5,16 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.align import Overlay, overlay
+from sockcheck.vision.compare.align import Overlay, overlay, refitted
 from sockcheck.vision.compare.cutout import Look
-from sockcheck.vision.models.loader import run
-
-WORTH_A_REFIT = -1.5, 7.0
-"""Log odds between which two tiles are laid over each other once more, by their prints alone."""
-CLEAR_MATCH = -2.5
-"""Log odds below which that second fit is believed. A bad fit of unlike prints confuses the comparer."""
-MOST_LOST_COVER = 0.2
-"""A second fit in which the socks overlap this much less has run wild, and could hide a true difference."""
+from sockcheck.vision.models.folder import models
 
 
 @dataclass(frozen=True)
@@ -45,27 +38,12 @@ def layers(first: Look, second: Overlay) -> Array:
 def opinion(stacked: Array) -> tuple[float, float, Array]:
     """Oddness, colourness and heat, as the mean over both orders, so that neither sock is favoured."""
     both = np.stack([stacked, np.roll(stacked, 5, 2)[:, ::-1]]).astype(np.float32)
-    verdicts, heats = run("comparer", layers=both)
+    verdicts, heats = models().run("comparer", layers=both)
     oddness, colourness = verdicts.mean(0)
     return float(oddness), float(colourness), 1 / (1 + np.exp(-(heats[0] + heats[1, :, ::-1]) / 2))
 
 
-def _cover(first: Look, second: Overlay) -> float:
-    """The share of the two outlines' union that both take up."""
-    return float(
-        np.minimum(first.mask, second.mask).sum() / (np.maximum(first.mask, second.mask).sum() + 1e-6)
-    )
-
-
-def compare(first: Look, second: Look) -> Comparison:
-    """Overlay two tiles and look for differences."""
-    laid_over = overlay(first, second)
-    seen = Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))
-    if not WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
-        return seen
-    # An outline that takes in some table pulls the prints apart.
-    laid_over = overlay(first, second, by_pattern=True)
-    if _cover(first, laid_over) < _cover(first, seen.overlay) - MOST_LOST_COVER:
-        return seen
-    again = Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))
-    return again if again.oddness < CLEAR_MATCH else seen
+def compare(first: Look, second: Look, earlier: Overlay | None = None) -> Comparison:
+    """Overlay two tiles and look for differences. An `earlier` overlay is refitted by the prints alone."""
+    laid_over = refitted(first, second, earlier) if earlier else overlay(first, second)
+    return Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))

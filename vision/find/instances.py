@@ -1,76 +1,110 @@
-"""From the segmenter's maps to the outlines of separate socks, hands and heaps."""
+"""From the segmenter's maps to separate socks, hands and heaps, and the measures by which each is judged."""
 
-import cv2
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
 import numpy as np
+from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.cores import cores, wholeness
-from sockcheck.vision.find.maps import HAND, HEAP, SOCK, Maps, at, members
-from sockcheck.vision.find.scene import FoundSock, Region, Scene
+from sockcheck.vision.find.maps import HEAP, SOCK, Maps, at, members
+from sockcheck.vision.find.outlines import covered_parts, traced
+from sockcheck.vision.find.pieces import SURE, Piece, joined, kinship, pieces_in
+from sockcheck.vision.find.scene import FoundSock, Region
+from sockcheck.vision.models.folder import models
+from sockcheck.vision.models.regression import log_odds
 
 LEAST_REGION = 120
 """Map pixels for a hand or a heap: about a third of a sock at the working size."""
-SMOOTHING = 4
-"""Outlines are traced at this many times the maps' size, to get between their pixels."""
+BEST_LENGTH = 95
+"""Pixels along a sock at which the network sees it best."""
+RIM = 0.7
+"""How much of the chance of a heap counts for a sock: a tile's blank rim looks a little like a second one."""
+MOST_FABRIC_ODDS = 8.0
 
 
-def _grown(found: list[Array], on_sock: Array) -> Array:
-    """Every sock pixel labelled with the core nearest to it, counting from 1."""
-    seeds = np.zeros(on_sock.shape, np.int32)
-    for label, points in enumerate(found, 1):
-        seeds[points[:, 1], points[:, 0]] = label
-    away, nearest = cv2.distanceTransformWithLabels(
-        (seeds == 0).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+class Traits(NamedTuple):
+    """What the maps say of one would-be sock."""
+
+    certainty: float
+    """The log odds that its pixels are sock."""
+    core: float
+    """The logit of its deepest tenth being a core."""
+    wholeness: float
+    scatter: float
+    hidden: float
+    """The log odds that it is partly out of sight."""
+    stump: float
+    """Whether it lacks an end with nothing to hide it."""
+    covered: float
+    """The share of it that lies beneath other socks."""
+    doubled: float
+    """The share of it beneath which an unknown sock seems to lie."""
+    piled: float
+    """The log odds that its pixels are of a stack or a heap."""
+    too_small: float
+    too_large: float
+    """The logarithm of how far its length is from BEST_LENGTH, each way."""
+    crumb: float
+    """The logarithm of how much smaller its area is than that of the picture's usual sock."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A would-be sock, whose `fabric` is as yet only the network's log odds."""
+
+    sock: FoundSock
+    traits: Traits
+
+
+def _traits(piece: Piece, whole: Array, length: float, unclaimed: float, usual: float) -> Traits:
+    maps, area, misfit = piece.maps, len(piece.points), float(np.log(length / BEST_LENGTH))
+    return Traits(
+        certainty=log_odds(float((at(maps.chances, piece.points)[:, [SOCK, HEAP]] @ (1, RIM)).mean()), SURE),
+        core=float(np.clip(np.percentile(at(maps.core, piece.points), 90), -SURE, 2 * SURE)),
+        wholeness=piece.wholeness,
+        scatter=piece.scatter,
+        hidden=log_odds(piece.hidden, SURE),
+        stump=(1 - piece.wholeness) ** 2 * (1 - piece.hidden),
+        covered=1 - area / len(whole),
+        doubled=unclaimed / area,
+        piled=log_odds(float(at(maps.chances, piece.points)[:, HEAP].mean()), SURE),
+        too_small=max(-misfit, 0),
+        too_large=max(misfit, 0),
+        crumb=max(float(np.log(usual / len(whole))), 0),
     )
-    labels = np.concatenate([[0], seeds[seeds > 0]])[nearest]
-    reach = np.array([0, *(2 + 0.4 * np.sqrt(len(points)) for points in found)])
-    return np.asarray(labels * (on_sock & (away <= reach[labels])))
 
 
-def _trace(points: Array, chance: Array, taken: Array | None = None) -> Array:
-    """The outline of the largest blob among the pixels, where `chance` falls through a half."""
-    left, top = np.maximum(points.min(0) - 2, 0)
-    right, bottom = points.max(0) + 3
-    window = np.s_[top:bottom, left:right]
-    own = np.zeros(chance[window].shape, np.uint8)
-    own[points[:, 1] - top, points[:, 0] - left] = 1
-    fringe = cv2.dilate(own, np.ones((3, 3), np.uint8)) > own
-    soft = np.maximum(chance[window], 0.51) * own
-    soft += np.minimum(chance[window], 0.49) * (fringe if taken is None else fringe & (taken[window] == 0))
-    large = cv2.resize(soft, None, fx=SMOOTHING, fy=SMOOTHING, interpolation=cv2.INTER_LINEAR)
-    large = cv2.blur(large, (3, 3))
-    edges, _ = cv2.findContours(
-        (large > min(0.47, large.max() / 2)).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
-    )
-    edge = max(edges, key=len)[::2, 0]
-    return np.asarray((edge + 0.5) / SMOOTHING - 0.5 + (left, top))
-
-
-def instances(maps: Maps, scale: Array, size: Array) -> Scene:
+class Instances:
     """The things in the maps, in a photo of `size` (w, h) with `scale` pixels to one of the network's."""
 
-    def in_photo(points: Array) -> Array:
-        return np.asarray(np.clip((points * 2 + 0.5) * scale, 0, size), np.float32)
+    def __init__(self, maps: Maps, scale: Array, size: Array) -> None:
+        self._maps, self._scale, self._size = maps, scale, size
 
-    def regions(kind: int) -> list[Region]:
-        _, blobs = cv2.connectedComponents((maps.chances[..., kind] > 0.5).view(np.uint8))
-        large = [points for points in members(blobs) if len(points) >= LEAST_REGION]
-        return [Region(in_photo(_trace(points, maps.chances[..., kind]))) for points in large]
+    def regions(self, kind: int) -> list[Region]:
+        """The hands, or the heaps."""
+        chance = self._maps.chances[..., kind]
+        large = [points for points in members(label(chance > 0.5)) if len(points) >= LEAST_REGION]
+        return [Region(self._in_photo(traced(points, chance))) for points in large]
 
-    chance = maps.chances[..., SOCK]
-    on_sock = chance > 0.5
-    labels = _grown(cores(maps, on_sock), on_sock)
-    socks = []
-    for points in members(labels):
-        shares = at(maps.parts, points) ** 2 + 1e-9
-        socks.append(
-            FoundSock(
-                in_photo(_trace(points, chance, labels)),
-                parts=in_photo(shares.T @ points / shares.sum(0)[:, None]),
-                fabric=float(1 / (1 + np.exp(-at(maps.fabric, points).mean()))),
-                # A tile's blank rim looks a little like a second sock beneath it.
-                certainty=float((at(maps.chances, points)[:, [SOCK, HEAP]] @ (1, 0.7)).mean()),
-                wholeness=wholeness(maps, points),
+    def candidates(self) -> list[Candidate]:
+        """All that may be a sock."""
+        maps, found = self._maps, []
+        pieces = joined(pieces_in(maps), lambda one, other: models().chance("one sock", kinship(one, other)))
+        areas = np.sort([len(piece.points) for piece in pieces])
+        usual = areas[np.searchsorted(areas.cumsum(), areas.sum() / 2)] if pieces else 0
+        for piece, blobs, unclaimed in zip(pieces, *covered_parts(maps, pieces), strict=True):
+            whole, shares = np.concatenate([piece.points, *blobs]), at(maps.parts, piece.points) ** 2 + 1e-9
+            sock = FoundSock(
+                self._in_photo(traced(whole, maps.chances[..., SOCK])),
+                parts=self._in_photo(shares.T @ piece.points / shares.sum(0)[:, None]),
+                fabric=float(np.clip(piece.mean(maps.fabric), -MOST_FABRIC_ODDS, MOST_FABRIC_ODDS)),
+                covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
-        )
-    return Scene(socks, regions(HAND), regions(HEAP))
+            traits = _traits(piece, whole, sock.length / self._scale.mean() + 1, unclaimed, usual)
+            chances = models().chance("sock", traits), models().chance("intact", traits)
+            found.append(Candidate(replace(sock, belief=chances[0], intact=chances[1]), traits))
+        return found
+
+    def _in_photo(self, points: Array) -> Array:
+        return np.asarray(np.clip((points * 2 + 0.5) * self._scale, 0, self._size), np.float32)

@@ -5,15 +5,22 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.special import expit, softmax
+from skimage.measure import regionprops
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.models.loader import run
+from sockcheck.vision.find.gist import PLANES, fitted
+from sockcheck.vision.models.folder import models
 
 SOCK, HAND, HEAP = 1, 2, 3
 VOTE_UNIT = 16.0
 """Map pixels for each unit of the network's vote for a sock's centre."""
 VIEWS = (False, 1), (True, -1), (False, -1), (True, 1)
 """Whether x and y are swapped, and -1 for a half turn."""
+STRIDE = 32
+"""The network takes pictures whose sides this divides."""
+FINE_PLANES, NEVER = 7, -9.0
+"""A segmenter of format 1 gives two planes fewer, which are filled with this logit."""
 
 Answer = tuple[Array, Array]
 
@@ -22,37 +29,38 @@ Answer = tuple[Array, Array]
 class Maps:
     """Channels last, at half the size of the network's input.
 
-    `chances` are of table, sock, hand and heap; `core` is the logit of being deep inside a sock.
-    `votes` is the way to the centre of the pixel's sock, `parts` the chances of its five parts, and
-    `fabric` the logit of cloth against cardboard.
+    `chances` are of table, sock, hand and heap; `core` is the logit of being deep inside a sock. `beneath`
+    is the chance that another sock lies under the pixel, and `hidden` that its own sock is partly out of
+    sight. `votes` is the way to the centre of what shows of the pixel's sock, `parts` the chances of its
+    five parts, and `fabric` the logit of cloth against cardboard.
     """
 
     chances: Array
     core: Array
+    beneath: Array
+    hidden: Array
     votes: Array
     parts: Array
     fabric: Array
 
 
-def _softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(0))
-    return np.asarray(odds / odds.sum(0))
-
-
-def answer(pixels: Array, view: int = 0) -> Answer:
+def answer(pixels: Array, gist: Array | None, view: int = 0) -> Answer:
     """The network's raw maps for uint8 RGB pixels. Each of VIEWS shows it the picture in another pose."""
     swap, flip = VIEWS[view]
     height, width = pixels.shape[:2]
-    padded = cv2.copyMakeBorder(pixels, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(pixels, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
 
     def posed(planes: Array) -> Array:
         """Each pose is its own inverse."""
         return (planes.swapaxes(1, 2) if swap else planes)[:, ::flip, ::flip]
 
-    photo = np.ascontiguousarray(posed(padded.transpose(2, 0, 1))[None], np.float32)
-    fine, coarse = (posed(planes[0]) for planes in run("segmenter", photo=photo))
+    given = {"photo": padded.transpose(2, 0, 1)}
+    if "gist" in models().takes("segmenter"):
+        given["gist"] = fitted(np.zeros((PLANES, 1, 1)) if gist is None else gist, pixels, padded)
+    inputs = {name: np.ascontiguousarray(posed(planes)[None], np.float32) for name, planes in given.items()}
+    fine, coarse = (posed(planes[0]) for planes in models().run("segmenter", **inputs))
     coarse[:2] = coarse[[1, 0] if swap else [0, 1]] * flip
-    return fine, coarse
+    return np.pad(fine, ((0, FINE_PLANES - len(fine)), (0, 0), (0, 0)), constant_values=NEVER), coarse
 
 
 def scaled_like(other: Answer, model: Answer, zoom: float) -> Answer:
@@ -81,20 +89,19 @@ def maps_of(answers: Sequence[Answer], height: int, width: int) -> Maps:
         return cv2.resize(np.ascontiguousarray(planes.transpose(1, 2, 0)), None, fx=4, fy=4)[window]
 
     return Maps(
-        chances=_softmax(fine[:4]).transpose(1, 2, 0)[window],
+        chances=softmax(fine[:4], 0).transpose(1, 2, 0)[window],
         core=fine[4][window],
+        beneath=expit(fine[5][window]),
+        hidden=expit(fine[6][window]),
         votes=enlarged(coarse[:2] * VOTE_UNIT),
-        parts=enlarged(_softmax(coarse[2:7])),
+        parts=enlarged(softmax(coarse[2:7], 0)),
         fabric=enlarged(coarse[7:]),
     )
 
 
 def members(labels: Array) -> list[Array]:
     """The (x, y) of the pixels of each label above zero."""
-    y, x = np.nonzero(labels)
-    order = np.argsort(labels[y, x], kind="stable")
-    cuts = np.flatnonzero(np.diff(labels[y, x][order])) + 1
-    return np.split(np.column_stack([x, y])[order], cuts) if len(x) else []
+    return [region.coords[:, ::-1] for region in regionprops(labels)]
 
 
 def at(picture: Array, points: Array) -> Array:

@@ -1,18 +1,28 @@
-"""Tells cloth from cardboard by the outlines too, as bright socks look printed and a print may show knit."""
+"""Cloth or cardboard, decided once. Outlines have a say: bright socks look printed, and prints show knit."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import FoundSock
+from sockcheck.vision.models.folder import models
 
 ANGLES = np.linspace(-np.pi, np.pi, 128, endpoint=False)
-EVEN_MISFIT = 0.065
-"""Neighbouring tiles mostly fit each other better than this, and two pieces of cloth worse."""
-SLOPE, BOUNDS = 120.0, (-2.0, 4.0)
-"""The log odds of cloth for each unit of misfit beyond that, and the most that the outlines may count."""
+EVEN_MISFIT, MOST_MISFIT = 0.065, 0.03
+"""Neighbouring tiles mostly fit each other better than this, and cloth worse; and how far from it counts."""
+
+
+class Make(NamedTuple):
+    """What speaks for a sock being cloth."""
+
+    own: float
+    table: float
+    """The network's log odds for it, and their mean over the picture, which mostly holds one material."""
+    misfit: float
+    """How little the picture's socks have their neighbour's outline, from -1 to 1."""
 
 
 def _radii(sock: FoundSock) -> Array:
@@ -30,12 +40,28 @@ def _misfit(one: Array, other: Array) -> float:
     return float(min(np.abs(turns - radii).mean(1).min() for radii in (one, one[::-1])))
 
 
-def with_material(socks: list[FoundSock]) -> list[FoundSock]:
-    """The socks, each the likelier to be cloth the less the table's socks have their neighbour's outline."""
+def _usual_misfit(socks: list[FoundSock]) -> float:
     if len(socks) < 2:
-        return socks
+        return EVEN_MISFIT
     radii, centres = [_radii(sock) for sock in socks], np.array([sock.centre for sock in socks])
     neighbours = np.linalg.norm(centres[:, None] - centres, axis=2).argsort(1)[:, 1]
-    misfit = np.median([_misfit(own, radii[other]) for own, other in zip(radii, neighbours, strict=True)])
-    odds = float(np.exp(np.clip((misfit - EVEN_MISFIT) * SLOPE, *BOUNDS)))
-    return [replace(sock, fabric=sock.fabric * odds / (1 + sock.fabric * (odds - 1))) for sock in socks]
+    return float(
+        np.median([_misfit(own, radii[other]) for own, other in zip(radii, neighbours, strict=True)])
+    )
+
+
+def makes(socks: list[FoundSock]) -> list[Make]:
+    """The measures of socks whose `fabric` is the network's log odds."""
+    misfit = float(
+        np.clip(
+            (_usual_misfit([sock for sock in socks if sock.intact > 0.5]) - EVEN_MISFIT) / MOST_MISFIT, -1, 1
+        )
+    )
+    table = sum(sock.fabric for sock in socks) / max(len(socks), 1)
+    return [Make(sock.fabric, table, misfit) for sock in socks]
+
+
+def with_material(socks: list[FoundSock]) -> list[FoundSock]:
+    """Those socks, each with its chance of being cloth as its `fabric`."""
+    chances = [models().chance("cloth", make) for make in makes(socks)]
+    return [replace(sock, fabric=chance) for sock, chance in zip(socks, chances, strict=True)]

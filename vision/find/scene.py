@@ -1,5 +1,6 @@
 """What the segmenter found. Points are (x, y) in pixels of the full-size, upright photo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,10 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.report import Box, Point, Where
 
 PARTS: tuple[Where, ...] = ("cuff", "leg", "heel", "foot", "toe")
+CLEAR = 0.8
+"""The chance of being a sock from which a verdict may rest on it; the same as for a match."""
+CORNER_ERROR = 0.004
+"""Lengths by which a report's outline may stray."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,30 +48,36 @@ class Region:
 
     def corners(self) -> tuple[Point, ...]:
         """The outline in few enough whole-number points for a report."""
-        points = cv2.approxPolyDP(self.outline, self.length / 250, closed=True)[:, 0]
+        points = cv2.approxPolyDP(self.outline, self.length * CORNER_ERROR, closed=True)[:, 0]
         return tuple(whole(point) for point in points)
 
 
 @dataclass(frozen=True, eq=False)
 class FoundSock(Region):
-    """A sock. `parts` holds the middle of each of PARTS; the rest are chances, 0 to 1.
+    """A sock. `parts` holds the middle of each of PARTS. Its outline takes in what others have `covered`.
 
-    They are that it is cloth, that its pixels are sock, and that both its ends are a sock's ends.
+    The rest are chances: that it is cloth, that it is a sock, and that nine tenths of it show in its outline.
     """
 
     parts: Array
     fabric: float
-    certainty: float = 1.0
-    wholeness: float = 1.0
+    belief: float = 1.0
+    intact: float = 1.0
+    covered: tuple[Array, ...] = ()
 
 
 @dataclass(frozen=True)
 class Scene:
-    """All that is on the table."""
+    """All that is on the table. `zoom` is the size at which it was seen, as a share of the photo's.
+
+    `scraps` look like sock, but are too little to be one.
+    """
 
     socks: list[FoundSock]
     hands: list[Region]
     heaps: list[Region]
+    zoom: float = 1.0
+    scraps: Sequence[FoundSock] = ()
 
 
 def whole(point: Array) -> Point:
@@ -79,12 +90,7 @@ def box_round(points: Array) -> Box:
     return (*whole(points.min(0)), *whole(points.max(0)))
 
 
-def fabric_share(socks: list[FoundSock]) -> float:
-    """The mean chance that these socks are cloth; 0 if there are none."""
-    return sum(sock.fabric for sock in socks) / max(len(socks), 1)
-
-
-def usual_length(socks: list[FoundSock]) -> float:
+def usual_length(socks: Sequence[Region]) -> float:
     """The length of the sock that the median sock pixel belongs to, which crumbs cannot drag down."""
     ordered = sorted(socks, key=lambda sock: sock.length)
     areas = np.cumsum([sock.area for sock in ordered])

@@ -115,7 +115,7 @@ def _has_no_seat(few: Array, laid: Array, socks: list[FoundSock], heap: Region) 
     return _holds(heap, centres[few].mean(0)) or bool((np.abs(turns) < BEHIND).any())
 
 
-def away_from(piles: Sequence[Region], socks: Sequence[FoundSock], length: float) -> Array:
+def _away_from(piles: Sequence[Region], socks: Sequence[FoundSock], length: float) -> Array:
     """Each sock's gap to the nearest pile, in sock lengths."""
     return np.array([min((gap(sock, pile) / length for pile in piles), default=np.inf) for sock in socks])
 
@@ -125,7 +125,7 @@ def heaps_among(
 ) -> Heaps:
     """The `piles` with what slid off them and, if socks may be `scattered`, the scatter."""
     length, odds = usual_length(socks), laid_odds(socks, between)
-    away, regions = away_from(piles, socks, length), list(piles)
+    away, regions = _away_from(piles, socks, length), list(piles)
     taken, doubt = away < TOUCHING, bool(piles) and _like_a_row(_hull(piles), length)
     members = max(_clusters_of((odds < 0) & ~taken, between), key=len, default=np.zeros(0, int))
     scatter = [socks[index] for index in members]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
-from sockcheck.vision.layout.heap import STRAY_GAPS, Heaps, away_from, heaps_among
+from sockcheck.vision.layout.heap import STRAY_GAPS, Heaps, heaps_among
 from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 
 STACK_AREAS = 0.5, 2.2
@@ -48,7 +48,7 @@ def sort_out(
     """What is to be judged: the socks outside `ignore` and heaps and, if there are `regions`, within them.
 
     `middle` is the middle of the table, if the picture is known to show a whole one. In `laundry`
-    socks lie anyhow, so only a pile is a heap.
+    socks lie anyhow, so all that can be made out count.
     """
 
     def wanted(thing: Region) -> bool:
@@ -58,10 +58,12 @@ def sort_out(
         return InPlay([], np.zeros((0, 0)), np.zeros(0, int), [], scene.heaps, scene.hands)
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     piles = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
-    socks = [sock for sock in scene.socks if wanted(sock)]
+    # What peeps out from under a hand is a sock, however little of it shows.
+    held = [one for one in scene.scraps if any(gap(one, hand) < TOUCHING * length for hand in scene.hands)]
+    socks = [sock for sock in (*scene.socks, *held) if wanted(sock)]
     between = gaps(socks)
     if laundry or not socks:
-        heaps = Heaps(piles, away_from(piles, socks, length) < TOUCHING)
+        heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:
         heaps = heaps_among(socks, between, piles, middle, scattered=not len(regions))
     stacks = [

@@ -51,13 +51,20 @@ def worth_as_laid(socks: Sequence[FoundSock], gaps: Array) -> Array:
 
 def _rivals(worth: Array, best: set[Couple]) -> list[set[Couple]]:
     """Other groupings that are nearly as good, each without one of the best's couples."""
-    total, rivals = sum(worth[couple] for couple in best), []
-    for a, b in sorted(best):
-        without = worth.copy()
-        without[a, b] = without[b, a] = 0
-        rival = matching(without)
-        if len(rival) == len(best) and total - sum(worth[c] for c in rival) < TIE and rival not in rivals:
-            rivals.append(rival)
+    own, rivals = np.zeros(len(worth)), []
+    for couple in best:
+        own[[*couple]] = worth[couple]
+    # A couple far worse than either sock has now is in no tie, and without those the search is quick.
+    close = worth * (worth > np.minimum.outer(own, own) - 3 * TIE)
+    for members in clusters(close > 0):
+        inside = {couple for couple in best if couple[0] in members}
+        for a, b in sorted(inside):
+            without = close.copy()
+            without[a, b] = without[b, a] = 0
+            other = {(members[c], members[d]) for c, d in matching(without[np.ix_(members, members)])}
+            loss = sum(worth[couple] for couple in inside) - sum(worth[couple] for couple in other)
+            if len(other) == len(inside) and loss < TIE and best - inside | other not in rivals:
+                rivals.append(best - inside | other)
     return rivals
 
 

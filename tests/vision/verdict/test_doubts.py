@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sockcheck import verify
-from tests.vision.scenes import GREEN, STRIPES, TILE, codes, pairs_of, photo_of, verdicts
+from tests.vision.scenes import FABRIC, GREEN, STRIPES, TILE, codes, pairs_of, photo_of, slapped, verdicts
 from training.scenes.hands import arm
 from training.scenes.sprite import Placed
 
@@ -27,7 +27,7 @@ def things():
 def test_a_poor_photo_gets_advice_and_no_firm_verdict(things, code):
     report = verify(SPOILT[code](photo_of(things)))
     assert code in codes(report)
-    assert set(verdicts(report)) <= {"unsure"}
+    assert verdicts(report) == ["unsure"] * 3
 
 
 def test_a_lamp_in_the_picture_does_not_light_the_socks(things):
@@ -64,8 +64,31 @@ def test_a_hand_holds_up_only_the_pair_that_it_covers(things):
     assert "hand" in codes(report)
 
 
+def test_a_pair_that_a_hand_nearly_hides_is_not_overlooked(things):
+    hand = Placed(arm(np.random.default_rng(1001), 330), 525, 600)
+    report = verify(photo_of([*things, hand], height=700))
+    assert (report.verdict, verdicts(report).count("match")) == ("unsure", 2) and "hand" in codes(report)
+
+
+@pytest.mark.parametrize("design", [TILE, FABRIC])
+def test_a_sock_that_its_mate_partly_hides_is_found_and_is_no_firm_match(design):
+    report = verify(photo_of(slapped(design, design)))
+    assert (len(report.socks), verdicts(report), codes(report)) == (2, ["unsure"], {"stacked"})
+
+
+@pytest.mark.parametrize("design", [TILE, FABRIC])
+def test_a_difference_that_shows_on_a_partly_hidden_sock_is_odd(design):
+    assert verdicts(verify(photo_of(slapped(replace(design, base=GREEN), design)))) == ["odd"]
+
+
 def test_one_sock_on_top_of_another_is_not_passed():
     things = pairs_of((TILE, TILE), (replace(TILE, heel=GREEN, base=GREEN), TILE))
     report = verify(photo_of([*things[:3], things[3].moved(-102, 10)]))
     assert report.verdict != "all_match"
     assert verdicts(report).count("match") == 1
+
+
+def test_more_socks_than_can_be_judged_are_never_all_a_match():
+    photo = np.tile(photo_of(pairs_of((TILE, TILE)), 400, 400)[40:, 20:380], (8, 9, 1))
+    report = verify(photo)
+    assert (report.verdict, "crowded" in codes(report)) == ("unsure", True)

@@ -1,0 +1,137 @@
+"""The one record that comparing two socks gives: measures for each material that they may be of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.compare.knit import Knit, boldness, cloth_oddness, compare_cloth, knit_of
+from sockcheck.vision.compare.tiles import Comparison, compare
+from sockcheck.vision.compare.yarn import Yarn, plainness, yarn_of, yarn_opinion
+from sockcheck.vision.layout.pairing import Couple
+from sockcheck.vision.models.folder import models
+
+PLAUSIBLE = 0.05
+"""The chance from which a material is considered."""
+WORTH_A_REFIT = -1.5, 7.0
+"""The comparer's log odds between which two tiles are overlaid once more, by their prints alone."""
+WORTH_THE_YARN = -3.0, 4.0
+"""The knit's log odds between which the yarn, which is slow to describe, is asked too."""
+MOST_ODDS = 10.0
+"""A network's log odds beyond this say no more."""
+
+
+class AsTiles(NamedTuple):
+    """What tells two tiles apart."""
+
+    comparer: float
+    """Its log odds that they differ."""
+    refit: float
+    """How much lower those are once the prints alone are fitted, as an outline may take in some table."""
+    veiled: float
+    """The lower of the two, times the chance that a tile is not all there."""
+    missing: float
+    """That chance."""
+
+
+class AsCloth(NamedTuple):
+    """What tells two fabric socks apart."""
+
+    knit: float
+    """Its log odds that they differ."""
+    veiled: float
+    """Those, times the chance that a sock is not all there."""
+    missing: float
+    """That chance."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The chance that two socks are `cloth`, and the measures for each material that is plausible."""
+
+    cloth: float
+    as_tiles: AsTiles | None
+    as_cloth: AsCloth | None
+    yarn: float = 0.0
+    """The log odds that their yarn adds, if they are cloth."""
+
+
+def _bounded(odds: float) -> float:
+    return min(max(odds, -MOST_ODDS), MOST_ODDS)
+
+
+@dataclass(frozen=True)
+class Described:
+    """A sock's look, and what the networks for cloth make of it once they are asked."""
+
+    look: Look
+
+    @cached_property
+    def knit(self) -> Knit:
+        return knit_of(self.look)
+
+    @cached_property
+    def yarn(self) -> Yarn:
+        return yarn_of(self.look.detail, self.look.mask)
+
+
+class Comparisons:
+    """Compares couples of some socks, and does no costly piece of the work twice."""
+
+    def __init__(self, socks: Sequence[Described]) -> None:
+        self._socks = socks
+        self.looks = looks = [sock.look for sock in socks]
+        self._overlaid: Callable[[int, int], Comparison] = cache(lambda a, b: compare(looks[a], looks[b]))
+
+    def evidence(self, couple: Couple) -> Evidence:
+        """All that was measured of the two."""
+        cloth = self._cloth(couple)
+        as_cloth = self.as_cloth(couple) if cloth > PLAUSIBLE else None
+        return Evidence(
+            cloth,
+            self.as_tiles(couple) if 1 - cloth > PLAUSIBLE else None,
+            as_cloth,
+            self._yarn(couple, as_cloth.knit) if as_cloth else 0.0,
+        )
+
+    def places(self, couple: Couple) -> Comparison:
+        """Where they differ, taken for the likelier material."""
+        return (
+            compare_cloth(*(self._socks[at].knit for at in couple))
+            if self._cloth(couple) > 0.5
+            else self._overlaid(*couple)
+        )
+
+    def as_tiles(self, couple: Couple) -> AsTiles:
+        """The measures if they are cardboard."""
+        seen = again = self._overlaid(*couple)
+        if WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
+            again = compare(seen.first, seen.second, seen.overlay)
+            # A fit that leaves a doubt may only have squeezed one print towards the other.
+            again = again if again.oddness < WORTH_A_REFIT[0] else seen
+        first, second = (_bounded(models().calibrated("comparer", one.oddness)) for one in (seen, again))
+        missing = self._missing(couple)
+        return AsTiles(first, max(first - second, 0), min(first, second) * missing, missing)
+
+    def as_cloth(self, couple: Couple) -> AsCloth:
+        """The measures if they are cloth."""
+        first, second = (self._socks[at].knit for at in couple)
+        knit, missing = (
+            _bounded(models().calibrated("knit-matcher", cloth_oddness(first, second))),
+            self._missing(couple),
+        )
+        return AsCloth(knit, knit * missing, missing)
+
+    def _yarn(self, couple: Couple, knit: float) -> float:
+        first, second = (self._socks[at] for at in couple)
+        plain = plainness(boldness(first.knit, second.knit))
+        if not (plain and WORTH_THE_YARN[0] < knit < WORTH_THE_YARN[1]):
+            return 0.0
+        return plain * yarn_opinion(first.yarn, second.yarn)
+
+    def _cloth(self, couple: Couple) -> float:
+        return sum(self.looks[index].sock.fabric for index in couple) / 2
+
+    def _missing(self, couple: Couple) -> float:
+        return 1 - min(self.looks[index].sock.intact for index in couple)

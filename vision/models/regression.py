@@ -1,0 +1,32 @@
+"""The judge's only kind of model: a logistic regression over named measures."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Question = Literal["one sock", "sock", "intact", "cloth", "odd tiles", "odd cloth"]
+"""Whether two pieces are one sock, a thing is a sock, nine tenths of it show, it is cloth, a pair is odd."""
+
+MOST_ODDS = 30.0
+"""Log odds beyond which a chance would round to 0 or 1."""
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A weight for each measure, by its name, and the `bias`."""
+
+    bias: float
+    weights: Mapping[str, float]
+
+    def chance(self, measures: NamedTuple) -> float:
+        """The chance of a yes."""
+        odds = self.bias + sum(weight * getattr(measures, name) for name, weight in self.weights.items())
+        return 1 / (1 + math.exp(-min(max(odds, -MOST_ODDS), MOST_ODDS)))
+
+
+def log_odds(chance: float, most: float) -> float:
+    """The log odds of a chance, within plus and minus `most`."""
+    least = 1 / (1 + math.exp(most))
+    chance = min(max(chance, least), 1 - least)
+    return math.log(chance / (1 - chance))
