@@ -15,9 +15,10 @@ from sockcheck.vision.intake import load
 from training.scenes.lookalike import CHANGES, KNITTED_CHANGES
 from training.scenes.noise import Array, Rng
 from training.scenes.photos import new_pair, shot_of
+from training.validation import Truth
 
 UNSEEN_SEED = 9
-"""Training seeds its generators with lists that start with 1, 2 or 3."""
+"""Training seeds its generators with lists that start with 1 or 2, and validation with 7 or 8."""
 LABELLED_PARTS = {
     "heel-colour": {"heel"},
     "toe-colour": {"toe"},
@@ -85,6 +86,12 @@ def rendered(fabric: bool, count: int, textures: Sequence[Array]) -> Iterator[La
             for index, pair in enumerate(shot.pairs)
         ]
         yield Labelled(shot.picture, np.array(shot.boxes, float), pairs)
+
+
+def labelled(truth: Truth) -> Labelled:
+    """A photo of the validation set, or of its share that is kept aside."""
+    pairs = [TruePair(frozenset((2 * n, 2 * n + 1)), change) for n, change in enumerate(truth.changes)]
+    return Labelled(truth.picture, truth.boxes, pairs)
 
 
 def turned(one: Labelled) -> Labelled:

@@ -38,10 +38,10 @@ class Tally:
     squared_errors: list[float] = field(default_factory=list)
 
     def add(self, truth: Labelled, report: Report) -> None:
-        """A firm verdict on a pair that nobody laid is wrong too."""
+        """A firm verdict on a pair that nobody laid is counted apart, as "unlaid"."""
         known = identify(truth.boxes, report)
         self.counts.update(photos=1, socks=len(truth.boxes), found=len(known))
-        self.counts.update(phantoms=len(report.socks) - len(known))
+        self.counts.update(phantoms=len(report.socks) - len(known), hands=int(bool(report.hands)))
         judged = {frozenset(known.get(sock, -1 - sock) for sock in pair.socks): pair for pair in report.pairs}
         for laid in truth.pairs:
             pair, outcomes = judged.pop(laid.socks, None), ["pairs"]
@@ -55,7 +55,7 @@ class Tally:
                 outcomes += ["placed", *["well placed"] * (pair.differences[0].where in laid.parts)]
             self.counts.update(outcomes)
             self.kinds[laid.change or "none"].update(outcomes)
-        self.counts["wrong"] += sum(pair.verdict != "unsure" for pair in judged.values())
+        self.counts["unlaid"] += sum(pair.verdict != "unsure" for pair in judged.values())
 
     @property
     def brier(self) -> float:

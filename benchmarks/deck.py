@@ -27,7 +27,8 @@ from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng
 from training.scenes.sprite import Placed, Sprite, cut_out
 from training.scenes.stage import Stage
-from training.scenes.surfaces import load_textures, surface
+from training.scenes.surfaces import surface
+from training.stock import textures_kept_aside
 
 PIXELS_PER_MM = 4
 WOBBLE_MM = 0.6
@@ -145,7 +146,7 @@ def main() -> None:
     parser.add_argument("--failures", type=Path, help="a folder for the scenes that are not all right")
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
     asked = parser.parse_args()
-    textures = load_textures(asked.textures, held_back=True) if asked.textures else []
+    textures = textures_kept_aside(asked.textures)
     for name, level in product(asked.styles, ("easy", "hard")):
         tally = Tally()
         for seed in range(asked.seed, asked.seed + asked.decks):

@@ -32,7 +32,7 @@ from training.scenes.lookalike import CHANGES
 from training.scenes.noise import Array, Rng, pick
 from training.scenes.photos import LaidPair, Shot, new_pair, shot_of
 from training.scenes.sprite import cut_out
-from training.scenes.surfaces import load_textures
+from training.stock import textures_kept_aside
 
 DECKS = ("tiles", "fabric", "printed")
 ODD_SHARE = 0.1
@@ -41,7 +41,7 @@ PACE = 0.65
 """The chance that a player who did not grab has laid each of four pairs."""
 SOCK_PIXELS = (160, 260)
 """A sock's length, in a photo of one seat that a messenger has reduced."""
-LEAST_TRUE = 0.98
+LEAST_TRUE = 0.99
 MOST_QUESTIONS = 0.2
 
 Deal = Callable[[bool], LaidPair]
@@ -171,7 +171,7 @@ def main() -> None:
     asked = parser.parse_args()
     if asked.games < 1:
         parser.error("--games must be at least 1")
-    textures = load_textures(asked.textures, held_back=True) if asked.textures else []
+    textures = textures_kept_aside(asked.textures)
     if asked.failures:
         asked.failures.mkdir(parents=True, exist_ok=True)
     total, seeds = Counter[str](), range(asked.seed, asked.seed + asked.games)

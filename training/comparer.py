@@ -1,6 +1,6 @@
-"""Trains the network that compares two overlaid tiles: `python -m training.comparer --help`."""
+"""Trains and exports the network that compares two overlaid tiles."""
 
-import argparse
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +8,22 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from training.fit import Needs, conv, fit, steps_done
-from training.pairs import read
+from sockcheck.vision.compare.align import overlay
+from sockcheck.vision.compare.cutout import HEIGHT, WIDTH
+from sockcheck.vision.compare.tiles import layers as stacked
+from training import weights
+from training.families import COUPLES, Family, family
+from training.fit import Pool, Run, fit
+from training.layers import conv
 from training.scenes.lookalike import COLOUR_CHANGES
 from training.scenes.noise import Array, Rng
+from training.stock import load_stock
 
-BATCH = 24
-NEEDS = 0.025, 0.25
+NEW, OLD = 1, 5
+"""Families in a batch. Each gives two matching pairs and two odd ones."""
+POOL, NEEDS = 3000, (0.04, 0.25)
+LEAST_SPOT = 10
+"""Pixels. A difference that shows less is out of sight, and teaches nothing."""
 CELL = 8
 """Pixels of a cut-out to a cell of the heat map."""
 
@@ -84,38 +93,52 @@ def _varied(rng: Rng, layers: Array, spots: Array) -> tuple[Tensor, Tensor]:
     return socks.flatten(3), (F.avg_pool2d(marks, CELL)[:, 0] * 6).clamp(max=1)
 
 
-def main() -> None:
-    """Train from the command line, on every file of tiles in the runs folder."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--steps", type=int, default=10000)
-    args = parser.parse_args()
-    checkpoint = args.runs / "comparer.pt"
-    layers, spots, changes = read(sorted(args.runs.glob("tile-*.npz")), "layers", "spots", "change")
-    rng = np.random.default_rng([3, steps_done(checkpoint)])
-    torch.manual_seed(0)
-    model = Comparer().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+@dataclass(frozen=True, eq=False)
+class Overlays:
+    """A family's four pairs, each with where it can be seen to differ."""
 
-    needs = [Needs(len(layers), *NEEDS) for _ in range(4)]
+    layers: Array
+    spots: Array
+    change: str
+
+
+def _overlays(one: Family) -> Overlays:
+    laid = [overlay(one.looks[a], one.looks[b]) for a, b in COUPLES]
+    spots = [
+        one.spots[a] * over.mask * (a // 2 != b // 2) for (a, b), over in zip(COUPLES, laid, strict=True)
+    ]
+    pairs = [stacked(one.looks[a], over) for (a, _), over in zip(COUPLES, laid, strict=True)]
+    return Overlays(np.stack(pairs), np.stack(spots).astype(np.uint8), one.change)
+
+
+def train(run: Run) -> None:
+    """Train, or go on training."""
+    rng, stock = run.rng(), load_stock(run.data, "training")
+    model = run.model(comparer=Comparer())
+    pool = Pool(rng, lambda: _overlays(family(rng, False, stock)), POOL, NEEDS)
+    odd = (torch.arange((NEW + OLD) * 4) % 4 >= 2).float()
 
     def losses() -> dict[str, Tensor]:
-        which = np.arange(BATCH) % 4
-        families = np.column_stack([need.draw(rng, BATCH // 4) for need in needs]).ravel()
-        pairs, marks = _varied(rng, layers[families, which], spots[families, which])
-        verdict, heat = model(pairs)
-        odd = torch.from_numpy(which >= 2).float()
-        colour = torch.tensor([float(change in COLOUR_CHANGES) for change in changes[families]])
-        errors = F.binary_cross_entropy_with_logits(verdict[:, 0], odd, reduction="none")
-        for place, need in enumerate(needs):
-            need.mark(families[place::4], errors[place::4])
+        chosen = pool.draw(NEW, OLD)
+        spots = np.concatenate([one.spots for one in chosen])
+        pairs, marks = _varied(rng, np.concatenate([one.layers for one in chosen]), spots)
+        verdict, heat = model[0](pairs)
+        shown = ((odd == 0) | torch.from_numpy(spots.sum((1, 2)) > LEAST_SPOT * 255)).float()
+        colour = torch.tensor([float(one.change in COLOUR_CHANGES) for one in chosen]).repeat_interleave(4)
+        errors = F.binary_cross_entropy_with_logits(verdict[:, 0], odd, shown, reduction="none")
+        pool.mark(errors.view(-1, 4).mean(1).tolist())
         return {
             "odd": errors.mean(),
             "heat": 6 * F.binary_cross_entropy_with_logits(heat, marks),
-            "what": 0.3 * F.binary_cross_entropy_with_logits(verdict[:, 1], colour, odd),
+            "what": 0.3 * F.binary_cross_entropy_with_logits(verdict[:, 1], colour, odd * shown),
         }
 
-    fit(model, losses, args.steps, checkpoint, 3e-3)
+    fit(model, losses, run)
 
 
-if __name__ == "__main__":
-    main()
+def export(run: Run, models: Path) -> None:
+    """For any number of pairs."""
+    model = run.model(comparer=Comparer())
+    run.restore(model)
+    inputs = {"layers": torch.zeros(2, HEIGHT, WIDTH, 10)}
+    weights.export(model[0], inputs, ["verdict", "heat"], (0,), models / "comparer.onnx")

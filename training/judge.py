@@ -1,62 +1,159 @@
-"""Calibrates the judge on pairs that no network was trained on: `python -m training.judge --help`."""
+"""Fits the judge of a folder of networks on the validation set: `python -m training.judge --help`.
+
+Each of its questions is asked of what the answers before it found, so they are fitted in turn.
+"""
 
 import argparse
+import json
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional as F
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
 
-from sockcheck.vision.compare.knit import cells_of, cloth_opinion
-from sockcheck.vision.compare.tiles import opinion
-from sockcheck.vision.verdict.judge import KNIT, TILES
-from training.fit import export
-from training.pairs import COUPLES
+from sockcheck.vision.compare.cutout import describe
+from sockcheck.vision.compare.evidence import Comparisons, Described
+from sockcheck.vision.find.instances import BEST_LENGTH
+from sockcheck.vision.find.maps import at
+from sockcheck.vision.find.material import makes
+from sockcheck.vision.find.pieces import Piece, joined, kinship, pieces_in
+from sockcheck.vision.find.scene import Region, usual_length
+from sockcheck.vision.find.search import best_sight, first_looks
+from sockcheck.vision.find.sight import Sight
+from sockcheck.vision.intake import load
+from sockcheck.vision.models.folder import MANIFEST, SHIPPED, models
+from sockcheck.vision.models.regression import Question, Regression
+from sockcheck.vision.verdict.doubts import MOST_HIDDEN
+from training import stock
+from training.validation import Truth, fits, scenes
+
+Row = tuple[Question, NamedTuple, bool]
+
+FOUND, WELL_OUTLINED = 0.5, 0.75
+"""The overlap with a true sock that makes a thing that sock, and makes it intact if little of it is hidden."""
+ODD_SHARE = 1 / 3
+"""The share of laid pairs that the scores take to be odd. In the validation set it is a half."""
+RIDGE = 0.1
+"""The price of a weight of one for a measure of unit spread."""
 
 
-class Judge(nn.Module):
-    """A logistic regression for each source of evidence."""
+def kinships(truth: Truth) -> Iterator[Row]:
+    """Every two pieces that come up while the pieces are joined by the truth."""
+    if not truth.outlines:
+        return
+    sight = Sight(
+        load(truth.picture),
+        BEST_LENGTH / usual_length([Region(np.float32(one)) for one in truth.outlines]),
+        thorough=truth.fabric[0],
+    )
+    owners = cv2.resize(
+        truth.owners.clip(0), sight.maps.core.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT
+    )
+    rows: list[Row] = []
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines = nn.Parameter(torch.tensor([[1.0, 0.0]] * 2))
+    def chance(one: Piece, other: Piece) -> float:
+        first, second = (np.bincount(at(owners, piece.points)).argmax() for piece in (one, other))
+        measures, same = kinship(one, other), bool(first == second > 0)
+        rows.extend([("one sock", measures, same)] * bool(first or second))
+        return same * (1 + models().chance("one sock", measures))
 
-    def forward(self, evidence: Tensor) -> Tensor:
-        """From rows of (source, its log odds) to calibrated log odds."""
-        source, oddness = evidence.unbind(1)
-        slope, offset = self.lines[source.long()].unbind(1)
-        return oddness * slope + offset
+    joined(pieces_in(sight.maps), chance)
+    yield from rows
 
 
-def evidence_in(file: Path) -> list[tuple[float, float]]:
-    """The exported networks' evidence on each pair in a file: two that match, then two that are odd."""
-    shard = dict(np.load(file))
-    if "slenderness" not in shard:
-        return [(TILES, opinion(stacked)[0]) for pairs in shard["layers"] for stacked in pairs]
-    families = map(cells_of, shard["layers"], shard["slenderness"])
-    return [(KNIT, cloth_opinion(cells[a], cells[b])[0]) for cells in families for a, b in COUPLES]
+def beliefs(truth: Truth) -> Iterator[Row]:
+    """All that the first looks and the last one take for socks."""
+    photo = load(truth.picture)
+    last = best_sight(photo)
+    for sight in (*first_looks(photo, thorough=False), last):
+        for one in sight.candidates:
+            overlaps = fits(truth, one.sock.outline)
+            yield "sock", one.traits, bool(overlaps.max() > FOUND)
+            if sight is last and overlaps.max() > FOUND / 2:
+                alone = np.count_nonzero(overlaps > FOUND) == 1
+                whole = overlaps.max() > WELL_OUTLINED and truth.hidden[overlaps.argmax()] < MOST_HIDDEN
+                yield "intact", one.traits, bool(alone and whole)
+
+
+def comparisons(truth: Truth) -> Iterator[Row]:
+    """The material of each sock that is found, and the evidence on each pair, given its true material."""
+    if not truth.outlines:
+        return
+    photo = load(truth.picture)
+    sight, found = best_sight(photo), {}
+    socks = [one.sock for one in sight.believed]
+    for index, (sock, make) in enumerate(zip(socks, makes(socks), strict=True)):
+        if (overlaps := fits(truth, sock.outline)).max() > FOUND:
+            found[int(overlaps.argmax())] = index
+            yield "cloth", make, truth.fabric[overlaps.argmax()]
+    scene = sight.scene()
+    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
+    for pair, change in enumerate(truth.changes):
+        if {2 * pair, 2 * pair + 1} <= found.keys():
+            couple = found[2 * pair], found[2 * pair + 1]
+            if truth.fabric[2 * pair]:
+                yield "odd cloth", compared.as_cloth(couple), bool(change)
+            else:
+                yield "odd tiles", compared.as_tiles(couple), bool(change)
+
+
+def regression(question: Question, rows: Sequence[Row]) -> Regression:
+    """The logistic regression for these rows, whose quality is printed."""
+    measures, answers = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
+    mean, spread, signs = measures.mean(0), measures.std(0) + 1e-6, answers * 2 - 1
+    scaled = (measures - mean) / spread
+
+    def cost(weights: np.ndarray) -> float:
+        return float(
+            RIDGE / 2 * (weights[1:] ** 2).sum()
+            - log_expit(signs * (scaled @ weights[1:] + weights[0])).sum()
+        )
+
+    bias, *rest = minimize(cost, np.zeros(len(mean) + 1)).x
+    errors = expit(scaled @ rest + bias) - answers
+    print(
+        f"{question}: {len(rows)} rows, {answers.mean():.0%} yes, Brier {(errors**2).mean():.4f}", flush=True
+    )
+    if question.startswith("odd"):
+        bias += np.log(ODD_SHARE / (1 - ODD_SHARE) * (1 - answers.mean()) / answers.mean())
+    weights = rest / spread
+    named = dict(zip(rows[0][1]._fields, weights.round(3).tolist(), strict=True))
+    return Regression(round(float(bias - weights @ mean), 3), named)
+
+
+def refit(rows: Sequence[Row], folder: Path) -> None:
+    """Fit each question that the rows answer, for the models in use and into the folder's manifest."""
+    by_question: dict[Question, list[Row]] = defaultdict(list)
+    for row in rows:
+        by_question[row[0]].append(row)
+    models().judge.update({question: regression(question, own) for question, own in by_question.items()})
+    manifest = json.loads((folder / MANIFEST).read_text())
+    manifest["judge"] = {question: vars(fitted) for question, fitted in models().judge.items()}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
 
 
 def main() -> None:
-    """Calibrate from the command line."""
+    """Fit from the command line."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pairs", type=Path, help="a folder of pairs that were kept out of training")
-    parser.add_argument("--models", type=Path, default=Path("vision/models"))
+    parser.add_argument("data", type=Path, help="the root of the folders that training/data.json names")
+    parser.add_argument(
+        "--models", type=Path, default=Path("runs/models"), help="gets the shipped files it lacks"
+    )
     args = parser.parse_args()
-    evidence = torch.tensor([row for file in sorted(args.pairs.glob("*.npz")) for row in evidence_in(file)])
-    odd = (torch.arange(len(evidence)) % 4 >= 2).float()
-    judge = Judge()
-    optimiser = torch.optim.Adam(judge.parameters(), 0.02)
-    for _ in range(600):
-        optimiser.zero_grad()
-        F.binary_cross_entropy_with_logits(judge(evidence), odd).backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
-    for source, name in enumerate(("tiles", "knit")):
-        rows = evidence[:, 0] == source
-        brier = F.mse_loss(judge(evidence[rows]).sigmoid(), odd[rows])
-        print(f"{name}: Brier score {brier:.4f} on {rows.sum()} pairs, with {judge.lines[source].tolist()}")
-    export(judge, {"evidence": evidence[:2]}, ["oddness"], (0,), args.models / "judge.onnx")
+    for file in (*SHIPPED.glob("*.onnx"), SHIPPED / MANIFEST):
+        if not (args.models / file.name).exists():
+            shutil.copy(file, args.models)
+    os.environ["SOCKCHECK_MODELS"] = str(args.models)
+    photos = stock.load_stock(args.data, "validation")
+    truths = [truth for kind in stock.MANIFEST["scenes"] for truth in scenes(photos, "validation", kind)]
+    for ask in (kinships, beliefs, comparisons):
+        refit([row for truth in truths for row in ask(truth)], args.models)
 
 
 if __name__ == "__main__":

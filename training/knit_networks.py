@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sockcheck.vision.compare.strip import ACROSS, ALONG
-from training.fit import conv
+from training.layers import conv
 
 CELL = 8
 ROWS, COLUMNS = ALONG // CELL, ACROSS // CELL

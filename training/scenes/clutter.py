@@ -23,6 +23,7 @@ from training.scenes.noise import (
 from training.scenes.paint import Canvas, paint
 from training.scenes.sprite import Sprite
 from training.scenes.surfaces import rumple, surface
+from training.stock import Garment
 
 
 def _slab(width: float, height: float, corner: float) -> Array:
@@ -133,6 +134,16 @@ def scrap(rng: Rng, size: float) -> Sprite:
     else:
         colours = rumple(rng, flat(inside.shape, yarn(rng)), side, rng.uniform(0.2, 1.2))
     return _thing(colours, blur(inside, side * 0.015) * 6 - 2.5, size * 0.02)
+
+
+def laundry(rng: Rng, size: float, garment: Garment) -> Sprite:
+    """A photographed piece of clothing, from the size of a sock to three times that."""
+    zoom = size * rng.uniform(1, 3.2) / max(garment.photo.shape)
+    colours, alpha = (
+        cv2.resize(layer, None, None, zoom, zoom, cv2.INTER_AREA)
+        for layer in (garment.photo, np.float32(garment.mask))
+    )
+    return _thing(colours / np.float32(255), alpha * 1.5, size * 0.02)
 
 
 def clutter(rng: Rng, size: float) -> Sprite:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from training.scenes.cloth import Cloth
 from training.scenes.motifs import PLAIN_SHAPES
 from training.scenes.noise import Colour, Rng, bright, colour_gap, grey, pale, pick, yarn
 from training.scenes.shape import Shape, fabric_shape, tile_shape
@@ -85,6 +86,8 @@ class Design:
     ribbed: tuple[float, float] = (0.0, 0.0)
     seam: Colour | None = None
     dip: Panel | None = None
+    cloth: Cloth | None = None
+    grain: Cloth | None = None
 
 
 def unlike(rng: Rng, palette: Palette, *others: Colour | None) -> Colour:
@@ -262,12 +265,14 @@ def plain_design(rng: Rng, base: Colour, like: Shape | None = None) -> Design:
     return _stitched(rng, design)
 
 
-def fabric_design(rng: Rng, base: Colour | None = None, sporty: bool | None = None) -> Design:
+def fabric_design(
+    rng: Rng, base: Colour | None = None, sporty: bool | None = None, shape: Shape | None = None
+) -> Design:
     """A knitted sock: patterned, or nearly plain with a logo and a patch or two if `sporty`."""
     sporty = rng.random() < 0.5 if sporty is None else sporty
     # Children's socks are as bright and as smooth as printed cardboard.
     palette = yarn if sporty else pick(rng, (yarn, bright))
-    shape, base = fabric_shape(rng), base or palette(rng)
+    shape, base = shape or fabric_shape(rng), base or palette(rng)
     ink = partial(unlike, rng, palette, base)
     accent = unlike(rng, pick(rng, (palette, partial(grey, low=0.3, high=0.65) if sporty else palette)), base)
     cuff_depth, toe_depth = min(rng.uniform(0.15, 0.55), shape.leg * 0.45), rng.uniform(0.25, 0.6)

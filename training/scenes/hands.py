@@ -3,13 +3,40 @@
 import cv2
 import numpy as np
 
-from training.scenes.noise import Array, Rng, blur, flat, grid, lit, over, pick, smooth, yarn
+from training.scenes.noise import Array, Colour, Rng, blur, flat, grid, lit, over, pick, smooth, yarn
 from training.scenes.sprite import Sprite
 from training.scenes.surfaces import checked, rumple
 
 SKINS = np.array(
     [(0.98, 0.84, 0.76), (0.9, 0.68, 0.56), (0.76, 0.55, 0.39), (0.52, 0.35, 0.24), (0.3, 0.2, 0.15)]
 )
+
+
+def real_arm(rng: Rng, photo: Array, reach: float = 3.0) -> Sprite:
+    """As `arm`, with a hand of about 140 pixels from a photo on green; in any skin tone, bare or sleeved."""
+    upright = np.rot90(photo).astype(np.float32) / 255
+    skin = blur(upright[..., 0] - upright[..., 1], 1.2) > 12 / 255
+    blobs = cv2.connectedComponents(skin.view(np.uint8))[1]
+    alpha = np.clip(blur(np.float32(blobs == np.bincount(blobs[skin]).argmax()), 1.5) * 4 - 2, 0, 1)
+    own = np.average(upright.reshape(-1, 3), 0, alpha.ravel())
+    colours = upright * np.float32(pick(rng, (own * rng.uniform(0.9, 1.5), _skin(rng), _skin(rng))) / own)
+    # The forearm is stretched to the length that is asked for.
+    top, wrist = np.flatnonzero(alpha.max(1))[0], len(alpha) - 60
+    rows = np.concatenate(
+        [np.arange(max(top - 14, 0), wrist), np.linspace(wrist, len(alpha) - 4, int(reach * 140))]
+    )
+    colours, alpha = colours[rows.astype(int)], alpha[rows.astype(int)]
+    if rng.random() < 0.4:
+        sleeve = cv2.dilate(alpha, np.ones((1, 15))) * (grid(alpha.shape)[1] > rng.uniform(170, 330))
+        colours = over(colours, rumple(rng, flat(alpha.shape, yarn(rng)), 90, 0.4), sleeve)
+        alpha = np.maximum(alpha, sleeve)
+    return Sprite(np.clip(colours, 0, 1), alpha, "hand", 9)
+
+
+def _skin(rng: Rng) -> Colour:
+    tone = rng.uniform(0, len(SKINS) - 1)
+    red, green, blue = (float(np.interp(tone, range(len(SKINS)), channel)) for channel in SKINS.T)
+    return red, green * rng.uniform(0.94, 1.04), blue * rng.uniform(0.92, 1.08)
 
 
 def arm(rng: Rng, hand: float, reach: float = 3.0) -> Sprite:
@@ -43,9 +70,7 @@ def arm(rng: Rng, hand: float, reach: float = 3.0) -> Sprite:
         0.09,
     )
 
-    tone = rng.uniform(0, len(SKINS) - 1)
-    red, green, blue = (float(np.interp(tone, range(len(SKINS)), channel)) for channel in SKINS.T)
-    colours = flat(shape, (red, green * rng.uniform(0.94, 1.04), blue * rng.uniform(0.92, 1.08)))
+    colours = flat(shape, _skin(rng))
     if rng.random() < 0.55:
         wrist = pick(rng, (0.1, rng.uniform(0.1, 1.5)))
         sleeve = (y > wrist) * cv2.dilate(height, np.ones((1, int(hand * 0.1) + 1), np.uint8))

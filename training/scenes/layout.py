@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from training.scenes.noise import Array, Rng, pick
@@ -28,6 +29,28 @@ def side_by_side(rng: Rng, one: Sprite, other: Sprite, turn: float, scale: float
     second = Placed(other, *at, turn + twist, scale, flipped != (rng.random() < 0.35))
     shift = slide(first.outline, second.outline, turn, gap)
     return [first.moved(*-shift / 2), second.moved(*shift / 2)]
+
+
+def _covered(lower: Placed, upper: Placed) -> float:
+    """The share of one sock that the other would hide."""
+    zoom = 24 / (lower.sprite.length * lower.scale)
+    under, above = (
+        cv2.fillPoly(np.zeros((64, 64), np.uint8), [np.int32(thing.outline * zoom + 32)], 1)
+        for thing in (lower, upper)
+    )
+    return float((under & above).sum() / max(under.sum(), 1))
+
+
+def slapped(rng: Rng, lower: Sprite, upper: Sprite, turn: float, scale: float) -> list[Placed]:
+    """Two socks about the origin, the second thrown on the first so that it hides a tenth to a half of it."""
+    first, size = Placed(lower, 0, 0, turn, scale, bool(rng.random() < 0.5)), lower.length * scale
+    twist = rng.normal(0, pick(rng, (0.12, 0.35, 0.35, 0.7))) + (np.pi if rng.random() < 0.15 else 0)
+    second = Placed(upper, 0, 0, turn + twist, scale, first.flipped != (rng.random() < 0.35))
+    bearing = turn + pick(rng, (0, np.pi)) + rng.normal(0, 0.55)
+    wanted, step = rng.uniform(0.1, 0.52), np.array([np.cos(bearing), np.sin(bearing)]) * size * 0.025
+    while _covered(first, second) > wanted:
+        second = second.moved(*step)
+    return [thing.moved(-second.x / 2, -second.y / 2) for thing in (first, second)]
 
 
 def in_a_row(groups: Sequence[Sequence[Placed]], direction: float, gaps: Sequence[float]) -> list[Placed]:

@@ -25,9 +25,17 @@ CHANGES = (
     *("motif-shape", "motif-missing", "motif-colour", "motif-order", "motif-moved"),
 )
 KNITTED_CHANGES = tuple(change for change in CHANGES if change not in ("motif-order", "motif-moved"))
-STRANGERS = "other", "make"
+STRANGERS = "other", "make", "stranger"
 COLOUR_CHANGES = {"cuff", "heel", "toe", "base", "swapped", "stripe-order", "stripe-colour"}
-COLOUR_CHANGES |= {"motif-colour", "motif-order", "dipped", "neighbour"}
+COLOUR_CHANGES |= {
+    "motif-colour",
+    "motif-order",
+    "dipped",
+    "neighbour",
+    "shade",
+    "motif-shade",
+    "print-colour",
+}
 
 
 def _change_stripes(rng: Rng, design: Design, change: str) -> Design:
@@ -127,10 +135,3 @@ def changed(rng: Rng, design: Design, change: str) -> Design:
     if change.startswith("motif"):
         return _change_marks(rng, design, change)
     return _stranger(rng, design)
-
-
-def any_change(rng: Rng, fabric: bool) -> str:
-    """A kind of change to train on. In a sock drawer, most odd pairs are strangers."""
-    if fabric:
-        return pick(rng, (*KNITTED_CHANGES, "dipped", *["other"] * 3, *["make"] * 8))
-    return pick(rng, (*CHANGES, "motif-moved", *["motif-shape"] * 3, *["neighbour"] * 3))

@@ -59,7 +59,7 @@ def _panel_field(panel: Panel, u: Array, v: Array) -> Array:
 def paint(design: Design, canvas: Canvas) -> Array:
     """The design's colours at every pixel of the canvas, inside the outline or not."""
     u, v, unit, shape = canvas.u, canvas.v, canvas.unit, design.shape
-    picture = flat(u.shape, design.base)
+    picture = design.cloth.at(u, v, unit) if design.cloth else flat(u.shape, design.base)
 
     def fill(inside: Array, colour: Colour | Array) -> None:
         nonlocal picture

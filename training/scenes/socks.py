@@ -1,6 +1,7 @@
 """Turns a design into a sock that can be laid: a flat tile, or cloth that never lies the same way twice."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -43,6 +44,7 @@ def tile(design: Design, unit: float, against: Design | None = None) -> Sprite:
     return Sprite(colours, alpha, "sock", unit * 0.03, shape.parts(u, across), spot)
 
 
+@lru_cache(maxsize=2)
 def _unrolled(design: Design, unit: float) -> Array:
     """The knitted tube cut open along the sole: u runs down the rows, and the instep is the middle column."""
     shape, around = design.shape, 2 * round(unit)
@@ -121,6 +123,8 @@ def fabric(rng: Rng, design: Design, unit: float, against: Design | None = None)
     if against:
         other = worn(_unrolled(against, unit), against.shape.leg, against.shape.foot)
         spot = _spot(worn(tube), other) * (alpha > 0.5)
+    if design.grain:
+        tube = lit(tube, design.grain.shading(rng, tube.shape, unit))
     flecks = smooth(rng, tube.shape, design.marl_grain * unit, design.marl_stretch) * design.marl
     flecks[: max(int((design.marl_from + shape.leg) * unit), 0)] *= 0.1
     colours = worn(tube + cv2.cvtColor(flecks, cv2.COLOR_GRAY2RGB) * (0.4 + 0.6 * tube))

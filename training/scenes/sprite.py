@@ -7,7 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from training.scenes.noise import Array
+from training.scenes.noise import Array, Colour, Rng, blur, grid, lit, over, pick, smooth
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,8 @@ class Sprite:
     """Colours (H, W, 3) and opacity (H, W). `lift` is its thickness in pixels, for the shadow it casts.
 
     Socks also carry their part labels, and `spot`: where they differ from the design they were
-    drawn against.
+    drawn against. `tucked` is the share of a sock that a fold hides.
+    A sock on a card has its own opacity `printed`.
     """
 
     colours: Array
@@ -24,6 +25,8 @@ class Sprite:
     lift: float
     parts: Array | None = None
     spot: Array | None = None
+    tucked: float = 0.0
+    printed: Array | None = None
 
     @cached_property
     def outline(self) -> Array:
@@ -43,6 +46,64 @@ def cut_out(rgba: Array) -> Sprite:
     """A cardboard sock from a uint8 RGBA picture, with no part labels."""
     picture = np.pad(rgba, ((2, 2), (2, 2), (0, 0))).astype(np.float32) / 255
     return Sprite(picture[..., :3].copy(), picture[..., 3].copy(), "sock", max(rgba.shape) * 0.008)
+
+
+def on_card(sprite: Sprite, paper: Colour, margin: int) -> Sprite:
+    """The same tile, printed on a card with straight edges."""
+    left, top, width, height = cv2.boundingRect((sprite.alpha > 0.5).view(np.uint8))
+
+    def framed(layer: Array) -> Array:
+        return np.pad(
+            layer[top : top + height, left : left + width],
+            [(margin + 1,) * 2] * 2 + [(0, 0)] * (layer.ndim - 2),
+        )
+
+    colours, printed = framed(sprite.colours), framed(sprite.alpha)
+    card = np.pad(np.ones_like(printed)[1:-1, 1:-1], 1)
+    colours = over(np.full_like(colours, paper), colours, printed)
+    parts = None if sprite.parts is None else framed(sprite.parts)
+    return Sprite(colours, card, "sock", sprite.lift / 2, parts, printed=printed)
+
+
+def _remapped(sprite: Sprite, x: Array, y: Array) -> Sprite:
+    def moved(layer: Array | None, flags: int = cv2.INTER_NEAREST) -> Array | None:
+        return None if layer is None else cv2.remap(layer, x, y, flags)
+
+    colours = cv2.remap(sprite.colours, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    alpha = cv2.remap(sprite.alpha, x, y, cv2.INTER_LINEAR)
+    return replace(sprite, colours=colours, alpha=alpha, parts=moved(sprite.parts), spot=moved(sprite.spot))
+
+
+def bent(rng: Rng, sprite: Sprite, strength: float = 1.0) -> Sprite:
+    """The same piece of cloth, pushed into another curve."""
+    margin = int(sprite.length * 0.1 * strength) + 1
+    x, y = (plane - margin for plane in grid(np.add(sprite.alpha.shape, 2 * margin)))
+    reach = sprite.length * 0.035 * strength
+    return _remapped(sprite, *(plane + smooth(rng, x.shape, sprite.length * 0.9) * reach for plane in (x, y)))
+
+
+def folded(rng: Rng, sprite: Sprite) -> Sprite:
+    """A sock with one end turned back over itself."""
+    x, y = grid(sprite.alpha.shape)
+    rows = np.flatnonzero(sprite.alpha.max(1) > 0.5)
+    side, share, lean = pick(rng, (1, -1)), rng.uniform(0.1, 0.33), rng.normal(0, 0.3)
+    row = int(rows[::side][0] + side * share * len(rows))
+    column, (nx, ny) = (
+        np.average(x[row], weights=sprite.alpha[row] + 1e-6),
+        (np.sin(lean), side * np.cos(lean)),
+    )
+    away = np.float32((x - column) * nx + (y - row) * ny)
+    flap = _remapped(sprite, np.float32(x - 2 * away * nx), np.float32(y - 2 * away * ny))
+    kept = np.clip(away + 0.5, 0, 1)
+    on_top = flap.alpha * kept
+    shaded = lit(sprite.colours, 1 - blur(on_top, sprite.lift + 0.5) * 0.5)
+    alpha = np.maximum(sprite.alpha * kept, on_top)
+    parts, spot = (
+        None if own is None or turned is None else np.where(on_top > 0.5, turned, own)
+        for own, turned in ((sprite.parts, flap.parts), (sprite.spot, flap.spot))
+    )
+    tucked = 1 - float(alpha.sum() / sprite.alpha.sum())
+    return Sprite(over(shaded, flap.colours, on_top), alpha, "sock", sprite.lift, parts, spot, tucked)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,10 @@ HAND, HEAP = -1, -2
 
 
 class Stage:
-    """Lays sprites on a surface, with their shadows, and keeps the labels in step."""
+    """Lays sprites on a surface, with their shadows, and keeps the labels in step.
+
+    `beneath` is where one sock lies over another, and `outlines` holds each sock's, hidden part and all.
+    """
 
     def __init__(self, rng: Rng, surface: Array, fabric: bool = False) -> None:
         self.fabric = fabric
@@ -19,17 +22,33 @@ class Stage:
         self.owners = np.zeros(surface.shape[:2], np.int16)
         self.parts = np.zeros(surface.shape[:2], np.uint8)
         self.spots = np.zeros(surface.shape[:2], np.uint8)
-        self.socks = 0
+        self.beneath = np.zeros(surface.shape[:2], np.uint8)
+        self.outlines: list[Array] = []
+        self._areas: list[float] = []
+        self._tucked: list[float] = []
         self._shadow_shift = rng.normal(0, 0.6, 2)
         self._shadow_depth = max(rng.uniform(-0.2, 0.6), 0)  # Under even light there is none.
         self._shadow_softness = rng.uniform(0.3, 1.1)
+
+    @property
+    def socks(self) -> int:
+        """How many have been laid, heaps aside."""
+        return len(self.outlines)
+
+    def hidden(self) -> Array:
+        """The share of each sock that lies under something or in a fold, of what is within the picture."""
+        seen = np.bincount(self.owners[self.owners > 0], minlength=self.socks + 1)[1:]
+        return np.asarray(np.clip(1 - seen * (1 - np.array(self._tucked)) / np.maximum(self._areas, 1), 0, 1))
 
     def lay(self, placed: Placed, in_heap: bool = False) -> int:
         """Lay one sprite on top of the rest, and return the owner that its pixels got."""
         sprite, lift = placed.sprite, placed.sprite.lift * placed.scale
         owner = {"hand": HAND, "clutter": 0, "sock": HEAP if in_heap else self.socks + 1}[sprite.kind]
-        self.socks = max(self.socks, owner)
         outline, margin = placed.outline, lift * 4 + 3
+        if owner > 0:
+            self.outlines.append(outline)
+            self._areas.append(0)
+            self._tucked.append(sprite.tucked)
         left, top = np.maximum(outline.min(0) - margin, 0).astype(int)
         right, bottom = np.minimum(outline.max(0) + margin, self.owners.shape[::-1]).astype(int)
         if right <= left or bottom <= top:
@@ -48,7 +67,13 @@ class Stage:
         shaded = lit(self.picture[window], 1 - blur(cast, lift * self._shadow_softness) * self._shadow_depth)
         self.picture[window] = over(shaded, laid(sprite.colours), alpha)
         covered = alpha > 0.5
+        if sprite.printed is not None and owner > 0:
+            self.owners[window][covered] = self.beneath[window][covered] = 0
+            covered = cv2.warpAffine(sprite.printed, move, extent) > 0.5
+        self.beneath[window][covered] = (owner > 0) & (self.owners[window][covered] > 0)
         self.owners[window][covered] = owner
+        if owner > 0:
+            self._areas[-1] = covered.sum()
         for labels, layer in ((self.parts, sprite.parts), (self.spots, sprite.spot)):
             known = layer is not None and owner > 0
             values = (
@@ -60,7 +85,11 @@ class Stage:
     def tilt(self, view: Array, extent: tuple[int, int]) -> None:
         """See the table through a homography, in a picture of `extent` (width, height)."""
         self.picture = cv2.warpPerspective(self.picture, view, extent, borderMode=cv2.BORDER_REPLICATE)
-        self.owners, self.parts, self.spots = (
+        hidden = self.hidden()
+        self.owners, self.parts, self.spots, self.beneath = (
             cv2.warpPerspective(labels, view, extent, flags=cv2.INTER_NEAREST)
-            for labels in (self.owners, self.parts, self.spots)
+            for labels in (self.owners, self.parts, self.spots, self.beneath)
         )
+        self.outlines = [cv2.perspectiveTransform(outline[None], view)[0] for outline in self.outlines]
+        self._areas = np.bincount(self.owners[self.owners > 0], minlength=self.socks + 1)[1:].tolist()
+        self._tucked = hidden.tolist()

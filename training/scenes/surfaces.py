@@ -1,7 +1,6 @@
 """What socks are laid on: wood, stone, tablecloths, carpets and rumpled bedding."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -26,23 +25,6 @@ from training.scenes.noise import (
     streaks,
     yarn,
 )
-
-HELD_BACK = 8
-"""Every so many texture photos, one is kept out of training."""
-
-
-def load_textures(folder: Path, held_back: bool = False) -> list[Array]:
-    """The texture photos for training, or the ones kept aside, as uint8 RGB."""
-    files = sorted(folder.glob("*.jpg"))
-    if not files:
-        raise FileNotFoundError(f"{folder} holds no JPEG textures")
-    return [read_photo(file) for index, file in enumerate(files) if (index % HELD_BACK == 3) == held_back]
-
-
-def read_photo(file: Path) -> Array:
-    """uint8 RGB, at most 640 pixels long."""
-    picture = np.asarray(cv2.imread(str(file), cv2.IMREAD_COLOR_RGB))
-    return cv2.resize(picture, None, None, *[min(1, 640 / max(picture.shape))] * 2, cv2.INTER_AREA)
 
 
 def glimpse(rng: Rng, shape: Sequence[int], photos: Sequence[Array]) -> Array:

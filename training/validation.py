@@ -1,0 +1,172 @@
+"""Whole photos with their truth, from stock and seeds that no network is trained on.
+
+data.json gives the kinds and how many of each. The judge is fitted on those of the validation share, and
+the share that is kept aside is only ever scored.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from training.scenes.clutter import card, clutter, laundry
+from training.scenes.layout import nested, outline_of, side_by_side, slapped, stack
+from training.scenes.light import oblique_view, room_light, snapshot
+from training.scenes.noise import Array, Rng, grey, log_uniform, pale, pick
+from training.scenes.patches import peg_up, reach_in
+from training.scenes.sprite import Placed, Sprite, folded
+from training.scenes.stage import HAND, Stage
+from training.scenes.surfaces import mottled, surface, with_surroundings
+from training.scenes.twins import any_change, look_alikes
+from training.stock import MANIFEST, Share, Stock
+
+SEEDS = {"validation": 7, "kept aside": 8}
+"""Training seeds its generators with lists that start with 1 or 2."""
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A uint8 RGB photo. Socks 2n and 2n + 1 are pair n, whose entry in `changes` is None if they match.
+
+    `owners` labels each pixel as a stage does. `outlines` include what is hidden, and `hidden` is its share.
+    """
+
+    kind: str
+    picture: Array
+    owners: Array
+    outlines: list[Array]
+    hidden: Array
+    fabric: list[bool]
+    changes: list[str | None]
+
+    @cached_property
+    def boxes(self) -> Array:
+        """Left, top, right and bottom of each sock."""
+        return np.array([(*outline.min(0), *outline.max(0)) for outline in self.outlines]).reshape(-1, 4)
+
+    @property
+    def hand(self) -> Array:
+        """Where a hand is."""
+        return np.asarray(self.owners == HAND)
+
+
+def _two_pairs(rng: Rng, fabric: bool, length: float, stock: Stock) -> list[tuple[list[Sprite], str | None]]:
+    """Two pairs that match, or two that are odd, of a new design."""
+    change = any_change(rng, fabric)
+    a, b, c, d = look_alikes(rng, fabric, length, change, stock)
+    a = folded(rng, a) if fabric and rng.random() < 0.03 else a
+    return [([a, b], None), ([c, d], None)] if rng.random() < 0.5 else [([a, c], change), ([d, b], change)]
+
+
+def _laid(rng: Rng, kind: str, pairs: list[list[Sprite]], length: float) -> list[Placed]:
+    """The pairs about the origin, in rows of three."""
+    turn, things = rng.uniform(0, 2 * np.pi), []
+    if kind == "nested cloth":
+        return nested(rng, [sock for pair in pairs for sock in pair], pick(rng, (0, np.pi / 2)), 1)
+    for index, pair in enumerate(pairs):
+        own, gap = turn + rng.normal(0, 0.25), length * rng.uniform(-0.06, 0.14)
+        laid = slapped(rng, *pair, own, 1) if "slapped" in kind else side_by_side(rng, *pair, own, 1, gap)
+        laid = stack(rng, *pair, 1) if kind == "stacked" and index % 2 else laid
+        things += [thing.moved(index % 3 * length * 1.7, index // 3 * length * 1.7) for thing in laid]
+    return things[:1] if kind == "single" else things
+
+
+def _ground(rng: Rng, shape: tuple[int, int], length: float, stock: Stock, bare: float) -> Array:
+    if rng.random() < bare:
+        return mottled(rng, shape, length, pick(rng, (pale(rng), grey(rng, 0.05, 0.8))))
+    ground = surface(rng, shape, length, stock.textures)
+    return (
+        with_surroundings(rng, ground, length, stock.textures, stock.views) if rng.random() < 0.1 else ground
+    )
+
+
+def _photo(rng: Rng, stage: Stage, length: float) -> Array:
+    size = stage.owners.shape[::-1]
+    stage.tilt(oblique_view(rng, size, size, 0.6), size)
+    return snapshot(rng, room_light(rng, stage.picture, length, 0.2), length / 170)
+
+
+def _no_socks(rng: Rng, kind: str, stock: Stock, number: int) -> Truth:
+    picture = stock.views[number % len(stock.views)]
+    if kind == "empty":
+        length = log_uniform(rng, 60, 260)
+        stage = Stage(rng, _ground(rng, (600, 800), length, stock, 0.1))
+        for _ in range(rng.integers(12)):
+            thing = (
+                laundry(rng, length, pick(rng, stock.garments))
+                if rng.random() < 0.1
+                else pick(rng, (clutter, clutter, card))(rng, length)
+            )
+            stage.lay(Placed(thing, *rng.random(2) * (800, 600), rng.uniform(0, 2 * np.pi)))
+        picture = _photo(rng, stage, length)
+    return Truth(kind, picture, np.zeros(picture.shape[:2], np.int16), [], np.zeros(0), [], [])
+
+
+def _with_socks(rng: Rng, kind: str, stock: Stock) -> Truth:
+    close = kind in ("pair", "single")
+    length = rng.uniform(220, 330) if close else log_uniform(rng, 110 if "tiles" in kind else 150, 220)
+    chance = 0.0 if "tiles" in kind else 1.0 if "cloth" in kind else 0.85 if close else 0.5
+    count = 1 if close or kind == "hand" else 3
+    materials = (
+        (rng.random(count if kind == "mixed" else 1) < chance)
+        .repeat(1 if kind == "mixed" else count)
+        .tolist()
+    )
+    pairs = [pair for fabric in materials for pair in _two_pairs(rng, fabric, length, stock)][
+        : 1 if close else None
+    ]
+    things = _laid(rng, kind, [sprites for sprites, _ in pairs], length)
+    edge = outline_of(things)
+    room = np.ptp(edge, axis=0) * 1.1 + length * (
+        log_uniform(rng, 0.08, 1.5) if close else rng.uniform(0.3, 1)
+    )
+    width, height = np.maximum(room, room.max() * 0.55).astype(int)
+    things = [
+        thing.moved(*(width, height) - (edge.min(0) + edge.max(0) + (width, height)) / 2) for thing in things
+    ]
+    stage = Stage(rng, _ground(rng, (height, width), length, stock, 0.5 if close else 0.1))
+    for thing in things:
+        stage.lay(thing)
+    if kind == "pair" and materials[0] and rng.random() < 0.2:
+        peg_up(rng, stage, things, length)
+    if kind == "hand":
+        held, size = (
+            pick(rng, things),
+            length * (rng.uniform(0.5, 0.9) if materials[0] else rng.uniform(0.8, 1.4)),
+        )
+        reach_in(
+            rng,
+            stage,
+            size,
+            np.array([held.x, held.y]) + rng.normal(0, length * 0.1, 2),
+            pick(rng, stock.hands),
+        )
+    picture, fabric = _photo(rng, stage, length), np.repeat(materials, 4)[: len(things)].tolist()
+    changes = [change for _, change in pairs][: len(things) // 2]
+    return Truth(kind, picture, stage.owners, stage.outlines, stage.hidden(), fabric, changes)
+
+
+def scenes(stock: Stock, share: Share, kind: str) -> Iterator[Truth]:
+    """That share's photos of one kind. `stock` is the same share's."""
+    count = MANIFEST["scenes"][kind]
+    for number in range(min(count, len(stock.garments)) if kind == "garment" else count):
+        rng = np.random.default_rng([SEEDS[share], number, *kind.encode()])
+        yield (
+            _no_socks(rng, kind, stock, number)
+            if kind in ("garment", "empty")
+            else _with_socks(rng, kind, stock)
+        )
+
+
+def fits(truth: Truth, outline: Array) -> Array:
+    """How well an outline fits each true sock's, as intersection over union."""
+    zoom = 300 / max(truth.owners.shape)
+    own, *true = (
+        cv2.fillPoly(np.zeros((301, 301), np.uint8), [np.int32(points * zoom * 8)], 1, shift=3)
+        for points in (outline, *truth.outlines)
+    )
+    return np.array(
+        [np.count_nonzero(own & one) / max(np.count_nonzero(own | one), 1) for one in true] or [0.0]
+    )
