@@ -43,6 +43,28 @@ class Frame:
         return np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_BGR2RGB), np.uint8)
 
 
+class Newest:
+    """Hands frames from one thread to another. A newer one takes the place of any that still waits."""
+
+    def __init__(self) -> None:
+        self._frame: Frame | None = None
+        self._arrived = threading.Condition()
+
+    def put(self, frame: Frame) -> bool:
+        """Whether the one before it was never taken."""
+        with self._arrived:
+            unread, self._frame = self._frame, frame
+            self._arrived.notify()
+        return unread is not None
+
+    def take(self) -> Frame | None:
+        """The frame, or None if none comes soon."""
+        with self._arrived:
+            self._arrived.wait_for(lambda: self._frame, WAIT_SECONDS)
+            frame, self._frame = self._frame, None
+        return frame
+
+
 class VideoFile:
     """A file's frames in order, as fast as they are asked for. `lost_frames` counts the damaged ones."""
 
@@ -97,12 +119,11 @@ class LiveCamera:
         """Raises `CameraError` if there is no picture now, unless it is `patient` and keeps trying."""
         self.address = address
         self._status: Status = "connecting"
-        self._newest: Frame | None = None
+        self._newest = Newest()
         self._heard = time.monotonic()
         self._interval = 0.0
         self._sample: Pixels | None = None
         self._differed = self._heard
-        self._arrived = threading.Condition()
         self._closed = threading.Event()
         capture = None
         try:
@@ -125,10 +146,7 @@ class LiveCamera:
     def read(self, interval: float = 0) -> Frame | None:
         """The newest frame not yet given, or None if none comes soon. They come `interval` seconds apart."""
         self._interval = interval
-        with self._arrived:
-            self._arrived.wait_for(lambda: self._newest, WAIT_SECONDS)
-            frame, self._newest = self._newest, None
-        return frame
+        return self._newest.take()
 
     def close(self) -> None:
         self._closed.set()
@@ -182,9 +200,7 @@ class LiveCamera:
         sample = frame.pixels[::16, ::16].copy()
         if self._sample is None or self._status == "lost" or not np.array_equal(sample, self._sample):
             self._sample, self._differed, self._status = sample, frame.seconds, "live"
-        with self._arrived:
-            self._newest = frame
-            self._arrived.notify()
+        self._newest.put(frame)
 
 
 def status_text(address: Address, status: Status) -> str:

@@ -1,13 +1,12 @@
 """A browser as the camera: it sends its frames, of which only the newest is kept, and only in memory."""
 
-import threading
 import time
 
 import cv2
 import numpy as np
 
 from sockcheck.camera.address import Address
-from sockcheck.camera.sources import WAIT_SECONDS, Frame, Status
+from sockcheck.camera.sources import Frame, Newest, Status
 from sockcheck.camera.watcher import BUSY_INTERVAL, IDLE_INTERVAL
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.uploads import Upload
@@ -40,8 +39,7 @@ class BrowserCamera:
         self._status: Status = "connecting"
         self._heard = time.monotonic()
         self._interval = BUSY_INTERVAL
-        self._newest: Frame | None = None
-        self._arrived = threading.Condition()
+        self._newest = Newest()
 
     @property
     def status(self) -> Status:
@@ -55,22 +53,16 @@ class BrowserCamera:
             raise Problem(415, "not_an_image", "A frame is a JPEG.")
         arrival = time.monotonic()
         pixels = cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR)
-        with self._arrived:
-            unread, self._newest = self._newest, Frame(np.asarray(pixels, np.uint8), arrival)
-            self._sender, self._heard, self._status = sender, arrival, "live"
-            self._arrived.notify()
+        self._sender, self._heard, self._status = sender, arrival, "live"
         # While the table is being judged, frames only take the processor from that.
-        if unread is not None:
+        if self._newest.put(Frame(np.asarray(pixels, np.uint8), arrival)):
             return IDLE_INTERVAL
         return STILL_INTERVAL if self._interval >= IDLE_INTERVAL else self._interval
 
     def read(self, interval: float) -> Frame | None:
         """The newest frame not yet given, or None if none comes soon."""
         self._interval = interval
-        with self._arrived:
-            self._arrived.wait_for(lambda: self._newest, WAIT_SECONDS)
-            frame, self._newest = self._newest, None
-        return frame
+        return self._newest.take()
 
     def close(self) -> None:
         """The browser learns of it from the reply to its next frame."""

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.camera.tables import SIZE, lay
+from tests.camera.waiting import eventually
 from tests.page.device import all_see, open_game, skip_reveal
 from tests.service.running import PATIENCE_S, typed_round
 from training.video.sheet_views import Pinhole
@@ -154,7 +155,7 @@ def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera
 
 def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, device, service):
     top = Tabletop(6, 3, SIZE)
-    camera.show(lay(top, "=====", "==", "="))
+    camera.show(lay(top))
     path = service.new_game("Fox", "Owl", "Frog")
     game = path.rpartition("/")[2]
     for _ in range(2):
@@ -162,6 +163,8 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     service.http.put("/camera", json={"source": camera.url})
     service.http.put("/camera/game", json={"game": game})
     both = laptop, phone = [device(size, f"{service.url}/#/game/{game}") for size in ("laptop", "phone")]
+    eventually(lambda: service.http.get("/camera").json()["round"]["state"] == "searching")
+    camera.show(lay(top, "=====", "==", "="))
     expect(laptop.page.get_by_role("img", name="Fox: 5 pairs")).to_be_visible()
     laptop.tap("Grabbed!", "Fox")
     skip_reveal(*both)
@@ -188,11 +191,12 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     phone.tap("Owl")
     all_see(both, "winner", "Owl wins!")
 
-    # Taken back, and with the table cleared, the decider is won without a tap.
+    # Taken back, those pairs are not tried again. With the table cleared, a new one wins without a tap.
     service.http.post(f"{path}/undo", json={"version": service.http.get(path).json()["version"]})
-    laptop.sees("tie")
-    camera.show(lay(top))
     laptop.sees("decider")
+    expect(laptop.page.get_by_role("img", name="Fox: one pair")).to_be_visible()
+    camera.show(lay(top))
+    expect(laptop.page.get_by_role("img", name="Fox: 0 pairs")).to_be_visible()
     camera.show(lay(top, "  ="))
     all_see(both, "winner", "Fox wins!", inspect="live-decider-winner")
 
