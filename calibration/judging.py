@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +14,12 @@ from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import in_pixels
 from sockcheck.calibration.top_view import top_view
 from sockcheck.vision.intake import Photo, Pixels, load
-from sockcheck.vision.report import ImageSize, Notice, Pairing, Report
+from sockcheck.vision.report import Code, ImageSize, Notice, Pairing, Report
 
-STALE = "stale_profile"
+if TYPE_CHECKING:
+    from sockcheck.vision.known.socks import Known
+
+STALE: Code = "stale_profile"
 # Pixels from the picture's edge within which a sock may go on beyond it.
 EDGE_PIXELS = 2
 
@@ -48,6 +52,7 @@ def judge_with_profile(
     *,
     whole_table: bool = False,
     players: int | None = None,
+    known: "Known" = (),
 ) -> Report:
     """Judge only the seats, in true colours and from straight above. Coordinates are the photo's own.
 
@@ -55,7 +60,7 @@ def judge_with_profile(
     """
     from sockcheck.vision.pipeline import judge_photo  # Making and reading profiles needs no models.
 
-    judge = partial(judge_photo, pairing=pairing, whole_table=whole_table, players=players)
+    judge = partial(judge_photo, pairing=pairing, whole_table=whole_table, players=players, known=known)
     pixels = photo.pixels(max(photo.width, photo.height))
     if stale := why_stale(profile, pixels):
         report = judge(photo)

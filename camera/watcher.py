@@ -1,6 +1,7 @@
 """Frames in, a judged table out each time it has settled into a new state. `Settling` says when."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -15,6 +16,9 @@ from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import Table, cells_of, divide, with_covered
 from sockcheck.vision.intake import load
 from sockcheck.vision.layout.spots import corners_of
+
+if TYPE_CHECKING:
+    from sockcheck.vision.known.socks import Known
 
 # Seconds between looks: while things move it adds to the wait for a verdict, and while nothing does
 # it only delays noticing that something has begun.
@@ -38,6 +42,7 @@ class Watcher:
     def __init__(self, name: str, profile: Profile | None = None) -> None:
         self.players: int | None = None
         """How many are playing, if that is known."""
+        self.known: Known = ()
         self._name = name
         self._profile = profile
         self._settling: Settling | None = None
@@ -104,9 +109,11 @@ class Watcher:
         pixels = frame.rgb()
         photo = load(pixels, name=self._name)
         if self._profile:
-            report = judge_with_profile(photo, self._profile, whole_table=True, players=self.players)
+            report = judge_with_profile(
+                photo, self._profile, whole_table=True, players=self.players, known=self.known
+            )
         else:
-            report = judge_photo(photo, whole_table=True, players=self.players)
+            report = judge_photo(photo, whole_table=True, players=self.players, known=self.known)
         table = divide(report, pixels, frame.seconds, self._profile, find_monster(pixels), moving)
         table = with_covered(table, hidden_spots(self._told.table, table) if self._told else [])
         self._judged = seen = _Seen(table, detail)

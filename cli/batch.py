@@ -14,6 +14,8 @@ from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
 from sockcheck.vision.files import write_whole
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
+from sockcheck.vision.known.file import KnownError, load_known
+from sockcheck.vision.known.socks import Known
 from sockcheck.vision.models.folder import ModelError
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import Pairing, Report
@@ -22,10 +24,19 @@ Judge = Callable[[Photo], Report]
 
 
 def judge_all(
-    sources: list[str], pairing: Pairing, profile: Path | None, pictures: list[Path] | None, *, as_json: bool
+    sources: list[str],
+    pairing: Pairing,
+    profile: Path | None,
+    pictures: list[Path] | None,
+    *,
+    as_json: bool,
+    known: Path | None = None,
 ) -> int:
     """Judge every source, draw it into its picture if there are any, and return the exit status."""
-    judge = _judge_for(pairing, profile)
+    try:
+        judge = _judge_for(pairing, profile, load_known(known) if known else ())
+    except KnownError as error:
+        fail(str(error))
     statuses = set()
     try:
         with progress_bar(len(sources)) as advance:
@@ -37,16 +48,16 @@ def judge_all(
     return worst(statuses)
 
 
-def _judge_for(pairing: Pairing, profile: Path | None) -> Judge:
+def _judge_for(pairing: Pairing, profile: Path | None, known: Known) -> Judge:
     if profile is None:
-        return partial(judge_photo, pairing=pairing)
+        return partial(judge_photo, pairing=pairing, known=known)
 
     from sockcheck.calibration.judging import judge_with_profile
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import load_profile
 
     try:
-        return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing)
+        return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing, known=known)
     except ProfileError as error:
         fail(error.text)
 

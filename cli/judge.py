@@ -9,6 +9,7 @@ import typer
 from sockcheck import samples
 from sockcheck.cli.destinations import DestinationError, destinations
 from sockcheck.cli.inputs import STDIN, expand
+from sockcheck.cli.options import KnownFile
 from sockcheck.cli.output import fail, show
 from sockcheck.vision.report import Pairing
 
@@ -28,6 +29,7 @@ def command(
     profile: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Use this profile from `sockcheck calibrate`.")
     ] = None,
+    known: KnownFile = None,
     sample: Annotated[
         bool, typer.Option("--sample", help="Judge the samples that come with sockcheck.")
     ] = False,
@@ -60,4 +62,4 @@ def command(
     # OpenCV and ONNX Runtime load here, after --help and bad usage have had their answer.
     from sockcheck.cli.batch import judge_all
 
-    raise typer.Exit(judge_all(sources, pairing, profile, pictures, as_json=as_json))
+    raise typer.Exit(judge_all(sources, pairing, profile, pictures, as_json=as_json, known=known))

@@ -24,6 +24,7 @@ COMMANDS = {
     "play": Command("play", "Play a game: start the service and open its page."),
     "serve": Command("serve", "Start the HTTP service."),
     "watch": Command("watch", "Judge the table under a camera each time it settles."),
+    "learn": Command("learn", "Learn your own socks, to recognise them with --known."),
     "cameras": Command("cameras", "List the cameras, with the size and rate of each."),
     "calibrate": Command("calibrate", "Measure a camera's view and save it as a profile."),
     "print deck": Command("print_deck", "Write a deck of socks to print and cut out."),

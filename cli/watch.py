@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sockcheck.cli.options import KnownFile
 from sockcheck.cli.output import fail, say, show_styled
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def command(
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where profiles are kept, if not in your data folder.")
     ] = None,
+    known: KnownFile = None,
 ) -> None:
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
     from sockcheck.calibration.storage import ProfileError, load_profile
@@ -39,6 +41,7 @@ def command(
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
     from sockcheck.service.settings import Settings
+    from sockcheck.vision.known.file import KnownError, load_known
     from sockcheck.vision.models.folder import ModelError
     from sockcheck.vision.pipeline import warm_up
 
@@ -47,12 +50,13 @@ def command(
         saved = address.profile_path(data_dir or Settings().data_dir)
         profile = profile or (saved if saved.is_file() else None)
         watcher = Watcher(address.name, load_profile(profile) if profile else None)
+        watcher.known = load_known(known) if known else ()
         if profile:
             say(f"Using the profile {profile}.")
         warm_up()
         with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
             _watch(source, watcher, as_json)
-    except (CameraError, ProfileError, ModelError) as error:
+    except (CameraError, ProfileError, KnownError, ModelError) as error:
         fail(str(error))
 
 

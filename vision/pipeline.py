@@ -1,24 +1,39 @@
 """Photo in, report out: load, find, lay out, compare, judge."""
 
+import os
 from collections.abc import Sequence
-from typing import get_args
+from pathlib import Path
+from typing import TypedDict, Unpack, get_args
 
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import describe
+from sockcheck.vision.compare.cutout import Look, describe
 from sockcheck.vision.compare.evidence import Comparisons, Described
 from sockcheck.vision.find.scene import FoundSock, whole
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo, Source, load
+from sockcheck.vision.known.file import load_known
+from sockcheck.vision.known.recognise import Identity, recognise
+from sockcheck.vision.known.socks import Known
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import Laid, as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.report import Hand, ImageSize, Pairing, Report, Sock, photo_verdict
 from sockcheck.vision.verdict import doubts
 from sockcheck.vision.verdict.judge import Judge
 from sockcheck.vision.verdict.mates import best_mates
+
+
+class Options(TypedDict, total=False):
+    """As for `examine`."""
+
+    regions: Sequence[Array]
+    ignore: Sequence[Array]
+    whole_table: bool
+    players: int | None
+    known: Known
 
 
 def warm_up() -> None:
@@ -27,16 +42,30 @@ def warm_up() -> None:
         models().session(name)
 
 
-def verify(source: Source, pairing: Pairing = "laid", *, name: str | None = None) -> Report:
-    """Judge the socks in a photo: a path, the bytes of a file, or an upright uint8 RGB array.
+def verify(
+    source: Source,
+    pairing: Pairing = "laid",
+    *,
+    name: str | None = None,
+    known: str | os.PathLike[str] | None = None,
+) -> Report:
+    """Judge the socks in a photo: a path, a file or its bytes, a Pillow image, or an upright RGB array.
 
     `pairing` is "laid" to take pairs as they lie, or "best" to find each sock's mate. `name` becomes
-    the report's `source`. Raises `PhotoError` if the photo cannot be read.
+    the report's `source`, and `known` is a file from `sockcheck learn`. Raises `PhotoError` if the photo
+    cannot be read, and `ValueError` if that file cannot.
     """
-    return judge_photo(load(source, name=name), pairing)
+    return judge_photo(
+        load(source, name=name), pairing, known=() if known is None else load_known(Path(known))
+    )
 
 
-def judge_photo(
+def judge_photo(photo: Photo, pairing: Pairing = "laid", **options: Unpack[Options]) -> Report:
+    """The report on an opened photo."""
+    return examine(photo, pairing, **options)[0]
+
+
+def examine(
     photo: Photo,
     pairing: Pairing = "laid",
     *,
@@ -44,8 +73,9 @@ def judge_photo(
     ignore: Sequence[Array] = (),
     whole_table: bool = False,
     players: int | None = None,
-) -> Report:
-    """Judge an opened photo. Polygons are (N, 2) in its pixels, and no pair spans two `regions`.
+    known: Known = (),
+) -> tuple[Report, list[Look]]:
+    """The report, and each sock's look. Polygons are (N, 2) in photo pixels, and no pair spans two `regions`.
 
     With `whole_table`, a scatter over the middle is the heap even before anyone has laid a pair. The number
     of `players`, if it is known, settles some doubts about their groups.
@@ -62,16 +92,20 @@ def judge_photo(
         laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
     else:
         laid = Laid(best_mates(looks, judge, together), set())
-    faults = doubts.faults(photo, scene, in_play, looks, laid.couples)
+    found = recognise(looks, known, dict(laid.couples) | {b: a for a, b in laid.couples})
+    recalled = _recalled(laid.couples, found)
+    faults = doubts.faults(photo, scene, in_play, looks, laid.couples, {*np.ravel([*recalled])})
     grouped = in_groups(in_play, laid.couples, players)
-    pairs = tuple(judge.pair(couple, faults, laid.tied) for couple in grouped.couples)
+    pairs = tuple(judge.pair(couple, faults, laid.tied, recalled.get(couple)) for couple in grouped.couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
-    remarks = doubts.remarks(laid.tied, unpaired, grouped.doubt and pairing == "laid")
-    return Report(
+    remarks = doubts.remarks(
+        laid.tied, unpaired, grouped.doubt and pairing == "laid", pairing == "best" and bool(in_play.heaps)
+    )
+    report = Report(
         source=photo.name,
         image=ImageSize(photo.width, photo.height),
         verdict=photo_verdict(pairs, faults),
-        socks=tuple(_sock(index, sock) for index, sock in enumerate(in_play.socks)),
+        socks=tuple(_sock(index, sock, found[index]) for index, sock in enumerate(in_play.socks)),
         pairs=pairs,
         unpaired=tuple(unpaired),
         groups=tuple(grouped.groups),
@@ -79,9 +113,21 @@ def judge_photo(
         hands=tuple(Hand(hand.box, hand.corners()) for hand in in_play.hands),
         warnings=(*faults, *remarks),
         stacks=tuple(stack.box for stack in in_play.stacks),
+        pairing=pairing,
     )
+    return report, looks
 
 
-def _sock(index: int, sock: FoundSock) -> Sock:
+def _recalled(couples: Sequence[Couple], found: Sequence[Identity | None]) -> dict[Couple, float]:
+    """The chance of a match for each couple of two known socks."""
+    chances = {}
+    for a, b in couples:
+        if (one := found[a]) and (other := found[b]):
+            sure = min(one.chance, other.chance)
+            chances[a, b] = sure if one.pair == other.pair else 1 - sure
+    return chances
+
+
+def _sock(index: int, sock: FoundSock, identity: Identity | None) -> Sock:
     cuff, _, heel, _, toe = map(whole, sock.parts)
-    return Sock(index, sock.box, sock.corners(), cuff, heel, toe)
+    return Sock(index, sock.box, sock.corners(), cuff, heel, toe, identity.pair if identity else None)

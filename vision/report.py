@@ -15,7 +15,7 @@ Where = Literal["cuff", "leg", "heel", "foot", "toe", "whole"]
 What = Literal["colour", "pattern", "shape"]
 Code = Literal[
     "dark", "blurred", "small", "greyscale", "hand", "cut_off", "stacked", "unclear", "crowded",
-    "single", "pairing_tie", "grouping", "unsettled", "stale_profile",
+    "single", "pairing_tie", "grouping", "heap", "unsettled", "stale_profile",
 ]  # fmt: skip
 """Of a warning."""
 
@@ -25,7 +25,7 @@ Box = tuple[int, int, int, int]
 Ring = tuple[int, int, int]
 """Centre x, centre y, radius."""
 
-REMARKS: frozenset[Code] = frozenset({"single", "pairing_tie", "grouping", "stale_profile"})
+REMARKS: frozenset[Code] = frozenset({"single", "pairing_tie", "grouping", "heap", "stale_profile"})
 """Warnings that do not mean that something went unjudged."""
 
 
@@ -39,7 +39,7 @@ class ImageSize:
 
 @dataclass(frozen=True)
 class Sock:
-    """One sock. `cuff`, `heel` and `toe` say which way it lies."""
+    """One sock. `cuff`, `heel` and `toe` say which way it lies, and `known` is the id of its learnt pair."""
 
     id: int
     box: Box
@@ -47,6 +47,7 @@ class Sock:
     cuff: Point
     heel: Point
     toe: Point
+    known: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,11 +114,14 @@ class Report:
     hands: tuple[Hand, ...]
     warnings: tuple[Notice, ...]
     stacks: tuple[Box, ...] = ()
+    pairing: Pairing = "laid"
 
     @property
     def summary(self) -> str:
         """The result in one sentence, as the command prints it."""
         total, counts = len(self.pairs), Counter(pair.verdict for pair in self.pairs)
+        if self.pairing == "best" and self.socks:
+            return f"Pairs found: {total}. Socks left over: {len(self.unpaired)}."
         if self.verdict == "no_pairs":
             return "No pairs found." if self.socks or self.heaps else "No socks found."
         if self.verdict == "all_match":

@@ -7,7 +7,7 @@ from PIL import Image
 
 from sockcheck import annotate, samples, verify
 from sockcheck.vision.annotate import pair_picture
-from sockcheck.vision.annotate.marks import COLOURS, PAPER, badge_for
+from sockcheck.vision.annotate.marks import COLOURS, MATES, PAPER, badge_for
 from tests.cli.drawn_table import BODY, CUFF, HEELS, drawn_table, side_by_side
 
 
@@ -96,3 +96,12 @@ def test_a_program_draws_on_whatever_it_had_judged_and_on_nothing_else():
             annotate(image.resize((80, 60)), report)
     assert all(len(where(picture, COLOURS["odd"])) > 1000 for picture in pictures)
     assert len({picture.size for picture in pictures}) == 1
+
+
+def test_in_a_wash_both_socks_of_a_pair_have_one_colour_wherever_they_lie():
+    places = [(x, y, 0, False) for y in (300, 900) for x in (300, 1300)]
+    photo, report = drawn_table(places, ["match", "match"], size=(1600, 1200))
+    overview = np.asarray(annotate(photo, replace(report, pairing="best")))[:1050]
+    for colour, y in zip(MATES, (300, 900), strict=False):
+        marked = where(overview, colour) * 1600 / 1400
+        assert marked.mean(axis=0) == pytest.approx((800, y), abs=60) and np.ptp(marked[:, 0]) > 1000

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from sockcheck.vision.annotate.marks import badge_for
+from sockcheck.vision.annotate.marks import MATES, badge_for
 from sockcheck.vision.layout.spots import Spot, centre_of, spots_of, spots_of_singles
 from sockcheck.vision.report import Report
 
@@ -47,8 +47,14 @@ def add_badges(image: Image.Image, report: Report, scale: float) -> None:
     for spot in spots_of_singles(report):
         paste(badge_for("", "single", radius), spot)
     for number, pair in enumerate(report.pairs, 1):
-        for spot in spots_of(pair, report):
-            paste(badge_for(pair.verdict, str(number), radius), spot, number)
+        if report.pairing == "best":
+            text = f"{number}{'?' * (pair.verdict != 'match')}"
+            badge = badge_for("", text, radius, MATES[(number - 1) % len(MATES)])
+            spots = [centre_of(sock.box) for sock in report.socks if sock.id in pair.socks]
+        else:
+            badge, spots = badge_for(pair.verdict, str(number), radius), spots_of(pair, report)
+        for spot in spots:
+            paste(badge, spot, number)
 
 
 def _best_corner(

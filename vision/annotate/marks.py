@@ -13,6 +13,15 @@ COLOURS: dict[str, Colour] = {
     "unsure": (240, 228, 66),
     "single": (86, 180, 233),
 }
+MATES: tuple[Colour, ...] = (
+    (230, 159, 0),
+    (86, 180, 233),
+    (60, 200, 150),
+    (240, 228, 66),
+    (224, 141, 187),
+    (170, 150, 255),
+)
+"""For the pairs of a wash, in turn. All are pale enough for dark numbers."""
 INK = (34, 34, 40)
 PAPER = (255, 255, 255)
 _TICK = (((-0.5, 0.05), (-0.15, 0.4), (0.5, -0.35)),)
@@ -24,7 +33,7 @@ def font_of(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
-def badge_for(verdict: str, text: str, radius: int) -> Image.Image:
+def badge_for(verdict: str, text: str, radius: int, colour: Colour = PAPER) -> Image.Image:
     """A rounded label: a verdict's symbol, if it has one, then the text."""
     # Pillow draws shapes with hard edges, so they are drawn large and shrunk.
     fine = 4
@@ -35,7 +44,7 @@ def badge_for(verdict: str, text: str, radius: int) -> Image.Image:
     draw = ImageDraw.Draw(badge)
     ink = PAPER if verdict in ("match", "odd") else INK
     draw.rounded_rectangle(
-        (0, 0, badge.width - 1, badge.height - 1), radius, COLOURS.get(verdict, PAPER), ink, radius // 12
+        (0, 0, badge.width - 1, badge.height - 1), radius, COLOURS.get(verdict, colour), ink, radius // 12
     )
     for line in {"match": _TICK, "odd": _CROSS}.get(verdict, ()):
         draw.line([(radius * (1 + x), radius * (1 + y)) for x, y in line], ink, radius // 4, joint="curve")

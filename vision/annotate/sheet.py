@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from sockcheck.vision.annotate.badges import BADGE_RADII, add_badges
 from sockcheck.vision.annotate.close_up import ASPECT, pair_picture
-from sockcheck.vision.annotate.marks import COLOURS, INK, PAPER, Colour, badge_for, font_of
+from sockcheck.vision.annotate.marks import COLOURS, INK, MATES, PAPER, Colour, badge_for, font_of
 from sockcheck.vision.intake import Photo, Pixels, Source, load
 from sockcheck.vision.layout.spots import corners_of
 from sockcheck.vision.report import Point, Report
@@ -37,6 +37,8 @@ def annotate(source: Source | Photo, report: Report) -> Image.Image:
             f" but this one has {photo.width} x {photo.height}."
         )
     advice = list(dict.fromkeys(warning.text for warning in report.warnings))
+    if report.pairing == "best":
+        return _captioned(_overview(photo, report), [report.summary, *advice], margin=GAP)
     overview = _captioned(_overview(photo, report), advice, margin=GAP)
     doubted = [
         index
@@ -78,9 +80,14 @@ def _overview(photo: Photo, report: Report) -> Image.Image:
         _stroke(canvas, corners_of(box), scale, PAPER)
     for hand in report.hands:
         _stroke(canvas, hand.outline, scale, PAPER)
-    verdicts = {sock: pair.verdict for pair in report.pairs for sock in pair.socks}
+    wash = report.pairing == "best"
+    colours = {
+        sock: MATES[index % len(MATES)] if wash else COLOURS[pair.verdict]
+        for index, pair in enumerate(report.pairs)
+        for sock in pair.socks
+    }
     for sock in report.socks:
-        _stroke(canvas, sock.outline, scale, COLOURS[verdicts.get(sock.id, "single")])
+        _stroke(canvas, sock.outline, scale, colours.get(sock.id, PAPER if wash else COLOURS["single"]))
 
     image = Image.fromarray(canvas)
     add_badges(image, report, scale)

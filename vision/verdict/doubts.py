@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sockcheck.vision.compare.cutout import Look
-from sockcheck.vision.find.scene import FoundSock, Region, Scene
+from sockcheck.vision.find.scene import CLEAR, FoundSock, Region, Scene
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
@@ -27,14 +27,15 @@ TEXTS: dict[Code, str] = {
     "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
     "single": "A sock is left over, with no partner.",
     "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
+    "heap": "Socks in a heap were skipped. Take these away, spread out the rest and photograph again.",
     "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
 }
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80
 """Pixels along a sock, below which a small motif is a pixel or two, and below which its knit is lost."""
 LEAST_SEEN_LENGTH = 36
 """Pixels along a sock in the closest look, below which the segmenter misses some."""
-CLEAR = 0.8
-"""The chance of being a sock from which a verdict may rest on it; the same as for a match."""
+MOST_HIDDEN = 0.1
+"""The share of a sock that may be out of sight."""
 AT_FRAME, CUT_LENGTH = 0.03, 0.33
 """Sock lengths within which an outline lies along the frame, and of such outline that is no mere corner."""
 PARTNER_WIDTH = 0.6
@@ -57,6 +58,13 @@ def _small(sock: FoundSock, zoom: float) -> bool:
     return sock.length < max(least, LEAST_SEEN_LENGTH / zoom)
 
 
+def _swollen(single: int, in_play: InPlay) -> bool:
+    """Tiles are all of one size, so a single that outgrows those round it has its mate beneath."""
+    sock, nearest = in_play.socks[single], np.argsort(in_play.between[single])[:4]
+    areas = [in_play.socks[at].area for at in nearest if at != single]
+    return bool(areas) and sock.fabric < 0.5 and sock.area > max(areas) * (1 + MOST_HIDDEN)
+
+
 def _about_the_socks(
     photo: Photo, zoom: float, in_play: InPlay, couples: Sequence[Couple]
 ) -> dict[Code, set[int]]:
@@ -70,29 +78,33 @@ def _about_the_socks(
         }
 
     covered = near(in_play.hands, TOUCHING)
-    # A hand in the midst of a row can hide a whole pair.
-    for hand in in_play.hands:
-        beside = {at: socks[at].centre - hand.centre for at in near([hand], PARTNER_WIDTH)}
-        covered |= {at for at, way in beside.items() if any(way @ other < 0 for other in beside.values())}
     cut_off = {at for at, sock in socks.items() if _cut_off(sock, photo)}
     unclear = {at for at, sock in socks.items() if sock.belief < CLEAR}
     partial = {at for at, sock in socks.items() if sock.intact < 0.5} - covered - cut_off - unclear
     # The partner of a single beside a pile may well have been counted to the pile.
     by_a_heap = near(in_play.heaps, PARTNER_WIDTH).difference(*couples)
+    swollen = {at for at in socks.keys() - np.ravel(couples).tolist() if _swollen(at, in_play)}
     return {
         "unclear": unclear - covered - cut_off,
         "small": {at for at, sock in socks.items() if _small(sock, zoom)},
         "hand": covered,
         "cut_off": cut_off,
-        "stacked": partial | by_a_heap | near(in_play.stacks, TOUCHING),
+        "stacked": partial | swollen | by_a_heap | near(in_play.stacks, TOUCHING),
     }
 
 
 def faults(
-    photo: Photo, scene: Scene, in_play: InPlay, looks: Sequence[Look], couples: Sequence[Couple]
+    photo: Photo,
+    scene: Scene,
+    in_play: InPlay,
+    looks: Sequence[Look],
+    couples: Sequence[Couple],
+    recognised: set[int],
 ) -> list[Notice]:
-    """All that keeps the photo, or some of its socks, from being judged."""
+    """All that keeps the photo, or some of its socks, from being judged. The `recognised` show enough."""
     about = _about_the_socks(photo, scene.zoom, in_play, couples)
+    about["stacked"] -= recognised
+    about["unclear"] -= recognised
     return [
         *map(notice, faults_of(photo, looks)),
         *[notice("crowded")] * (len(scene.socks) > MOST_SOCKS),
@@ -100,10 +112,11 @@ def faults(
     ]
 
 
-def remarks(tied: set[int], unpaired: Sequence[int], unclear_groups: bool) -> list[Notice]:
+def remarks(tied: set[int], unpaired: Sequence[int], unclear_groups: bool, skipped: bool) -> list[Notice]:
     """What is worth saying about how the socks lie, though they can be judged."""
     about: dict[Code, Iterable[int]] = {"pairing_tie": tied, "single": unpaired}
     return [
         *(notice(code, ids) for code, ids in about.items() if ids),
         *[notice("grouping")] * unclear_groups,
+        *[notice("heap")] * skipped,
     ]

@@ -1,5 +1,6 @@
 """Weighs the evidence on two socks, and the doubts about them, into a score and a verdict."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from sockcheck.vision.compare.evidence import Comparisons, Evidence
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.models.folder import models
+from sockcheck.vision.models.regression import MOST_ODDS, log_odds
 from sockcheck.vision.report import Code, Notice, Pair, PairVerdict
 from sockcheck.vision.verdict.explain import differences
 
@@ -31,7 +33,10 @@ def weigh(evidence: Evidence) -> Weighed:
         chances.append(1 - models().chance("odd tiles", evidence.as_tiles))
     if evidence.as_cloth:
         shares.append(evidence.cloth)
-        chances.append(1 - models().chance("odd cloth", evidence.as_cloth))
+        odds = log_odds(models().chance("odd cloth", evidence.as_cloth), MOST_ODDS)
+        # A set's designs share one yarn, so that cannot outweigh a difference that the knit has seen.
+        odds += max(evidence.yarn, 0) if odds > 0 else evidence.yarn
+        chances.append(1 / (1 + math.exp(odds)))
     return Weighed(sum(a * b for a, b in zip(shares, chances, strict=True)) / sum(shares), max(chances))
 
 
@@ -59,14 +64,20 @@ class Judge:
         """The chance that the two socks match."""
         return self._weighed(couple).chance
 
-    def pair(self, couple: Couple, faults: Sequence[Notice], tied: set[int]) -> Pair:
-        """The verdict, given the photo's faults."""
-        doubts = {fault.code for fault in faults if _bears_on(fault, couple)}
-        verdict, score = decide(self._weighed(couple), doubts, tied >= set(couple))
+    def pair(
+        self, couple: Couple, faults: Sequence[Notice], tied: set[int], recalled: float | None = None
+    ) -> Pair:
+        """The verdict, given the photo's faults and, for known socks, the `recalled` chance of a match."""
+        doubts = {fault.code for fault in faults if bears_on(fault, couple)}
+        verdict, score = decide(
+            self._weighed(couple) if recalled is None else Weighed(recalled, recalled),
+            doubts,
+            tied >= set(couple),
+        )
         found = differences(self._comparisons.places(couple)) if verdict == "odd" else ()
         return Pair(couple, verdict, round(score, 3), found)
 
 
-def _bears_on(fault: Notice, couple: Couple) -> bool:
+def bears_on(fault: Notice, couple: Couple) -> bool:
     """A fault that names no sock spoils the whole photo, unless it is about socks that were not found."""
     return bool({*fault.socks} & {*couple}) if fault.socks else fault.code not in ("stacked", "crowded")

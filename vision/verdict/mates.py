@@ -1,10 +1,10 @@
 """Finds each sock's mate wherever it lies, without comparing every sock with every other."""
 
-import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.compare.thumbnails import unlikeness
 from sockcheck.vision.layout.pairing import Couple, matching
 from sockcheck.vision.verdict.judge import ODD_BELOW, Judge
 
@@ -13,27 +13,13 @@ TRIES = 4
 ROUNDS = 3
 SIZE_PRICE = 3.0
 """Log odds for each unit of log length between two socks: enough to sort one design by size, and no more."""
-THUMBNAIL = 12, 18
-
-
-def _unlikeness(looks: list[Look]) -> Array:
-    """A rough distance between every two socks: their thumbnails', flipped whichever way is nearest."""
-    thumbnails = []
-    for look in looks:
-        logs = np.log(look.pixels.astype(np.float32) + 30)
-        light = np.average(logs.mean(2), weights=look.mask + 1e-6)
-        layers = np.dstack([(logs - light * 0.7 - 1.5) * look.mask[..., None], look.mask * 0.3])
-        thumbnails.append(cv2.resize(layers, THUMBNAIL, interpolation=cv2.INTER_AREA))
-    stack = np.array(thumbnails)
-    flips = np.stack([stack, stack[:, ::-1], stack[:, :, ::-1], stack[:, ::-1, ::-1]])
-    return np.array([((flips - one) ** 2).sum((2, 3, 4)).min(0) for one in stack])
 
 
 def best_mates(looks: list[Look], judge: Judge, allowed: Array) -> list[Couple]:
     """The likeliest couples among those `allowed`. Socks that would only make an odd pair stay single."""
     if len(looks) < 2:
         return []
-    untried = np.where(allowed & ~np.eye(len(looks), dtype=bool), _unlikeness(looks), np.inf)
+    untried = np.where(allowed & ~np.eye(len(looks), dtype=bool), unlikeness(looks, looks), np.inf)
     worth, couples = np.zeros(untried.shape), set[Couple]()
     for _ in range(ROUNDS):
         settled = {sock for couple in couples if judge.chance(couple) > 0.9 for sock in couple}

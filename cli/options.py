@@ -1,0 +1,10 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+KnownFile = Annotated[
+    Path | None, typer.Option("--known", metavar="FILE", help="Recognise the socks from `sockcheck learn`.")
+]

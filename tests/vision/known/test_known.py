@@ -1,0 +1,138 @@
+"""Learning socks and recognising them, with the real models and the real command."""
+
+import io
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sockcheck import verify
+from sockcheck.vision.intake import load
+from sockcheck.vision.known import file
+from sockcheck.vision.known.file import load_known, save_known
+from sockcheck.vision.known.learn import lesson_from, ruling_on
+from sockcheck.vision.known.missing import missing_from
+from tests.service import photos as deck_photos
+from tests.vision.scenes import FABRIC, GREEN, RED, TILE, pairs_of, photo_of, slapped, verdicts
+
+GREEN_HEEL, RED_CUFF, STRANGER = replace(TILE, heel=GREEN), replace(TILE, cuff=RED), replace(TILE, toe=RED)
+FORMAT_1 = Path(__file__).with_name("format-1.json")
+"""TILE as the pair `plain`, and GREEN_HEEL as `green-heel`."""
+
+
+def twice(*designs):
+    return photo_of(pairs_of(*((design, design) for design in designs)))
+
+
+def names(report):
+    return [sock.known for sock in report.socks]
+
+
+def learn(*arguments):
+    command = [sys.executable, "-m", "sockcheck", "learn", *map(str, arguments)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+
+def test_socks_are_recognised_in_another_light_and_a_look_alike_is_not_forced_on_them():
+    photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, TILE), (STRANGER, STRANGER)))
+    report = verify((photo * (0.85, 0.75, 0.65)).astype(np.uint8), known=FORMAT_1)
+    assert names(report) == ["plain", "plain", "green-heel", "plain", None, None]
+    assert verdicts(report) == ["match", "odd", "match"]
+    assert report.pairs[1].differences[0].where == "heel"
+
+
+@pytest.mark.parametrize("photo", [deck_photos.photo_of("mom"), twice(FABRIC)], ids=["deck", "cloth"])
+def test_other_socks_are_judged_as_if_none_were_known(photo):
+    assert verify(photo, known=FORMAT_1) == verify(photo) and verify(photo).pairs
+
+
+def test_a_hidden_tile_is_a_firm_match_only_if_what_shows_settles_which_it_is(tmp_path):
+    photo = photo_of([*slapped(TILE, TILE), *pairs_of(*[(TILE, TILE)] * 3)[2:]])
+    plain = tuple(sock for sock in load_known(FORMAT_1) if sock.pair == "plain")
+    save_known(alone := tmp_path / "alone.json", plain)
+    save_known(twins := tmp_path / "twins.json", (*plain, replace(plain[0], id="twin", pair="twin")))
+    assert [verdicts(verify(photo, known=known))[0] for known in (None, alone, twins)] == [
+        "unsure",
+        "match",
+        "unsure",
+    ]
+
+
+def test_the_command_saves_what_is_sure_and_says_what_it_left_out(tmp_path):
+    pairs = (TILE, TILE), (GREEN_HEEL, STRANGER), (RED_CUFF, RED_CUFF), (RED_CUFF, RED_CUFF)
+    Image.fromarray(photo_of(pairs_of(*pairs), width=1400)).save(photo := tmp_path / "box.png")
+    done = learn(photo, "--into", into := tmp_path / "known.json")
+    assert done.returncode == 0
+    assert "Pair 2 looks odd" in done.stdout and "Pair 3 and pair 4 look the same" in done.stdout
+    first, second = load_known(into)
+    assert names(verify(twice(TILE), known=into)) == [first.pair, second.pair]
+    assert learn(photo, "--into", into).returncode == 3
+    assert (learn("--forget", first.pair, "--into", into).returncode, load_known(into)) == (0, ())
+
+
+def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
+    photo = photo_of(pairs_of((TILE, TILE), (RED_CUFF, STRANGER)))
+    lesson = lesson_from(load(photo), load_known(FORMAT_1))
+    odd, same = lesson.questions
+    assert (lesson.socks, len(odd.answered(True)), odd.answered(False)) == ((), 2, ())
+    assert [[sock.pair == "plain" for sock in same.answered(yes)] for yes in (True, False)] == [
+        [True] * 2,
+        [False] * 2,
+    ]
+
+
+def test_a_cut_out_holds_nothing_of_the_room():
+    for sock in (socks := lesson_from(load(twice(TILE)), ()).socks):
+        picture = np.asarray(Image.open(io.BytesIO(sock.png)))
+        assert np.median(picture[picture[..., 3] == 0], axis=0).tolist() == [128, 128, 128, 0]
+        assert (picture[picture[..., 3] == 0, :3] != 128).any(1).mean() < 0.1
+    assert len(socks) == 2
+
+
+def test_a_remembered_overrule_decides_the_next_time(tmp_path):
+    photo = photo_of(pairs_of((TILE, STRANGER)))
+    report = verify(photo)
+    save_known(
+        path := tmp_path / "known.json", ruling_on(load(photo), [sock.box for sock in report.socks], True, ())
+    )
+    assert (verdicts(report), verdicts(verify(photo, known=path))) == (["odd"], ["match"])
+
+
+def test_the_missing_sock_is_named():
+    photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
+    missing, strangers = missing_from(load(photo), load_known(FORMAT_1))
+    assert ([sock.pair for sock in missing], strangers) == (["green-heel"], 1)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text[:-200], "damaged"),
+        (lambda text: "[]", "damaged"),
+        (lambda text: text[:5000] + text[5000:5040].swapcase() + text[5040:], "damaged"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "later sockcheck"),
+        (lambda text: text + " " * 10**6, "too large"),
+    ],
+)
+def test_a_file_that_cannot_be_used_says_why(tmp_path, monkeypatch, spoil, cause):
+    monkeypatch.setattr(file, "MOST_BYTES", 10**6)
+    (path := tmp_path / "known.json").write_text(spoil(FORMAT_1.read_text()))
+    with pytest.raises(ValueError, match=cause):
+        verify(twice(), known=path)
+
+
+def test_a_file_that_an_editor_saved_again_is_the_same(tmp_path):
+    text = json.dumps(json.loads(FORMAT_1.read_text()), indent=4)
+    (path := tmp_path / "known.json").write_text(text, "utf-8-sig", newline="\r\n")
+    assert load_known(path) == load_known(FORMAT_1) != ()
+
+
+def test_learning_replaces_no_other_file(tmp_path):
+    (other := tmp_path / "diary.json").write_text("{}")
+    done = learn("--forget", "all", "--into", other)
+    assert (done.returncode, other.read_text()) == (2, "{}") and "no file of known socks" in done.stderr

@@ -1,0 +1,1 @@
+"""Socks that a family has taught: keeping, learning and recognising them."""

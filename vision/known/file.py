@@ -1,0 +1,85 @@
+"""The file of known socks: JSON, with each cut-out as a PNG in Base64."""
+
+import base64
+import io
+import json
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from sockcheck.vision.files import write_whole
+from sockcheck.vision.known.socks import Known, KnownSock
+
+KIND, FORMAT = "sockcheck known socks", 1
+MOST_SOCKS, MOST_BYTES, MOST_SIDE = 500, 60_000_000, 512
+"""Ten boxes of socks, what their pictures can take up, and pixels along one."""
+
+
+class KnownError(ValueError):
+    """A file of known socks cannot be read or written. The message is one line that names it."""
+
+
+def load_known(path: Path) -> Known:
+    """The file's socks. It is read again only once it has changed."""
+    try:
+        status = path.stat()
+        if status.st_size > MOST_BYTES:
+            raise KnownError(f"{path} is too large for known socks: the limit is {MOST_BYTES // 10**6} MB.")
+        return _read(path.absolute(), status.st_ino, status.st_mtime_ns)
+    except OSError as error:
+        raise KnownError(f"The known socks in {path} cannot be read: {error.strerror}.") from None
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, *_version: int) -> Known:
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES)
+    try:
+        document = json.loads(content)
+        if document["kind"] != KIND:
+            raise ValueError
+        later, crowded = document["format"] > FORMAT, len(document.get("socks", ())) > MOST_SOCKS
+        if not (later or crowded):
+            return tuple(map(_sock, document["socks"]))
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        OSError,
+        SyntaxError,
+        RecursionError,
+        Image.DecompressionBombError,
+    ):
+        raise KnownError(f"{path} is damaged, or is no file of known socks.") from None
+    raise KnownError(f"{path} was written by a later sockcheck." if later else _too_many(path))
+
+
+def _sock(entry: dict[str, Any]) -> KnownSock:
+    sock = KnownSock(entry["id"], entry["pair"], bool(entry["cloth"]), base64.b64decode(entry["png"]))
+    with Image.open(io.BytesIO(sock.png), formats=["PNG"]) as picture:
+        named = all(re.fullmatch(r"[\w-]{1,40}", name) for name in (sock.id, sock.pair))
+        if not named or picture.mode != "RGBA" or max(picture.size) > MOST_SIDE:
+            raise ValueError
+        picture.verify()
+    return sock
+
+
+def _too_many(path: Path) -> str:
+    return f"{path} cannot hold more than {MOST_SOCKS} socks. Forget some first."
+
+
+def save_known(path: Path, known: Known) -> None:
+    """Replace the file in one step."""
+    if len(known) > MOST_SOCKS:
+        raise KnownError(_too_many(path))
+    socks = [
+        {"id": sock.id, "pair": sock.pair, "cloth": sock.cloth, "png": base64.b64encode(sock.png).decode()}
+        for sock in known
+    ]
+    try:
+        write_whole(path, json.dumps({"kind": KIND, "format": FORMAT, "socks": socks}, indent=1).encode())
+    except OSError as error:
+        raise KnownError(f"The known socks cannot be saved in {path}: {error.strerror}.") from None

@@ -1,0 +1,108 @@
+"""Takes the pairs of a photo, as they are laid, for true pairs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from sockcheck.vision.compare.cutout import Look, describe
+from sockcheck.vision.compare.evidence import Comparisons, Described
+from sockcheck.vision.compare.thumbnails import unlikeness
+from sockcheck.vision.find.search import find
+from sockcheck.vision.intake import Photo
+from sockcheck.vision.known.recognise import recognise
+from sockcheck.vision.known.socks import Known, learnt, new_id
+from sockcheck.vision.layout.spacing import clusters
+from sockcheck.vision.layout.spots import centre_of
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.report import Box, Report
+from sockcheck.vision.verdict.judge import Judge, bears_on
+
+NEIGHBOURS = 2
+"""The pairs most like each, which are checked for being the same."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Whether a pair that looks `odd` is true, or pairs are the `same` as each other and the known `like`."""
+
+    kind: Literal["odd", "same"]
+    numbers: tuple[int, ...]
+    """The pairs, by their places in the report."""
+    socks: Known
+    like: str | None = None
+
+    def answered(self, yes: bool) -> Known:
+        """The socks to keep."""
+        if self.kind == "odd":
+            return self.socks if yes else ()
+        return tuple(
+            replace(sock, pair=self.like or self.socks[0].pair) if yes else sock for sock in self.socks
+        )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The report's pairs, by index: those that are `sure`, in question, or `unusable` by a warning there."""
+
+    report: Report
+    sure: Mapping[int, Known]
+    questions: tuple[Question, ...]
+    unusable: tuple[int, ...]
+
+    @property
+    def socks(self) -> Known:
+        """Those that need no question."""
+        return tuple(sock for pair in self.sure.values() for sock in pair)
+
+
+def _look_alikes(looks: Sequence[Look]) -> list[list[int]]:
+    """Those socks, in sets that cannot be told apart."""
+    judge, same = Judge(Comparisons([*map(Described, looks)])), np.eye(len(looks), dtype=bool)
+    for one, row in enumerate(unlikeness(looks, looks) if looks else ()):
+        for other in np.argsort(row)[: NEIGHBOURS + 1].tolist():
+            same[one, other] = one != other and judge.chance((min(one, other), max(one, other))) > 0.5
+    return clusters(same | same.T)
+
+
+def lesson_from(photo: Photo, known: Known) -> Lesson:
+    """What the photo adds to what is known."""
+    report, looks = examine(photo)
+    faults = [one for one in report.warnings if one.code not in ("single", "grouping")]
+    usable = {
+        at: tuple(learnt(looks[sock], name) for sock in pair.socks)
+        for at, pair in enumerate(report.pairs)
+        if not any(bears_on(fault, pair.socks) for fault in faults)
+        for name in [new_id()]
+    }
+    odd = [at for at in usable if report.pairs[at].verdict == "odd"]
+    true = [at for at in usable if at not in odd]
+    firsts = [looks[report.pairs[at].socks[0]] for at in true]
+    old, sure = recognise(firsts, known, {}), {}
+    questions = [Question("odd", (at,), usable[at]) for at in odd]
+    for members in _look_alikes(firsts):
+        numbers = tuple(true[member] for member in members)
+        socks = tuple(sock for at in numbers for sock in usable[at])
+        like = next((one.pair for member in members if (one := old[member])), None)
+        if like or len(members) > 1:
+            questions.append(Question("same", numbers, socks, like))
+        else:
+            sure[numbers[0]] = socks
+    unusable = tuple(at for at in range(len(report.pairs)) if at not in usable)
+    return Lesson(report, sure, tuple(questions), unusable)
+
+
+def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> Known:
+    """The socks to add so that those in these two boxes get that verdict from now on."""
+    looks = describe(photo, scene := find(photo), scene.socks)
+    if len(looks) < 2:
+        return ()
+    both = [min(looks, key=lambda look: math.dist(centre_of(look.sock.box), centre_of(box))) for box in boxes]
+    first, second = (one and one.pair for one in recognise(both, known, {0: 1, 1: 0}))
+    if match:
+        first = second = first or second or new_id()
+    elif first == second:
+        second = None
+    return learnt(both[0], first or new_id()), learnt(both[1], second or new_id())
