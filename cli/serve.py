@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from sockcheck.cli.options import KnownFile
 from sockcheck.cli.output import fail, leave, show
 from sockcheck.service.settings import DEFAULT_HOST, DEFAULT_PORT, Settings, StartError
 
@@ -40,10 +41,11 @@ def serving(summary: str, on_ready: Callable[[str], object]) -> Callable[..., No
             list[str] | None,
             typer.Option(metavar="NAME", help="Answer a reverse proxy under this name. May be repeated."),
         ] = None,
+        known: KnownFile = None,
     ) -> None:
         folder = Settings().data_dir if data_dir is None else data_dir.expanduser()
         guests = tuple(allow_origin or ()), tuple(allow_host or ())
-        _run(Settings(host, port, folder, camera, network_address, *guests), on_ready)
+        _run(Settings(host, port, folder, camera, network_address, *guests, known), on_ready)
 
     command.__doc__ = summary
     return command

@@ -12,6 +12,7 @@ from sockcheck.service.http.guests import with_cors
 from sockcheck.service.http.limits import BodyLimit
 from sockcheck.service.http.methods import head_as_get
 from sockcheck.service.http.problems import ProblemDocument, answer_with_problems, problems
+from sockcheck.service.known import routes as known
 from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page
@@ -23,6 +24,7 @@ ROUTERS = (
     stream.router,
     round.router,
     photos.router,
+    known.router,
     network.router,
     camera.router,
     page.router,

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.http.calls import Calls
+from sockcheck.service.known.drawer import Drawer
 from sockcheck.service.lan.network import Network
 from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.service.settings import Settings
@@ -23,6 +24,7 @@ class Service:
     queue: JudgingQueue
     network: Network
     calls: Calls
+    drawer: Drawer
 
 
 async def _service(request: Request) -> Service:

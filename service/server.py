@@ -20,6 +20,7 @@ from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import StorageError, Store
 from sockcheck.service.http.calls import GRACE_S, Calls
 from sockcheck.service.http.guests import host_named, origin_named
+from sockcheck.service.known.drawer import Drawer
 from sockcheck.service.lan.addresses import EVERYWHERE, listen, url_of
 from sockcheck.service.lan.network import Network, Stop
 from sockcheck.service.live.station import startup_address
@@ -75,7 +76,9 @@ class _Server(uvicorn.Server):
     ) -> None:
         port, album = listener.getsockname()[1], Album()
         network = Network(settings, port, self._accept)
-        self._service = Service(settings, Games(store, album), album, queue, network, Calls())
+        self._service = Service(
+            settings, Games(store, album), album, queue, network, Calls(), Drawer(settings)
+        )
         self._app = create_app(self._service)
         self._url = url_of("127.0.0.1" if settings.host in EVERYWHERE else settings.host, port)
         self._on_ready = on_ready

@@ -27,3 +27,5 @@ class Settings:
     network_address: str | None = None
     allow_origins: tuple[str, ...] = ()
     allow_hosts: tuple[str, ...] = ()
+    known: Path | None = None
+    """The file of known socks, if it is not the one in the data folder."""

@@ -241,6 +241,7 @@ class Station:
             feed.forget_pictures()
         elif frame is not None:
             feed.watcher.players = len(game.setup.players) if game else None
+            feed.watcher.known = self.service.drawer.known
             table = feed.watcher.look(frame, insist=referee is not None and wants_picture(referee))
         if table is not None:
             self._take(feed, table)

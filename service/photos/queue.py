@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from sockcheck.service.http.problems import Problem
+from sockcheck.service.known.drawer import Drawer
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Pairing, Report
 
@@ -18,11 +19,13 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-def judge_photo(photo: Photo, pairing: Pairing = "laid", *, whole_table: bool = False) -> Report:
+def judge_photo(
+    photo: Photo, drawer: Drawer, pairing: Pairing = "laid", *, whole_table: bool = False
+) -> Report:
     """The pipeline's report. It is imported here, as games can be scored while it is still loading."""
     from sockcheck.vision.pipeline import judge_photo
 
-    return judge_photo(photo, pairing, whole_table=whole_table)
+    return judge_photo(photo, pairing, whole_table=whole_table, known=drawer.known)
 
 
 class JudgingQueue:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from sockcheck.service.context import TheService
+from sockcheck.service.context import Service, TheService
 from sockcheck.service.http.limits import UPLOAD_BYTES
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
@@ -81,7 +81,7 @@ async def verify(request: Request, service: TheService, pairing: PairingQuery = 
     """Finds the socks in a photo and judges each pair."""
 
     def judged(upload: Upload) -> str:
-        return json.dumps(_judged(upload, pairing)[1].to_dict(), separators=(",", ":"))
+        return json.dumps(_judged(upload, service, pairing)[1].to_dict(), separators=(",", ":"))
 
     return Response(await with_upload(request, service.queue, judged), media_type="application/json")
 
@@ -92,7 +92,9 @@ async def verify(request: Request, service: TheService, pairing: PairingQuery = 
 async def annotate(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
     """Judges the photo as `/verify` does, and replies with the verdicts drawn on it."""
     return JpegResponse(
-        await with_upload(request, service.queue, lambda upload: annotated_jpeg(*_judged(upload, pairing)))
+        await with_upload(
+            request, service.queue, lambda upload: annotated_jpeg(*_judged(upload, service, pairing))
+        )
     )
 
 
@@ -111,17 +113,17 @@ async def make_bug_report(request: Request, service: TheService, pairing: Pairin
     """A ZIP of the full-size photo, without its metadata, and the report on it."""
 
     def pack(upload: Upload) -> bytes:
-        photo, report = _judged(upload, pairing)
+        photo, report = _judged(upload, service, pairing)
         return bug_report(full_jpeg(photo), report)
 
     return ZipResponse(await with_upload(request, service.queue, pack))
 
 
-def _judged(upload: Upload, in_query: Pairing | None) -> tuple[Photo, Report]:
+def _judged(upload: Upload, service: Service, in_query: Pairing | None) -> tuple[Photo, Report]:
     pairing = upload.fields.get("pairing") or in_query or "laid"
     if pairing not in _PAIRINGS:
         raise Problem(422, "invalid", "pairing: Input should be 'laid' or 'best'.")
     if in_query not in (None, pairing):
         raise Problem(422, "invalid", f"pairing: The address says '{in_query}', but the form '{pairing}'.")
     photo = upload.photo()
-    return photo, judge_photo(photo, pairing)
+    return photo, judge_photo(photo, service.drawer, pairing)

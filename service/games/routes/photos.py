@@ -95,7 +95,7 @@ async def _move_by_player(request: Request, move: Mover, index: int, player_move
 async def _move_by_photo(
     request: Request,
     move: Mover,
-    judged: Callable[[Upload], Snapshot],
+    judged: Callable[[Upload, Service], Snapshot],
     photo_move: _PhotoMove,
     index: int = 0,
 ) -> Response:
@@ -107,7 +107,7 @@ async def _move_by_photo(
     name_at(before.game, index)
     # The grab may end while the photo waits, and it must not then land in the next one.
     move = replace(move, seen=move.seen or Seen(before.version))
-    snapshot = await with_upload(request, service.queue, judged)
+    snapshot = await with_upload(request, service.queue, lambda upload: judged(upload, service))
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
         return photo_move(game, snapshot.report, photo_id)
@@ -115,14 +115,14 @@ async def _move_by_photo(
     return await run_in_threadpool(move, service.album.keeping(game_id, snapshot, seen))
 
 
-def _judged(upload: Upload) -> Snapshot:
+def _judged(upload: Upload, service: Service) -> Snapshot:
     photo = upload.photo()
-    return Snapshot(judge_photo(photo), preview_jpeg(photo), upload.data)
+    return Snapshot(judge_photo(photo, service.drawer), preview_jpeg(photo), upload.data)
 
 
-def _judged_table(upload: Upload) -> Snapshot:
+def _judged_table(upload: Upload, service: Service) -> Snapshot:
     photo = upload.photo()
-    report = judge_photo(photo, whole_table=True)
+    report = judge_photo(photo, service.drawer, whole_table=True)
     return Snapshot(report, preview_jpeg(photo, TABLE_PREVIEW_SIDE_PX), upload.data)
 
 

@@ -14,6 +14,7 @@ import { calibrateScreen } from "./screens/calibrate.js";
 import { cameraScreen } from "./screens/camera.js";
 import { checkScreen } from "./screens/check.js";
 import { homeScreen } from "./screens/home.js";
+import { learnScreen } from "./screens/learn.js";
 import { practiceScreen } from "./screens/practice.js";
 import { rulesScreen } from "./screens/rules.js";
 import { seatsScreen } from "./screens/seats.js";
@@ -39,6 +40,7 @@ const SCREENS = new Map(
     seats: seatsScreen,
     calibrate: calibrateScreen,
     practice: practiceScreen,
+    learn: learnScreen,
     rules: rulesScreen,
     game: gameScreen,
   }),

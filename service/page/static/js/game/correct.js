@@ -1,6 +1,6 @@
 // Looking closely at one pair, and overruling the camera.
 
-import { download } from "../api.js";
+import { attempt, download, request } from "../api.js";
 import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
@@ -9,7 +9,8 @@ import { button, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
-import { state } from "../state.js";
+import { state, update } from "../state.js";
+import { once } from "../taps.js";
 import { t } from "../words.js";
 
 export const laidIn = (spread) => [...spread.pairs, ...spread.singles, ...spread.ignored];
@@ -51,6 +52,27 @@ export function bugReportButton({ photo }) {
   return photo && button("save", t("bug_report"), save, { class: "quiet" });
 }
 
+/** The socks that were learnt from an overrule on this device, by the pair's id and the ruling. */
+const remembered = new Map();
+
+function rememberButton({ id, socks, ruling }, { photo }) {
+  if (!photo || socks.length !== 2 || !["match", "odd"].includes(ruling)) return null;
+  const learnt = remembered.get(id + ruling);
+  const toggle = async () => {
+    const body = { game: state.game.id, photo: photo.id, socks, match: ruling === "match" };
+    if (learnt) await request("DELETE", `/known?${new URLSearchParams(learnt.map((sock) => ["id", sock]))}`);
+    const added = learnt ? [] : (await request("POST", "/known/rulings", body)).added;
+    remembered.set(id + ruling, added.length ? added : null);
+    update();
+  };
+  return button(
+    "look",
+    t(learnt ? "learn.unremember" : "learn.remember"),
+    once(() => attempt(toggle)),
+    { class: "quiet" },
+  );
+}
+
 export function examine(id) {
   const describe = () => {
     const found = findPair(id);
@@ -69,6 +91,7 @@ export function examine(id) {
         row(
           pair.verdict !== "ignored" &&
             button("bin", t("correct.remove"), () => rule("ignored"), { class: "quiet" }),
+          rememberButton(pair, spread),
           bugReportButton(spread),
         ),
       ],

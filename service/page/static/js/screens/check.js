@@ -5,7 +5,9 @@ import { h } from "../dom.js";
 import { busy, saying, sign } from "../parts/art.js";
 import { advice, button, menu, option, photoButton } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
+import { markedPhoto } from "../parts/marked-photo.js";
 import { largePair, smallPair, warningTexts } from "../parts/pair.js";
+import { sortedWash, washText } from "../parts/wash.js";
 import { dropShot, judgePhoto } from "../photos.js";
 import { go, remembered, state, update } from "../state.js";
 import { t } from "../words.js";
@@ -17,8 +19,10 @@ const lastReport = remembered("report", null);
 /** { file, pairing, waiting, shot } for the latest photo. */
 let check = null;
 let samplesTried = 0;
+const findMates = remembered("mates", false);
 
-export function checkPhoto(file, pairing = "laid") {
+export function checkPhoto(file) {
+  const pairing = findMates.get() ? "best" : "laid";
   dropShot(check?.shot);
   const mine = (check = { file, pairing });
   lastReport.set(null);
@@ -43,6 +47,14 @@ function trySample() {
   });
 }
 
+export function matesOption(then = () => {}) {
+  const choose = (on) => {
+    findMates.set(on);
+    then();
+  };
+  return option("checkbox", findMates.get(), choose, t("check.mates"), t("check.mates_note"));
+}
+
 export function photoSources() {
   return h(
     "div.sources",
@@ -62,14 +74,21 @@ export function checkScreen() {
   const report = lastReport.get();
   if (!report)
     return { ...screen, body: [saying(state.problem ? "unsure" : "match", t("check.how")), photoSources()] };
-  const { verdict, pairs, unpaired, warnings } = report;
+  const { verdict, pairs, warnings } = report;
   const odd = pairs.filter((pair) => pair.verdict === "odd").length;
   const said = t(`check.${verdict}`, { count: verdict === "odd_pair" ? odd : pairs.length });
   const enlarge = (pair, index) => () =>
     openDialog(() => ({ title: t("pair.number", { number: index + 1 }), body: largePair(pair, shot) }));
   const saveReport = () =>
     download("sockcheck-bug-report.zip", "POST", `/bug-report?pairing=${pairing}`, file);
-  const findMates = (on) => checkPhoto(file, on ? "best" : "laid");
+  const extras = h(
+    "div.card.extras",
+    matesOption(() => file && checkPhoto(file)),
+    file && button("save", t("bug_report"), saveReport, { class: "quiet" }),
+  );
+  const onward = [h("div.onward", photoSources()), extras];
+  if (report.pairing === "best")
+    return { ...screen, step: shot?.key, said: washText(report), body: [sortedWash(report, shot), onward] };
   return {
     ...screen,
     step: shot?.key,
@@ -89,28 +108,20 @@ export function checkScreen() {
           ),
         h(
           "div.stack",
-          markedPhoto(report, shot),
+          markedPhoto(report, shot, verdictMarks(report)),
           h(
             "div.pairs",
             pairs.map((pair, index) => smallPair(pair, shot, index + 1, enlarge(pair, index))),
           ),
         ),
       ),
-      h("div.onward", photoSources()),
-      file &&
-        h(
-          "div.card.extras",
-          pairs.length + unpaired.length > 0 &&
-            option("checkbox", pairing === "best", findMates, t("check.mates"), t("check.mates_note")),
-          button("save", t("bug_report"), saveReport, { class: "quiet" }),
-        ),
+      onward,
     ],
   };
 }
 
-/** Each sock outlined, and each pair's sign between its socks, on the photo if there is one. */
-function markedPhoto(report, shot) {
-  const { width, height } = report.image;
+/** Each sock outlined, and each pair's sign between its socks. */
+function verdictMarks(report) {
   const sock = (id) => report.socks.find((each) => each.id === id);
   const marks = [...report.pairs, ...report.unpaired.map((id) => ({ socks: [id], verdict: "unsure" }))];
   const outlines = marks.flatMap(({ socks, verdict }) =>
@@ -131,17 +142,5 @@ function markedPhoto(report, shot) {
       height: size,
     });
   });
-  const frame = {
-    viewBox: `0 0 ${width} ${height}`,
-    role: "img",
-    "aria-label": t("check.photo"),
-    style: { "--shape": width / height },
-  };
-  return h(
-    "svg.photo",
-    frame,
-    shot && h("image", { href: shot.key, width, height, preserveAspectRatio: "none" }),
-    outlines,
-    signs,
-  );
+  return [outlines, signs];
 }

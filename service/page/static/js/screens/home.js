@@ -9,7 +9,7 @@ import { askFirst } from "../parts/dialog.js";
 import { connectPhone } from "../parts/phone.js";
 import { address, update } from "../state.js";
 import { listed, t } from "../words.js";
-import { checkPhoto, photoSources } from "./check.js";
+import { checkPhoto, matesOption, photoSources } from "./check.js";
 
 // A phone that was connected before the game began should see it almost at once.
 const LIST_MS = 2000;
@@ -44,10 +44,12 @@ export function homeScreen() {
           h("div.inspect", art("pair-odd"), icon("look")),
           h("h2", t("check.title")),
           photoSources(),
+          matesOption(),
         ),
       ),
       menu(
         button("rules", t("rules.title"), address("rules", null)),
+        button("look", t("learn.title"), address("learn", null)),
         button(art("sock"), t("deck.title"), showDeck),
       ),
     ],

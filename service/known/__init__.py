@@ -1,0 +1,1 @@
+"""The socks that this table has learnt."""

@@ -1,0 +1,136 @@
+"""Learning socks, forgetting them, and checking the box. The models are imported only when needed."""
+
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from sockcheck.service.context import TheService
+from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
+from sockcheck.service.known.documents import (
+    Answer,
+    BoxDocument,
+    KnownDocument,
+    KnownQuestion,
+    KnownSockDocument,
+    Ruling,
+)
+from sockcheck.service.known.drawer import Drawer
+from sockcheck.vision.intake import load
+
+if TYPE_CHECKING:
+    from sockcheck.vision.known.socks import Known, KnownSock
+
+router = APIRouter(prefix="/known", tags=["known socks"], responses=problems(409))
+
+
+class PngResponse(Response):
+    """A cut-out."""
+
+    media_type = "image/png"
+
+
+@router.get("")
+async def get_known(service: TheService) -> KnownDocument:
+    """All that has been learnt."""
+    return _document(service.drawer)
+
+
+@router.post("", responses=problems(415), openapi_extra=PHOTO_BODY)
+async def learn(request: Request, service: TheService) -> KnownDocument:
+    """Learns the pairs of a photo as they are laid. Those in doubt wait in `questions`."""
+
+    def learnt(upload: Upload) -> KnownDocument:
+        from sockcheck.vision.known.learn import lesson_from
+
+        lesson = lesson_from(upload.photo(), service.drawer.known)
+        service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
+        unused = {"unusable": len(lesson.unusable), "warnings": list(lesson.report.warnings)}
+        return _added(service.drawer, lesson.socks).model_copy(update=unused)
+
+    return await with_upload(request, service.queue, learnt)
+
+
+@router.put("/questions/{question_id}", responses=problems(404))
+def answer(question_id: str, body: Answer, service: TheService) -> KnownDocument:
+    """Answers a question on the last photo."""
+    if (question := service.drawer.questions.get(question_id)) is None:
+        raise Problem(404, "question_gone", "That question has been answered, or a newer photo was learnt.")
+    _added(service.drawer, socks := question.answered(body.yes))
+    service.drawer.questions.pop(question_id, None)
+    return _document(service.drawer, socks)
+
+
+@router.post("/rulings", responses=problems(404))
+async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
+    """Learns two socks from a game's photo. Forgetting those `added` takes that back."""
+    snapshot = service.album.get(body.game, body.photo)
+    boxes = [sock.box for sock in snapshot.report.socks if sock.id in body.socks] if snapshot else []
+    if snapshot is None or len(boxes) != 2:
+        raise Problem(404, "photo_gone", "Those socks are in no photo that is still in memory.")
+
+    def remembered() -> KnownDocument:
+        from sockcheck.vision.known.learn import ruling_on
+
+        photo = load(snapshot.original or snapshot.jpeg)
+        return _added(service.drawer, ruling_on(photo, boxes, body.match, service.drawer.known))
+
+    with service.queue.place():
+        return await service.queue.run(remembered)
+
+
+@router.delete("")
+def forget(
+    service: TheService,
+    ids: Annotated[
+        list[str] | None, Query(alias="id", description="Of pairs or socks; by default all.")
+    ] = None,
+) -> KnownDocument:
+    """Forgets pairs, single socks, or everything."""
+    service.drawer.change(
+        lambda known: tuple(one for one in known if ids and not {one.id, one.pair} & {*ids})
+    )
+    return _document(service.drawer)
+
+
+@router.post("/missing", responses=problems(415), openapi_extra=PHOTO_BODY)
+async def check_box(request: Request, service: TheService) -> BoxDocument:
+    """The known socks that a photo of everything does not show."""
+
+    def checked(upload: Upload) -> BoxDocument:
+        from sockcheck.vision.known.missing import missing_from
+
+        missing, strangers = missing_from(upload.photo(), service.drawer.known)
+        return BoxDocument(missing=_socks(missing), strangers=strangers)
+
+    return await with_upload(request, service.queue, checked)
+
+
+@router.get("/socks/{sock_id}.png", response_class=PngResponse, responses=problems(404))
+async def get_cut_out(sock_id: str, service: TheService) -> Response:
+    """A sock that is known, or in question."""
+    asked = (sock for question in service.drawer.questions.values() for sock in question.socks)
+    for sock in (*service.drawer.known, *asked):
+        if sock.id == sock_id:
+            return PngResponse(sock.png)
+    raise Problem(404, "not_found", "No such sock is known.")
+
+
+def _added(drawer: Drawer, socks: "Known") -> KnownDocument:
+    drawer.change(lambda known: known + tuple(sock for sock in socks if sock not in known))
+    return _document(drawer, socks)
+
+
+def _socks(socks: Iterable["KnownSock"]) -> list[KnownSockDocument]:
+    return [
+        KnownSockDocument(id=one.id, pair=one.pair, picture=f"/known/socks/{one.id}.png") for one in socks
+    ]
+
+
+def _document(drawer: Drawer, added: Collection["KnownSock"] = ()) -> KnownDocument:
+    questions = []
+    for name, question in list(drawer.questions.items()):
+        like = [sock for sock in drawer.known if sock.pair == question.like][:2]
+        questions.append(KnownQuestion(id=name, kind=question.kind, socks=_socks([*like, *question.socks])))
+    return KnownDocument(socks=_socks(drawer.known), questions=questions, added=[sock.id for sock in added])

@@ -1,0 +1,72 @@
+"""Known socks and the wash, on the page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.device import open_game, skip_reveal
+from tests.service.photos import photo_of
+
+
+@pytest.fixture
+def known(service):
+    """Gives the pairs that the service knows, and forgets them afterwards."""
+    service.wait_for_models()
+    yield lambda: {sock["pair"] for sock in service.http.get("/known").json()["socks"]}
+    service.http.delete("/known")
+
+
+def choose(device, label, jpeg):
+    file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+    device.page.get_by_label(label).set_input_files(file)
+
+
+def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, service):
+    phone = device("phone", service.url)
+    phone.tap("Learn our socks")
+    choose(phone, "Learn from a photo", photo_of("mmo"))
+    phone.reads("This pair looks odd to me.")
+    phone.inspect("learn-question")
+    phone.tap("Different")
+    expect(phone.page.locator(".known li")).to_have_count(2)
+    assert {
+        sock["known"] for sock in service.http.post("/verify", content=photo_of("mm")).json()["socks"]
+    } == known()
+    choose(phone, "Is the box complete?", photo_of("m1"))
+    phone.reads("I cannot see this sock.")
+    phone.inspect("learn-box")
+    phone.tap("Forget pair 1", "Yes, forget it")
+    expect(phone.page.locator(".known li")).to_have_count(1)
+    phone.tap("Forget them all", "Yes, forget it")
+    expect(phone.page.locator(".known li")).to_have_count(0)
+    phone.reads("Lay your socks out")
+    assert known() == set()
+
+
+def test_an_overrule_is_remembered_and_taken_back(known, device, service):
+    def verdict():
+        return service.http.post("/verify", content=photo_of("o")).json()["verdict"]
+
+    path = service.new_game()
+    service.http.put(f"{path}/round/grabber", json={"grabber": "A"})
+    service.http.post(f"{path}/round/players/0/photo", content=photo_of("o"))
+    phone = open_game(device, service, path, "phone")
+    skip_reveal(phone)
+    phone.tap("Pair 1: They do not match.", "Same", "Pair 1: They match!", "Remember this")
+    phone.reads("Forget it again")
+    assert verdict() == "all_match"
+    phone.page.wait_for_timeout(600)
+    phone.tap("Forget it again")
+    phone.reads("Remember this")
+    assert (verdict(), known()) == ("odd_pair", set())
+
+
+def test_a_wash_gives_mates_one_number_and_the_choice_is_remembered(known, device, service):
+    phone = device("phone", service.url)
+    phone.page.get_by_label("Find each sock's mate").check()
+    phone.page.reload()
+    phone.send_photo(photo_of("mom"))
+    phone.reads("Pairs: 2. Socks left over: 2.")
+    expect(phone.page.locator(".leftovers canvas")).to_have_count(2)
+    phone.page.locator(".mate[data-pair='2'] circle").first.click(force=True)
+    expect(phone.page.locator(".mate.lit text")).to_have_text(["2", "2"])
+    phone.inspect("wash")
