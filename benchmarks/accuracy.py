@@ -67,18 +67,19 @@ def main() -> None:
     add("--spoilt", nargs="*", choices=list(SPOILT), help="again, spoilt in these ways or all")
     add("--limits", action="store_true", help="again, ever smaller, dimmer and more blurred")
     add("--data", type=Path, default=Path("../shared"), help="the root of the folders in training/data.json")
+    add("--known", type=Path, help="a file from `sockcheck learn`")
     add("--photos", type=int, help="at most so many photos of each set")
     asked = parser.parse_args()
     ways = {} if asked.spoilt is None else {name: SPOILT[name] for name in asked.spoilt or SPOILT}
     print("|", " | ".join((*COLUMNS, "firm but not laid", "with a hand", "Brier")), "|")
     for name, whole in (one for given in asked.sets for one in _sets(given, asked.data)):
         chosen = list(islice(whole, asked.photos))
-        total = tally(chosen)
+        total = tally(chosen, asked.known)
         _row(name, total)
         for kind, counts in sorted(total.kinds.items()) if asked.kinds else ():
             print(f"| - {kind} | | | {_pairs(counts)} |")
         for way, spoil in (ways | (LIMITS if asked.limits else {})).items():
-            _row(f"{name}, {way}", tally(map(spoil, chosen)))
+            _row(f"{name}, {way}", tally(map(spoil, chosen), asked.known))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -63,9 +64,9 @@ class Tally:
         return float(np.mean(self.squared_errors)) if self.squared_errors else float("nan")
 
 
-def tally(photos: Iterable[Labelled]) -> Tally:
+def tally(photos: Iterable[Labelled], known: Path | None = None) -> Tally:
     """Judge every photo."""
     total = Tally()
     for one in photos:
-        total.add(one, verify(one.photo))
+        total.add(one, verify(one.photo, known=known))
     return total

@@ -1,4 +1,4 @@
-"""Every figure on the camera and its calibration, in about six minutes on two cores.
+"""Every figure on the camera and its calibration.
 
 python -m benchmarks.camera
 
@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 # These count and do not time, so they may share the machine. The longest comes first.
 UNTIMED = ("rounds", "memory", "plane")
-TIMED = ("cost", "wait")
+TIMED = ("cost", "wait", "browser")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 

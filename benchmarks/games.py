@@ -77,8 +77,8 @@ class Seat:
         return Count(len(self.shot.pairs) - odd, odd)
 
 
-def judged(shot: Shot) -> Seat:
-    report = verify(shot.picture)
+def judged(shot: Shot, known: Path | None = None) -> Seat:
+    report = verify(shot.picture, known=known)
     spread, laid_as = photo_spread(report), identify(np.array(shot.boxes), report)
     truths = {
         laid.id: pair.change is None

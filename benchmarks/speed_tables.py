@@ -17,8 +17,8 @@ SENSOR_NOISE = 3
 """Levels of 255. Without noise the JPEG would be far smaller, and quicker to decode, than a phone's."""
 
 
-def table_photo(pairs: int, folder: Path) -> Path:
-    """Write a photo of `pairs` pairs that fill the frame, every fourth one odd."""
+def table_photo(pairs: int, folder: Path, odd: bool = True) -> Path:
+    """Write a photo of `pairs` pairs that fill the frame, every fourth one `odd`."""
     chance = np.random.default_rng(pairs)
     columns = math.ceil(math.sqrt(pairs * 1.2))
     cell = np.array(SIZE) // (columns, math.ceil(pairs / columns))
@@ -27,7 +27,7 @@ def table_photo(pairs: int, folder: Path) -> Path:
     table = Image.fromarray(cv2.resize(surface.astype(np.uint8), SIZE))
     for pair in range(pairs):
         centre = cell * (pair % columns + 0.5, pair // columns + 0.5)
-        for side, design in ((-1, pair), (1, pair ^ 1 if pair % 4 == 1 else pair)):
+        for side, design in ((-1, pair), (1, pair ^ 1 if odd and pair % 4 == 1 else pair)):
             upright = Image.fromarray(socks[design % len(socks)])
             sock = upright.rotate(chance.uniform(-6, 6), Image.Resampling.BICUBIC, expand=True)
             left, top = centre + np.subtract((side * upright.width, 0), sock.size) / 2
