@@ -36,7 +36,7 @@ from training.validation import Truth, fits, scenes
 Row = tuple[Question, NamedTuple, bool]
 
 FOUND, WELL_OUTLINED = 0.5, 0.75
-"""The overlap with a true sock that makes a thing that sock, and makes it intact if little of it is hidden."""
+"""The overlap with a true sock that makes a thing that sock, and makes it intact if little is hidden."""
 ODD_SHARE = 1 / 3
 """The share of laid pairs that the scores take to be odd. In the validation set it is a half."""
 RIDGE = 0.1

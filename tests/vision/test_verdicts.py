@@ -70,7 +70,7 @@ def test_smooth_cloth_in_bright_colours_is_not_judged_as_cardboard():
     socks = (PRINT_LIKE, PRINT_LIKE), (PRINT_LIKE, replace(PRINT_LIKE, toe=GREEN))
     reports = [verify(photo_of(pairs_of(*socks, seed=seed))) for seed in range(0, 40, 10)]
     twins, changed = zip(*map(verdicts, reports), strict=True)
-    # As cardboard, the twins would be odd for their wrinkles. One is rolled so far that its heel hardly shows.
+    # As cardboard, the twins would be odd for their wrinkles. One is rolled until its heel hardly shows.
     assert "odd" not in twins and twins.count("match") >= 3
     assert set(changed) == {"odd"}
     assert {report.pairs[1].differences[0].where for report in reports} == {"toe"}
