@@ -106,12 +106,12 @@ class Comparisons:
     def as_tiles(self, couple: Couple) -> AsTiles:
         """The measures if they are cardboard."""
         seen = again = self._overlaid(*couple)
+        missing = self._missing(couple)
         if WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
             again = compare(seen.first, seen.second, seen.overlay)
-            # A fit that leaves a doubt may only have squeezed one print towards the other.
-            again = again if again.oddness < WORTH_A_REFIT[0] else seen
+            # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
+            again = again if again.oddness < WORTH_A_REFIT[0] or missing > 0.5 else seen
         first, second = (_bounded(models().calibrated("comparer", one.oddness)) for one in (seen, again))
-        missing = self._missing(couple)
         return AsTiles(first, max(first - second, 0), min(first, second) * missing, missing)
 
     def as_cloth(self, couple: Couple) -> AsCloth:
