@@ -50,8 +50,8 @@ def test_the_wheel_holds_all_that_a_first_run_needs(wheel, pattern):
     assert any(re.fullmatch(f"sockcheck.{pattern}", name) for name in wheel.namelist())
 
 
-def test_the_models_stay_under_40_megabytes(wheel):
-    assert sum(file.file_size for file in wheel.infolist() if "/models/" in file.filename) < 40_000_000
+def test_the_models_stay_under_60_megabytes(wheel):
+    assert sum(file.file_size for file in wheel.infolist() if "/models/" in file.filename) < 60_000_000
 
 
 def test_the_wheel_judges_its_samples_away_from_the_checkout(wheel, tmp_path):

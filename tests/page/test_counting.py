@@ -31,7 +31,7 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
     assert saving.value.path().read_bytes() == deck_pdf(1, "hard", "letter", Style("cards", backs=False))
     phone.tap("Close", "DE, Deutsch")
     phone.tap("Keine Socken? Druckt welche")
-    for tick in phone.page.get_by_role("checkbox").all():
+    for tick in phone.page.locator("dialog").get_by_role("checkbox").all():
         tick.click()
     with phone.page.expect_download() as saving:
         phone.tap("Leicht")

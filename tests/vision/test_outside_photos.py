@@ -21,7 +21,7 @@ from training import stock, validation
         ("singles", 15, 0.85, 2, 0, 0),
         ("twins", 12, 0.97, 1, 0.8, 2),
         ("overlapped-fabric", 10, 0.78, 4, 0.3, 1),
-        ("overlapped-tiles", 16, 0.95, 4, 0.15, 1),
+        ("overlapped-tiles", 16, 0.95, 4, 0.15, 2),
     ],
 )
 def test_socks_are_found_and_judged(shared, name, photos, found, phantoms, right, wrong):

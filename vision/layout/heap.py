@@ -121,13 +121,22 @@ def _away_from(piles: Sequence[Region], socks: Sequence[FoundSock], length: floa
 
 
 def heaps_among(
-    socks: list[FoundSock], between: Array, piles: list[Region], middle: Array | None, scattered: bool
+    socks: list[FoundSock],
+    between: Array,
+    piles: list[Region],
+    stacks: list[Region],
+    middle: Array | None,
+    scattered: bool,
 ) -> Heaps:
-    """The `piles` with what slid off them and, if socks may be `scattered`, the scatter."""
+    """The `piles` with what slid off them and, if socks may be `scattered`, the scatter, `stacks` and all."""
     length, odds = usual_length(socks), laid_odds(socks, between)
     away, regions = _away_from(piles, socks, length), list(piles)
     taken, doubt = away < TOUCHING, bool(piles) and _like_a_row(_hull(piles), length)
-    members = max(_clusters_of((odds < 0) & ~taken, between), key=len, default=np.zeros(0, int))
+    links = between
+    for stack in stacks:
+        to_stack = _away_from([stack], socks, length)
+        links = np.minimum(links, np.maximum.outer(to_stack, to_stack))
+    members = max(_clusters_of((odds < 0) & ~taken, links), key=len, default=np.zeros(0, int))
     scatter = [socks[index] for index in members]
     others = [sock for sock, gone in zip(socks, taken, strict=True) if not gone and sock not in scatter]
     # There is one heap, so with a pile elsewhere these are a player's untidy pairs.

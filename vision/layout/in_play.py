@@ -62,16 +62,15 @@ def sort_out(
     held = [one for one in scene.scraps if any(gap(one, hand) < TOUCHING * length for hand in scene.hands)]
     socks = [sock for sock in (*scene.socks, *held) if wanted(sock)]
     between = gaps(socks)
+    small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
     if laundry or not socks:
         heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:
-        heaps = heaps_among(socks, between, piles, middle, scattered=not len(regions))
+        heaps = heaps_among(socks, between, piles, small, middle, scattered=not len(regions))
     stacks = [
         pile
-        for pile in scene.heaps
-        if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]
-        and wanted(pile)
-        and all(gap(pile, heap) > STRAY_GAPS[0] * length for heap in heaps.regions)
+        for pile in small
+        if wanted(pile) and all(gap(pile, heap) > STRAY_GAPS[0] * length for heap in heaps.regions)
     ]
     laid = np.flatnonzero(~heaps.taken).tolist()
     across, down = np.ptp([socks[index].centre for index in laid], 0) if laid else (0, 0)
