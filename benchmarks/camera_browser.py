@@ -19,7 +19,7 @@ from tests.service.running import Service, running
 from training.video.film import Film, random_rounds
 from training.video.stream import MjpegCamera, as_jpeg, fake_camera_flags
 
-RATE, ROUNDS, REST_SECONDS = 10, 3, 4.0
+RATE, ROUNDS, REST_SECONDS = 10, 2, 3.0
 MOST_RATIO = 1.5
 NOTE_START = """const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = (wish) => ((window.asked = Date.now() / 1000), ask(wish));"""
