@@ -28,7 +28,7 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
     phone.inspect("deck")
     with phone.page.expect_download() as saving:
         phone.tap("Hard")
-    assert saving.value.path().read_bytes() == deck_pdf(1, "hard", "letter", Style("cards", backs=False))
+    assert saving.value.path().read_bytes() == deck_pdf(1, "hard", "letter", Style("socks", backs=False))
     phone.tap("Close", "DE, Deutsch")
     phone.tap("Keine Socken? Druckt welche")
     for tick in phone.page.locator("dialog").get_by_role("checkbox").all():
@@ -36,7 +36,7 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
     with phone.page.expect_download() as saving:
         phone.tap("Leicht")
     assert saving.value.path().read_bytes() == deck_pdf(
-        1, "easy", "letter", Style("socks", "light", True, True, "de")
+        1, "easy", "letter", Style("cards", "light", True, True, "de")
     )
 
 

@@ -13,14 +13,14 @@ const PAPERS = [
 ];
 const paper = remembered("paper", /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4");
 
-/** What each tick asks for, and what its absence does. The quickest to cut out comes ticked. */
+/** What each tick asks for, and what its absence does. Cards come unticked, as they are missed more often. */
 const CHOICES = {
   cut: ["cards", "socks"],
   small: [true, false],
   backs: [false, true],
   ink: ["light", "full"],
 };
-const ticks = remembered("deck", { cut: true, small: false, backs: true, ink: false });
+const ticks = remembered("deck", { cut: false, small: false, backs: true, ink: false });
 
 export function showDeck() {
   const level = (name, other) => {
