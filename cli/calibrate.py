@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sockcheck.cli.options import ProfilesFolder
 from sockcheck.cli.output import fail, say, show
 
 if TYPE_CHECKING:
@@ -52,9 +53,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the profile here, not in the data folder.")
     ] = None,
-    data_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where profiles are kept, if not in your data folder.")
-    ] = None,
+    data_dir: ProfilesFolder = None,
 ) -> None:
     """Save a profile: seats from --players or --seat; plane, scale and colour from the printed sheet.
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sockcheck.cli.options import KnownFile
+from sockcheck.cli.options import KnownFile, ProfilesFolder
 from sockcheck.cli.output import fail, say, show_styled
 
 if TYPE_CHECKING:
@@ -30,9 +30,7 @@ def command(
     profile: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Use this profile, not the one saved for the camera.")
     ] = None,
-    data_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where profiles are kept, if not in your data folder.")
-    ] = None,
+    data_dir: ProfilesFolder = None,
     known: KnownFile = None,
 ) -> None:
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
