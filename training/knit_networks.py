@@ -4,13 +4,12 @@ One describes each cell of a straightened sock. The other looks for each cell's 
 sock, anywhere across it and about as far along, and weighs what it could not find.
 """
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sockcheck.vision.compare.strip import ACROSS, ALONG
-from training.layers import conv
+from training.layers import conv, resnet18
 
 CELL = 8
 ROWS, COLUMNS = ALONG // CELL, ACROSS // CELL
@@ -32,9 +31,7 @@ class Describer(nn.Module):
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
-        resnet = timm.create_model("resnet18.a1_in1k", pretrained=pretrained)
-        stem = [getattr(resnet, name) for name in ("conv1", "bn1", "act1", "maxpool", "layer1")]
-        self.stem = nn.Sequential(*stem).requires_grad_(False)
+        self.stem, resnet = resnet18(pretrained)
         self.stage: nn.Module = resnet.get_submodule("layer2")
         self.colour = nn.Sequential(conv(8, 16, stride=2), conv(16, 32, stride=2), conv(32, 48, stride=2))
         self.join = conv(128 + 48, 96, 1)

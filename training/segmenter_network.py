@@ -1,11 +1,10 @@
 """The network that finds socks, hands and heaps."""
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from training.layers import conv
+from training.layers import conv, resnet18
 
 
 class Segmenter(nn.Module):
@@ -13,10 +12,7 @@ class Segmenter(nn.Module):
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
-        resnet = timm.create_model("resnet18.a1_in1k", pretrained=pretrained)
-        stem = [getattr(resnet, name) for name in ("conv1", "bn1", "act1", "maxpool", "layer1")]
-        # The first stage stays as photographs made it, which carries over from renders to real cloth.
-        self.stem = nn.Sequential(*stem).requires_grad_(False)
+        self.stem, resnet = resnet18(pretrained)
         self.stages = nn.ModuleList(getattr(resnet, name) for name in ("layer2", "layer3"))
         self.into16, self.into8, self.into4 = conv(256, 128, 1), conv(128, 64, 1), conv(64, 32, 1)
         self.colour = conv(3, 32, 4, 4)
