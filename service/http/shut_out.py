@@ -10,6 +10,7 @@ _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>sockcheck</title>
+<link rel="icon" href="data:,">
 <body style="font: 1.2rem system-ui; max-width: 30rem; margin: 2rem auto; padding: 1rem; background: #a9defa">
 <h1>sockcheck</h1>
 <p>On the computer, tap “Connect a phone”, and scan the code with this phone's camera.

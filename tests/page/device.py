@@ -40,7 +40,7 @@ class Device:
         else:
             self.page.add_init_script(SKIP_RESTS)
         self.page.set_default_timeout(PATIENCE_S * 1000 / 2)
-        self.errors = []
+        self.errors, self.forgiven = [], ()
         self.hosts = set()
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -53,12 +53,13 @@ class Device:
 
     def close(self):
         self.page.context.close()
-        assert not self.errors, self.errors
+        errors = [error for error in self.errors if not error.startswith(self.forgiven)]
+        assert not errors, errors
         assert self.hosts == {self.host}, self.hosts
 
     def forgive_failed_requests(self):
-        """The browser itself logs each request that fails. For tests that make one fail."""
-        self.errors[:] = [error for error in self.errors if not error.startswith("Failed to load resource")]
+        """The browser itself logs each request that fails, some time later. For tests that make one fail."""
+        self.forgiven = "Failed to load resource"
 
     def hold(self, pattern):
         """Keeps the next such request from leaving. Gives a function that waits for its route."""
