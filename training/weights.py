@@ -83,5 +83,7 @@ def load_onnx(model: nn.Module, path: Path) -> None:
         if node.op_type in ("Conv", "Gemm"):
             for kind, name in zip(("weight", "bias"), node.input[1:], strict=True):
                 state[f"{_module_name(node.name)}.{kind}"] = values[name]
-    if strays := model.load_state_dict(state, strict=False).unexpected_keys:
+    # A file may also hold a frozen part that is never trained, such as DINOv2 before the gist's head.
+    own = {name: value for name, value in state.items() if hasattr(model, name.partition(".")[0])}
+    if strays := model.load_state_dict(own or state, strict=False).unexpected_keys:
         raise ValueError(f"{path} is another network: it has {', '.join(strays)}.")
