@@ -50,12 +50,10 @@ class Newest:
         self._frame: Frame | None = None
         self._arrived = threading.Condition()
 
-    def put(self, frame: Frame) -> bool:
-        """Whether the one before it was never taken."""
+    def put(self, frame: Frame) -> None:
         with self._arrived:
-            unread, self._frame = self._frame, frame
+            self._frame = frame
             self._arrived.notify()
-        return unread is not None
 
     def take(self) -> Frame | None:
         """The frame, or None if none comes soon."""

@@ -1,5 +1,6 @@
 """A browser as the camera: it sends its frames, of which only the newest is kept, and only in memory."""
 
+import threading
 import time
 
 import cv2
@@ -39,7 +40,7 @@ class BrowserCamera:
         self._status: Status = "connecting"
         self._heard = time.monotonic()
         self._interval = BUSY_INTERVAL
-        self._newest = Newest()
+        self._newest, self._looked = Newest(), threading.Event()
 
     @property
     def status(self) -> Status:
@@ -54,14 +55,18 @@ class BrowserCamera:
         arrival = time.monotonic()
         pixels = cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR)
         self._sender, self._heard, self._status = sender, arrival, "live"
-        # While the table is being judged, frames only take the processor from that.
-        if self._newest.put(Frame(np.asarray(pixels, np.uint8), arrival)):
+        self._looked.clear()
+        self._newest.put(Frame(np.asarray(pixels, np.uint8), arrival))
+        # This very frame may show the first motion. If the look takes long, the table is being judged, and
+        # more frames would only take the processor from that.
+        if not self._looked.wait(BUSY_INTERVAL):
             return IDLE_INTERVAL
         return STILL_INTERVAL if self._interval >= IDLE_INTERVAL else self._interval
 
     def read(self, interval: float) -> Frame | None:
         """The newest frame not yet given, or None if none comes soon."""
         self._interval = interval
+        self._looked.set()
         return self._newest.take()
 
     def close(self) -> None:

@@ -42,6 +42,14 @@ def test_only_jpegs_are_frames_and_only_from_the_one_sender(service):
     assert http.post("/camera/frames?sender=tablet", content=jpeg).status_code == 200
 
 
+def test_the_first_frame_that_shows_motion_is_answered_with_a_quick_pace(service):
+    table = np.full((360, 640, 3), 128, np.uint8)
+    service.http.put("/camera", json={"source": "browser", "sender": "phone"})
+    show_until(service, table, lambda state: state["interval"] == 1)
+    table[100:, 300:380] = 20
+    assert service.http.post("/camera/frames?sender=phone", content=as_jpeg(table)).json()["interval"] < 0.5
+
+
 def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_scores_it_again(tmp_path):
     picture = lay(Tabletop(6, 2, SIZE), "=====", "==", monster=0)
     with running(tmp_path) as service:
