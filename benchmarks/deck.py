@@ -61,7 +61,8 @@ def cut_socks(rng: Rng, seed: int, level: Level, style: Style) -> list[tuple[Spr
         backs = [np.roll(back[:, ::-1], tuple(slip.round().astype(int)), (0, 1)) for back in backs]
         for placed in sheet:
             outline = (_wobbly(rng, placed.tile.outline) + placed.at) * PIXELS_PER_MM
-            socks.append(tuple(_cut(side, outline) for side in (front, *backs)))
+            sock = (placed.tile.bleed + placed.at) * PIXELS_PER_MM if style.cut == "cards" else None
+            socks.append(tuple(_cut(side, outline, sock) for side in (front, *backs)))
     return socks[:-1]
 
 
@@ -78,12 +79,19 @@ def _wobbly(rng: Rng, outline: Array) -> Array:
     return outline + waves * WOBBLE_MM / 3
 
 
-def _cut(page: Array, outline: Array) -> Sprite:
+def _filled(page: Array, outline: Array) -> Array:
     alpha = np.zeros(page.shape[:2], np.uint8)
-    cv2.fillPoly(alpha, [(outline * 16).astype(np.int32)], 255, cv2.LINE_AA, shift=4)
+    return cv2.fillPoly(alpha, [(outline * 16).astype(np.int32)], 255, cv2.LINE_AA, shift=4)
+
+
+def _cut(page: Array, outline: Array, sock: Array | None) -> Sprite:
+    """What is to be found on a card is the `sock` printed there."""
+    alpha = _filled(page, outline)
     left, top, width, height = cv2.boundingRect(alpha)
     window = np.s_[top : top + height, left : left + width]
-    return cut_out(np.dstack([page[window], alpha[window]]))
+    tile = cut_out(np.dstack([page[window], alpha[window]]))
+    printed = None if sock is None else np.pad(_filled(page, sock)[window], 2) / np.float32(255)
+    return replace(tile, printed=printed)
 
 
 def five_pairs(rng: Rng, level: Level, designs: int) -> Iterator[tuple[int, int]]:
