@@ -9,6 +9,7 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,15 +24,16 @@ from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.maps import at
 from sockcheck.vision.find.material import makes
 from sockcheck.vision.find.pieces import Piece, joined, kinship, pieces_in
-from sockcheck.vision.find.scene import Region, usual_length
+from sockcheck.vision.find.scene import FoundSock, Region, usual_length
 from sockcheck.vision.find.search import best_sight, first_looks
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import load
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, models
 from sockcheck.vision.models.regression import Question, Regression
 from sockcheck.vision.verdict.doubts import MOST_HIDDEN
+from sockcheck.vision.verdict.mates import TRIES, as_mates, rough_distances
 from training import stock
-from training.validation import Truth, fits, scenes
+from training.validation import Truth, fits, scenes, washes
 
 Row = tuple[Question, NamedTuple, bool]
 
@@ -39,6 +41,8 @@ FOUND, WELL_OUTLINED = 0.5, 0.75
 """The overlap with a true sock that makes a thing that sock, and makes it intact if little is hidden."""
 ODD_SHARE = 1 / 3
 """The share of laid pairs that the scores take to be odd. In the validation set it is a half."""
+SPARSE = 8
+"""One in so many other scenes joins the washes, as mates are also sought among tiles and clutter."""
 RIDGE = 0.1
 """The price of a weight of one for a measure of unit spread."""
 
@@ -67,6 +71,12 @@ def kinships(truth: Truth) -> Iterator[Row]:
     yield from rows
 
 
+def _numbered(truth: Truth, socks: Sequence[FoundSock]) -> dict[int, int]:
+    """The true number of each found sock that has one, by its index."""
+    overlaps = (fits(truth, sock.outline) for sock in socks)
+    return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > FOUND}
+
+
 def beliefs(truth: Truth) -> Iterator[Row]:
     """All that the first looks and the last one take for socks."""
     photo = load(truth.picture)
@@ -81,17 +91,37 @@ def beliefs(truth: Truth) -> Iterator[Row]:
                 yield "intact", one.traits, bool(alone and whole)
 
 
+def washed_beliefs(truth: Truth) -> Iterator[Row]:
+    """The same in a wash."""
+    photo = load(truth.picture)
+    for sight in (*first_looks(photo, thorough=False, wash=True), best_sight(photo, wash=True)):
+        for one in sight.candidates:
+            yield "washed sock", one.traits, bool(fits(truth, one.sock.outline).max() > FOUND)
+
+
+def mates(truth: Truth) -> Iterator[Row]:
+    """In a wash, each sock with those most like it; elsewhere the laid pairs of cloth, look-alikes or not."""
+    photo = load(truth.picture)
+    scene = best_sight(photo, wash=True).scene()
+    numbers = _numbered(truth, scene.socks)
+    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
+    nearest = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
+    for a, b in combinations(numbers, 2):
+        pair = numbers[a] // 2 == numbers[b] // 2 and numbers[a] != numbers[b]
+        if (b in nearest[a] or a in nearest[b]) if truth.kind == "wash" else pair:
+            yield "mates", as_mates(compared, (a, b)), pair and not truth.changes[numbers[a] // 2]
+
+
 def comparisons(truth: Truth) -> Iterator[Row]:
     """The material of each sock that is found, and the evidence on each pair, given its true material."""
     if not truth.outlines:
         return
     photo = load(truth.picture)
-    sight, found = best_sight(photo), {}
+    sight = best_sight(photo)
     socks = [one.sock for one in sight.believed]
-    for index, (sock, make) in enumerate(zip(socks, makes(socks), strict=True)):
-        if (overlaps := fits(truth, sock.outline)).max() > FOUND:
-            found[int(overlaps.argmax())] = index
-            yield "cloth", make, truth.fabric[overlaps.argmax()]
+    found, made = {number: index for index, number in _numbered(truth, socks).items()}, makes(socks)
+    for number, index in found.items():
+        yield "cloth", made[index], truth.fabric[number]
     scene = sight.scene()
     compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
     for pair, change in enumerate(truth.changes):
@@ -152,8 +182,16 @@ def main() -> None:
     os.environ["SOCKCHECK_MODELS"] = str(args.models)
     photos = stock.load_stock(args.data, "validation")
     truths = [truth for kind in stock.MANIFEST["scenes"] for truth in scenes(photos, "validation", kind)]
-    for ask in (kinships, beliefs, comparisons):
-        refit([row for truth in truths for row in ask(truth)], args.models)
+    washed = [*washes(photos, "validation")]
+    tidy = [truth for truth in truths if truth.kind == "cloth"][: len(washed)]
+    for ask, own in (
+        (kinships, truths),
+        (beliefs, truths),
+        (comparisons, truths),
+        (washed_beliefs, washed + truths[::SPARSE]),
+        (mates, washed + tidy),
+    ):
+        refit([row for truth in own for row in ask(truth)], args.models)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -13,20 +15,21 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sockcheck.deck.designs import designs
-from sockcheck.deck.pictures import picture, sock_pictures
+from sockcheck.deck.pictures import picture
 from sockcheck.deck.sock import sock_tile
+from sockcheck.deck.style import Ink
 from training import weights
 from training.dino import PATCH
 from training.fit import Pool, Run, fit
 from training.gist_network import GIST, Digest, Gist, Stages
 from training.scenes.noise import Array, Rng, grid, pick
-from training.scenes.patches import Handful, close_up, handful, patch
+from training.scenes.patches import Handful, close_up, handful, patch, wash
 from training.scenes.sprite import cut_out
 from training.scenes.stage import HAND, HEAP, Stage
 from training.segmenter_network import Segmenter
 from training.stock import Stock, load_stock
 
-PATCHES, CLOSE_UPS = (256, 2, 2), (128, 4, 4)
+PATCHES, CLOSE_UPS, WASHES = (256, 1, 2), (128, 2, 2), (256, 1, 2)
 """The side of each kind of scene, and how many new and old ones a batch holds."""
 POOL, NEEDS = 900, (0.002, 0.04)
 """Scenes that are kept, and the least and the most of their pixels that count as blunders."""
@@ -41,6 +44,8 @@ VOTE_UNIT = 32.0
 HIDDEN = 0.05, 0.15
 """A sock goes from whole to partly hidden over these shares, so that even odds mean a tenth."""
 CALIBRATION_SCENES = 64
+TIDY_WASHES = 0.12
+"""The share of washes that are scenes of a game, since mates are also sought among tiles and laid socks."""
 MODES = (1, 0), (1, 0), (1, 1), (1, 1), (1, 1), (1, 1), (0, 1)
 """Whether a scene gets the network's own third stage, and the gist. With both always, it would go by the
 first, which is enough for drawn socks."""
@@ -92,11 +97,14 @@ def _example(rng: Rng, seen: Seen) -> tuple[Array, ...]:
 
 
 class Scenes:
-    """Endless new scenes of both kinds."""
+    """Endless new scenes of each kind."""
 
     def __init__(self, rng: Rng, stock: Stock) -> None:
-        self._deck = [cut_out(tile) for seed in range(4) for tile in sock_pictures(seed, "easy", 116)]
-        self._deck += [cut_out(picture(sock_tile(one, "light"), 116)) for one in designs(0, "easy")]
+        self._deck = [
+            cut_out(picture(sock_tile(design, ink), 116))
+            for seed, ink in product(range(4), get_args(Ink))
+            for design in designs(seed, "easy")
+        ]
         self._rng, self._stock, self._handfuls = rng, stock, deque[Handful](maxlen=HANDFULS)
 
     def _handful(self) -> Handful:
@@ -109,21 +117,30 @@ class Scenes:
         """A corner of a table."""
         return patch(self._rng, PATCHES[0], self._stock, self._handful())
 
+    def wash(self) -> Stage:
+        """A part of a bed."""
+        if self._rng.random() < TIDY_WASHES:
+            return self.patch()
+        hands = [self._handful() for _ in range(3)] + [*self._handfuls]
+        socks = [sock for hand in hands if hand.fabric for sock in hand.socks]
+        return wash(self._rng, WASHES[0], self._stock, socks) if socks else self.wash()
+
     def close_up(self) -> Stage:
         """One pair, one sock or one other thing."""
         return close_up(self._rng, CLOSE_UPS[0], self._stock, self._handful())
 
 
-def _losses(model: nn.ModuleList, rng: Rng, pool: Pool[Seen], new: int, old: int) -> dict[str, Tensor]:
+def _losses(
+    model: nn.ModuleList, rng: Rng, pool: Pool[Seen], new: int, old: int, wash: float = 0
+) -> dict[str, Tensor]:
     columns = zip(*(_example(rng, seen) for seen in pool.draw(new, old)), strict=True)
     pictures, stages, modes, fine_truth, coarse_truth, fabric = (
         torch.from_numpy(np.stack(column)) for column in columns
     )
     (segmenter, gist), (own, given) = model, modes.T[..., None, None, None]
     digested = gist["digest"](stages.permute(0, 3, 1, 2).float()) * given
-    fine, coarse = (
-        maps.float().contiguous() for maps in segmenter(pictures.permute(0, 3, 1, 2), digested, own)
-    )
+    answer = segmenter(pictures.permute(0, 3, 1, 2), digested, torch.full_like(own, wash), own)
+    fine, coarse = (maps.float().contiguous() for maps in answer)
     classes, core, beneath, hidden, weight = fine_truth.unbind(1)
     right = ((fine[:, 0] >= fine[:, :4].amax(1)) == (classes == 0)) & ((fine[:, 4] > 0) == (core > 0))
     pool.mark((1 - F.max_pool2d(right.float(), 3, 2).mean((1, 2))).tolist())
@@ -162,10 +179,13 @@ def train(run: Run) -> None:
 
     wide = Pool(rng, lambda: seen(scenes.patch), POOL, NEEDS)
     close = Pool(rng, lambda: seen(scenes.close_up), POOL * 2, NEEDS)
+    washes = Pool(rng, lambda: seen(scenes.wash), POOL, NEEDS)
 
     def losses() -> dict[str, Tensor]:
         first, second = _losses(model, rng, wide, *PATCHES[1:]), _losses(model, rng, close, *CLOSE_UPS[1:])
-        return {name: first[name] * 0.6 + second[name] * 0.4 for name in first}
+        third = _losses(model, rng, washes, *WASHES[1:], wash=1)
+        # A wash's losses are several times larger.
+        return {name: first[name] * 0.5 + second[name] * 0.3 + third[name] * 0.2 for name in first}
 
     fit(model, losses, run)
 
@@ -174,15 +194,19 @@ class _Calibration(CalibrationDataReader):  # type: ignore[misc]
     """The scenes from which the quantiser learns the range of each layer."""
 
     def __init__(self, scenes: Scenes, gist: Gist) -> None:
-        self._pictures, self._gist = (scenes.patch().picture for _ in range(CALIBRATION_SCENES)), gist
+        self._scenes, self._gist, self._left = scenes, gist, CALIBRATION_SCENES
 
     def get_next(self) -> dict[str, Array] | None:
-        if (scene := next(self._pictures, None)) is None:
+        if not self._left:
             return None
+        self._left -= 1
+        wash = self._left % 4 == 0
+        scene = (self._scenes.wash() if wash else self._scenes.patch()).picture
         gist = self._gist(_for_dino(scene)).detach().numpy()
         return {
             "photo": scene.transpose(2, 0, 1)[None].astype(np.float32),
             "gist": gist,
+            "wash": np.full((1, 1, 1, 1), wash, np.float32),
         }
 
 
@@ -197,6 +221,7 @@ def export(run: Run, models: Path) -> None:
     inputs = {
         "photo": torch.zeros(1, 3, 64, 96),
         "gist": torch.zeros(1, GIST, 4, 6),
+        "wash": torch.zeros(1, 1, 1, 1),
     }
     weights.export(network, inputs, ["fine", "coarse"], (2, 3), in_float)
     last = "/fine/Conv", "/coarse/Conv", "/layers4/Conv", "/layers8/layers8.1/Conv"

@@ -17,6 +17,7 @@ class Segmenter(nn.Module):
         self.into16, self.into8, self.into4 = conv(256, 128, 1), conv(128, 64, 1), conv(64, 32, 1)
         self.colour = conv(3, 32, 4, 4)
         self.colour[0].padding = (0, 0)  # type: ignore[assignment]
+        self.wash = nn.Parameter(torch.randn(128, 1, 1) * 0.4)
         self.wide = nn.Sequential(conv(128, 128, stride=2), conv(128, 128), conv(128, 128))
         self.mix16 = nn.Sequential(conv(128, 128), conv(128, 64, 1))
         self.mix8 = nn.Sequential(conv(64, 64), conv(64, 64))
@@ -29,10 +30,14 @@ class Segmenter(nn.Module):
             nn.Conv2d(32, 2 * 4, 1),
         )
 
-    def forward(self, photo: Tensor, gist: Tensor, own: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, photo: Tensor, gist: Tensor, wash: Tensor, own: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """From RGB, 0 to 255, in sides that 32 divides, to two stacks of maps.
 
         The `gist`, at a sixteenth, may be zero. It joins the third stage, which training can scale by `own`.
+        `wash`, (B, 1, 1, 1), is 1 where socks were tipped out to be sorted, so that a jumble of cloth is
+        socks too, and 0 in a game.
 
         At half size: logits of table, sock, hand and heap, of a sock's core, of another sock lying
         beneath, and of being on a sock that is partly hidden. At an eighth: the way to the sock's
@@ -46,7 +51,7 @@ class Segmenter(nn.Module):
         at4 = self.stem.eval()(scaled)
         at8 = self.stages[0](at4)
         at16 = self.into16(self.stages[1](at8))
-        at16 = (at16 if own is None else at16 * own) + gist
+        at16 = (at16 if own is None else at16 * own) + gist + wash * self.wash
         at16 = self.mix16(at16 + up(self.wide(at16)))
         at8 = self.mix8(self.into8(at8) + up(at16))
         at8 = at8 + self.around8(at8)

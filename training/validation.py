@@ -12,14 +12,18 @@ import cv2
 import numpy as np
 
 from training.scenes.clutter import card, clutter, laundry
+from training.scenes.crumple import crumpled
 from training.scenes.layout import nested, outline_of, side_by_side, slapped, stack
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng, grey, log_uniform, pale, pick
 from training.scenes.patches import peg_up, reach_in
+from training.scenes.rags import cut_from
+from training.scenes.socks import sock
 from training.scenes.sprite import Placed, Sprite, folded
 from training.scenes.stage import HAND, Stage
 from training.scenes.surfaces import mottled, surface, with_surroundings
 from training.scenes.twins import any_change, look_alikes
+from training.scenes.wash import bed, tip_out, washed_designs
 from training.stock import MANIFEST, Share, Stock
 
 SEEDS = {"validation": 7, "kept aside": 8}
@@ -64,7 +68,7 @@ def _laid(rng: Rng, kind: str, pairs: list[list[Sprite]], length: float) -> list
     """The pairs about the origin, in rows of three."""
     turn, things = rng.uniform(0, 2 * np.pi), []
     if kind == "nested cloth":
-        return nested(rng, [sock for pair in pairs for sock in pair], pick(rng, (0, np.pi / 2)), 1)
+        return nested(rng, [one for pair in pairs for one in pair], pick(rng, (0, np.pi / 2)), 1)
     for index, pair in enumerate(pairs):
         own, gap = turn + rng.normal(0, 0.25), length * rng.uniform(-0.06, 0.14)
         laid = slapped(rng, *pair, own, 1) if "slapped" in kind else side_by_side(rng, *pair, own, 1, gap)
@@ -157,6 +161,29 @@ def scenes(stock: Stock, share: Share, kind: str) -> Iterator[Truth]:
             _no_socks(rng, kind, stock, number)
             if kind in ("garment", "empty")
             else _with_socks(rng, kind, stock)
+        )
+
+
+def washes(stock: Stock, share: Share) -> Iterator[Truth]:
+    """That share's photos of pairs of fabric socks, tipped out on a bed."""
+    for number in range(MANIFEST["washes"]):
+        rng = np.random.default_rng([SEEDS[share], number, *b"wash"])
+        pairs, length = int(rng.integers(5, 15)), log_uniform(rng, 150, 220)
+        side = length * np.sqrt(2 * pairs * rng.uniform(0.55, 1.1))
+        stage = Stage(rng, bed(rng, (int(side * 0.87), int(side * 1.15)), length, stock), lumpy=True)
+        designs = washed_designs(rng, pairs, stock)
+        lengths = [length * log_uniform(rng, 0.75, 1.3) for _ in designs]
+        socks = [
+            crumpled(rng, sock(rng, *one)) for one in zip(designs, lengths, strict=True) for _ in range(2)
+        ]
+        # Drawn yarn is far more even than real, so a third of the pairs are cut from a photo each.
+        for pair, cloth in enumerate(rng.permutation(len(stock.cloths))[: pairs // 3]):
+            own = slice(2 * pair, 2 * pair + 2)
+            socks[own] = [cut_from(rng, one, stock.cloths[cloth]) for one in socks[own]]
+        tip_out(rng, stage, [*map(Placed, socks)])
+        picture = _photo(rng, stage, length)
+        yield Truth(
+            "wash", picture, stage.owners, stage.outlines, stage.hidden(), [True] * 2 * pairs, [None] * pairs
         )
 
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from training.scenes.clutter import card, clutter, laundry, peg
+from training.scenes.crumple import crumpled, faded, kinked
 from training.scenes.design import Design, dipped, fabric_design, tile_design
 from training.scenes.drawer import drawer_design, with_grain
 from training.scenes.hands import arm, real_arm
@@ -14,11 +15,13 @@ from training.scenes.layout import heap, in_a_row, nested, outline_of, pair_gap,
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.lookalike import changed
 from training.scenes.noise import Array, Colour, Rng, grey, log_uniform, pale, pick
+from training.scenes.rags import as_it_lay, cut_from
 from training.scenes.shape import CUFF
 from training.scenes.socks import sock
 from training.scenes.sprite import Placed, Sprite, bent, folded, on_card
 from training.scenes.stage import Stage
 from training.scenes.surfaces import glimpse, mottled, surface, with_surroundings
+from training.scenes.wash import bed, bury, tip_out
 from training.stock import Stock
 
 DRAWN_LENGTH = 130
@@ -47,8 +50,8 @@ def _fabric_designs(rng: Rng, stock: Stock) -> tuple[list[Design], float]:
 
 
 def _tiles(rng: Rng, deck: Sequence[Sprite]) -> Handful:
-    if deck and rng.random() < 0.22:
-        socks, blend, carded = [pick(rng, deck) for _ in range(3)], None, 0.45
+    if deck and rng.random() < 0.4:
+        socks, blend, carded = [pick(rng, deck) for _ in range(3)], None, 0.55
     else:
         first = tile_design(rng)
         designs = [first, *(changed(rng, first, "other") for _ in range(2))]
@@ -73,6 +76,7 @@ def handful(rng: Rng, stock: Stock, deck: Sequence[Sprite] = ()) -> Handful:
     ]
     socks = [folded(rng, one) if rng.random() < 0.04 else one for one in socks]
     socks = [bent(rng, one, rng.uniform(0.5, 1.6)) if rng.random() < 0.3 else one for one in socks]
+    socks = [pick(rng, (kinked, kinked, crumpled))(rng, one) if rng.random() < 0.2 else one for one in socks]
     return Handful(socks, True, designs[0].base if rng.random() < blending else None)
 
 
@@ -231,6 +235,27 @@ def patch(rng: Rng, side: int, stock: Stock, hand: Handful) -> Stage:
         length = min(size * (rng.uniform(0.45, 0.9) if hand.fabric else rng.uniform(0.8, 1.7)), side * 0.6)
         photo = pick(rng, stock.hands) if rng.random() < 0.55 else None
         reach_in(rng, stage, length, rng.uniform(0.15, 0.85, 2) * len(stage.owners), photo)
+    return _photographed(rng, stage, side, size)
+
+
+def _washed(rng: Rng, sock: Sprite, stock: Stock, size: float, real: float) -> Placed:
+    sprite = faded(rng, sock) if rng.random() < 0.35 else sock
+    sprite = crumpled(rng, sprite) if rng.random() < 0.85 else sprite
+    sprite = cut_from(rng, sprite, pick(rng, stock.cloths)) if rng.random() < real else sprite
+    return Placed(sprite, scale=size / sock.length * log_uniform(rng, 0.75, 1.3))
+
+
+def wash(rng: Rng, side: int, stock: Stock, socks: Sequence[Sprite]) -> Stage:
+    """A square scene, whose picture is uint8, of some of the fabric socks tipped out."""
+    size, room, real = log_uniform(rng, 55, 135), int(side * 1.15), pick(rng, (0.1, 0.4, 0.8))
+    stage = Stage(rng, bed(rng, (room, room), size, stock), fabric=True, lumpy=True)
+    count = min(int((room / size) ** 2 * rng.uniform(0.2, 2.2)), 30)
+    rags = [as_it_lay(pick(rng, stock.cloths), size) for _ in range(rng.binomial(count, real / 6))]
+    washed = [_washed(rng, pick(rng, socks), stock, size, real) for _ in range(count - len(rags))]
+    tip_out(rng, stage, [*map(Placed, rags), *washed])
+    if rng.random() < 0.2:
+        _lay_somewhere(rng, stage, [Placed(clutter(rng, size))])
+    bury(stage)
     return _photographed(rng, stage, side, size)
 
 

@@ -65,7 +65,9 @@ def on_card(sprite: Sprite, paper: Colour, margin: int) -> Sprite:
     return Sprite(colours, card, "sock", sprite.lift / 2, parts, printed=printed)
 
 
-def _remapped(sprite: Sprite, x: Array, y: Array) -> Sprite:
+def remapped(sprite: Sprite, x: Array, y: Array) -> Sprite:
+    """The sprite whose pixels come from those places."""
+
     def moved(layer: Array | None, flags: int = cv2.INTER_NEAREST) -> Array | None:
         return None if layer is None else cv2.remap(layer, x, y, flags)
 
@@ -74,12 +76,19 @@ def _remapped(sprite: Sprite, x: Array, y: Array) -> Sprite:
     return replace(sprite, colours=colours, alpha=alpha, parts=moved(sprite.parts), spot=moved(sprite.spot))
 
 
+def trimmed(sprite: Sprite) -> Sprite:
+    """Without the empty margin that bending leaves."""
+    left, top, width, height = cv2.boundingRect((sprite.alpha > 0).view(np.uint8))
+    x, y = grid((height + 4, width + 4))
+    return remapped(sprite, x + (left - 2), y + (top - 2))
+
+
 def bent(rng: Rng, sprite: Sprite, strength: float = 1.0) -> Sprite:
     """The same piece of cloth, pushed into another curve."""
     margin = int(sprite.length * 0.1 * strength) + 1
     x, y = (plane - margin for plane in grid(np.add(sprite.alpha.shape, 2 * margin)))
     reach = sprite.length * 0.035 * strength
-    return _remapped(sprite, *(plane + smooth(rng, x.shape, sprite.length * 0.9) * reach for plane in (x, y)))
+    return remapped(sprite, *(plane + smooth(rng, x.shape, sprite.length * 0.9) * reach for plane in (x, y)))
 
 
 def folded(rng: Rng, sprite: Sprite) -> Sprite:
@@ -93,7 +102,7 @@ def folded(rng: Rng, sprite: Sprite) -> Sprite:
         (np.sin(lean), side * np.cos(lean)),
     )
     away = np.float32((x - column) * nx + (y - row) * ny)
-    flap = _remapped(sprite, np.float32(x - 2 * away * nx), np.float32(y - 2 * away * ny))
+    flap = remapped(sprite, np.float32(x - 2 * away * nx), np.float32(y - 2 * away * ny))
     kept = np.clip(away + 0.5, 0, 1)
     on_top = flap.alpha * kept
     shaded = lit(sprite.colours, 1 - blur(on_top, sprite.lift + 0.5) * 0.5)

@@ -14,9 +14,10 @@ class Stage:
     """Lays sprites on a surface, with their shadows, and keeps the labels in step.
 
     `beneath` is where one sock lies over another, and `outlines` holds each sock's, hidden part and all.
+    `lumpy` things cast longer and deeper shadows.
     """
 
-    def __init__(self, rng: Rng, surface: Array, fabric: bool = False) -> None:
+    def __init__(self, rng: Rng, surface: Array, fabric: bool = False, lumpy: bool = False) -> None:
         self.fabric = fabric
         self.picture = surface.copy()
         self.owners = np.zeros(surface.shape[:2], np.int16)
@@ -26,8 +27,8 @@ class Stage:
         self.outlines: list[Array] = []
         self._areas: list[float] = []
         self._tucked: list[float] = []
-        self._shadow_shift = rng.normal(0, 0.6, 2)
-        self._shadow_depth = max(rng.uniform(-0.2, 0.6), 0)  # Under even light there is none.
+        self._shadow_shift = rng.normal(0, 1.0 if lumpy else 0.6, 2)
+        self._shadow_depth = max(rng.uniform(-0.2, 0.6), 0) + 0.25 * lumpy  # Even light casts none.
         self._shadow_softness = rng.uniform(0.3, 1.1)
 
     @property
