@@ -1,10 +1,11 @@
 """What learning the socks gains and costs, and how a wash is sorted, on generated socks kept aside.
 
-python -m benchmarks.known [--boxes 4] [--rounds 5] [--washes 10] [--data ROOT] [--only PART...]
+python -m benchmarks.known [--boxes 4] [--rounds 5] [--washes 12] [--data ROOT] [--only PART...]
 """
 
 import argparse
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,11 +27,10 @@ from training.scenes.design import Design, tile_design
 from training.scenes.drawer import drawer_design
 from training.scenes.lookalike import changed
 from training.scenes.noise import Array, Rng, pick
-from training.scenes.photos import LaidPair, photograph, shot_of
+from training.scenes.photos import LaidPair, shot_of
 from training.scenes.socks import sock
-from training.scenes.sprite import Placed
-from training.scenes.surfaces import surface
 from training.stock import Stock, load_stock
+from training.validation import Truth, washes
 
 SEED, PAIRS, LENGTH = 10, 12, 190
 LAID = {"A": 5, "B": 3, "C": 2}
@@ -85,21 +85,21 @@ def play_box(rng: Rng, fabric: bool, stock: Stock, rounds: int, known: Path) -> 
     return tally
 
 
-def sort_wash(rng: Rng, stock: Stock) -> Counter[str]:
-    """The socks are dropped anyhow on a grid so close that some overlap."""
-    pairs = [LaidPair((sock(rng, one, LENGTH), sock(rng, one, LENGTH))) for one in designs(rng, True, stock)]
-    places = (
-        (rng.permutation([*np.ndindex(6, 4)]) - (2.5, 1.5) + rng.normal(0, 0.15, (2 * PAIRS, 2)))
-        * LENGTH
-        * 0.9
-    )
-    sprites = [sprite for pair in pairs for sprite in pair.sprites]
-    things = [Placed(one, *at, rng.uniform(0, 2 * np.pi)) for one, at in zip(sprites, places, strict=True)]
-    shot = photograph(rng, pairs, things, surface(rng, (LENGTH * 5, LENGTH * 7), LENGTH, stock.textures))
-    report = verify(shot.picture, "best")
-    found = identify(np.array(shot.boxes), report)
+def sort_wash(truth: Truth) -> Counter[str]:
+    """A sock is free if at most a third of it is covered or folded away."""
+    report, free = verify(truth.picture, "best"), truth.hidden < 1 / 3
+    found = identify(truth.boxes, report)
     true = [found.get(one.socks[0], -2) // 2 == found.get(one.socks[1], -4) // 2 for one in report.pairs]
-    return Counter(socks=2 * PAIRS, found=len(found), true=sum(true), false=len(true) - sum(true))
+    return Counter(
+        {
+            "free socks": int(free.sum()),
+            "of them found": int(free[[*found.values()]].sum()),
+            "phantoms": len(report.socks) - len(found),
+            "pairs": len(truth.changes),
+            "true": sum(true),
+            "false": len(true) - sum(true),
+        }
+    )
 
 
 def slowing(known: Path) -> float:
@@ -112,7 +112,7 @@ def slowing(known: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    for name, default in (("--boxes", 4), ("--rounds", 5), ("--washes", 10)):
+    for name, default in (("--boxes", 4), ("--rounds", 5), ("--washes", 12)):
         parser.add_argument(name, type=int, default=default)
     parser.add_argument("--data", type=Path, default=Path("../shared"), help="as for benchmarks.accuracy")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -126,7 +126,7 @@ def main() -> None:
                 print(f"speed: {slowing(known):.2f} times as long with 48 known socks")
                 continue
             tallies = (
-                (sort_wash(rng, stock) for _ in range(asked.washes))
+                map(sort_wash, islice(washes(stock, "kept aside"), asked.washes))
                 if part == "wash"
                 else (play_box(rng, part == "fabric", stock, asked.rounds, known) for _ in range(asked.boxes))
             )

@@ -82,25 +82,26 @@ def examine(
     """
     if pairing not in get_args(Pairing):
         raise ValueError(f"pairing is 'laid' or 'best', not {pairing!r}.")
-    scene = find(photo)
+    wash = pairing == "best"
+    scene = find(photo, wash=wash)
     middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
-    in_play = sort_out(scene, regions, ignore, middle, laundry=pairing == "best")
+    in_play = sort_out(scene, regions, ignore, middle, laundry=wash)
     looks = describe(photo, scene, in_play.socks)
-    judge, between = Judge(Comparisons([*map(Described, looks)])), in_play.between
+    comparisons = Comparisons([*map(Described, looks)])
+    judge, between = Judge(comparisons), in_play.between
     together = in_play.regions[:, None] == in_play.regions
-    if pairing == "laid":
-        laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
+    if wash:
+        laid = Laid(best_mates(comparisons, judge, together), set())
     else:
-        laid = Laid(best_mates(looks, judge, together), set())
+        laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
     found = recognise(looks, known, dict(laid.couples) | {b: a for a, b in laid.couples})
     recalled = _recalled(laid.couples, found)
     faults = doubts.faults(photo, scene, in_play, looks, laid.couples, {*np.ravel([*recalled])})
     grouped = in_groups(in_play, laid.couples, players)
-    pairs = tuple(judge.pair(couple, faults, laid.tied, recalled.get(couple)) for couple in grouped.couples)
+    unlaid = set(range(len(looks))) if wash else laid.tied
+    pairs = tuple(judge.pair(couple, faults, unlaid, recalled.get(couple)) for couple in grouped.couples)
     unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
-    remarks = doubts.remarks(
-        laid.tied, unpaired, grouped.doubt and pairing == "laid", pairing == "best" and bool(in_play.heaps)
-    )
+    remarks = doubts.remarks(laid.tied, unpaired, grouped.doubt and not wash, wash and in_play.skipped)
     report = Report(
         source=photo.name,
         image=ImageSize(photo.width, photo.height),

@@ -15,6 +15,7 @@ from sockcheck.vision.find.material import Make
 from sockcheck.vision.find.pieces import Kinship
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, ModelError, models
 from sockcheck.vision.pipeline import warm_up
+from sockcheck.vision.verdict.mates import AsMates
 from tests.vision.scenes import FABRIC, GREEN, TILE, pairs_of, photo_of, verdicts
 
 JUDGE_OF_FORMAT_1 = Path(__file__).with_name("judge-format-1.onnx")
@@ -36,7 +37,7 @@ def networks(folder):
 
 def test_the_judge_weighs_every_measure_and_no_other():
     measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": Make}
-    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth}
+    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth, "washed sock": Traits, "mates": AsMates}
     weighed = {question: tuple(fitted.weights) for question, fitted in models().judge.items()}
     assert weighed == {question: record._fields for question, record in measures.items()}
 

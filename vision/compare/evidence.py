@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cutout import Look
 from sockcheck.vision.compare.knit import Knit, boldness, cloth_oddness, compare_cloth, knit_of
+from sockcheck.vision.compare.palette import Palette, palette_of
+from sockcheck.vision.compare.thumbnails import thumbnail_of
 from sockcheck.vision.compare.tiles import Comparison, compare
 from sockcheck.vision.compare.yarn import Yarn, plainness, yarn_of, yarn_opinion
 from sockcheck.vision.layout.pairing import Couple
@@ -63,9 +66,17 @@ def _bounded(odds: float) -> float:
 
 @dataclass(frozen=True)
 class Described:
-    """A sock's look, and what the networks for cloth make of it once they are asked."""
+    """A sock's look, and each description of it once that is asked for."""
 
     look: Look
+
+    @cached_property
+    def thumbnail(self) -> Array:
+        return thumbnail_of(self.look)
+
+    @cached_property
+    def palette(self) -> Palette:
+        return palette_of(self.look)
 
     @cached_property
     def knit(self) -> Knit:
@@ -80,7 +91,7 @@ class Comparisons:
     """Compares couples of some socks, and does no costly piece of the work twice."""
 
     def __init__(self, socks: Sequence[Described]) -> None:
-        self._socks = socks
+        self.socks = socks
         self.looks = looks = [sock.look for sock in socks]
         self._overlaid: Callable[[int, int], Comparison] = cache(lambda a, b: compare(looks[a], looks[b]))
 
@@ -98,7 +109,7 @@ class Comparisons:
     def places(self, couple: Couple) -> Comparison:
         """Where they differ, taken for the likelier material."""
         return (
-            compare_cloth(*(self._socks[at].knit for at in couple))
+            compare_cloth(*(self.socks[at].knit for at in couple))
             if self._cloth(couple) > 0.5
             else self._overlaid(*couple)
         )
@@ -116,7 +127,7 @@ class Comparisons:
 
     def as_cloth(self, couple: Couple) -> AsCloth:
         """The measures if they are cloth."""
-        first, second = (self._socks[at].knit for at in couple)
+        first, second = (self.socks[at].knit for at in couple)
         knit, missing = (
             _bounded(models().calibrated("knit-matcher", cloth_oddness(first, second))),
             self._missing(couple),
@@ -124,7 +135,7 @@ class Comparisons:
         return AsCloth(knit, knit * missing, missing)
 
     def _yarn(self, couple: Couple, knit: float) -> float:
-        first, second = (self._socks[at] for at in couple)
+        first, second = (self.socks[at] for at in couple)
         plain = plainness(boldness(first.knit, second.knit))
         if not (plain and WORTH_THE_YARN[0] < knit < WORTH_THE_YARN[1]):
             return 0.0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cutout import Look
@@ -11,7 +12,8 @@ from sockcheck.vision.compare.cutout import Look
 THUMBNAIL = 16, 24
 
 
-def _thumbnail(look: Look) -> Array:
+def thumbnail_of(look: Look) -> Array:
+    """The sock's colours, with most of the light taken out, and its outline."""
     mask, pixels = (
         cv2.resize(layer, THUMBNAIL, interpolation=cv2.INTER_AREA) for layer in (look.mask, look.pixels)
     )
@@ -20,8 +22,8 @@ def _thumbnail(look: Look) -> Array:
     return np.dstack([(logs - light * 0.7 - 1.5) * inside[..., None], mask * 0.3])
 
 
-def unlikeness(looks: Sequence[Look], others: Sequence[Look]) -> Array:
-    """Between each of `looks` and each of the `others`, flipped whichever way is nearest."""
-    stack = np.array([*map(_thumbnail, others)])
-    flips = np.stack([stack, stack[:, ::-1], stack[:, :, ::-1], stack[:, ::-1, ::-1]])
-    return np.array([((flips - _thumbnail(look)) ** 2).sum((2, 3, 4)).min(0) for look in looks])
+def unlikeness(socks: Sequence[Array], others: Sequence[Array]) -> Array:
+    """Between each thumbnail of `socks` and each of the `others`, flipped whichever way is nearest."""
+    own, flat = np.array(socks), np.reshape(others, (len(others), -1))
+    flips = own, own[:, ::-1], own[:, :, ::-1], own[:, ::-1, ::-1]
+    return np.asarray(np.min([cdist(flip.reshape(len(own), -1), flat, "sqeuclidean") for flip in flips], 0))

@@ -44,7 +44,7 @@ class Maps:
     fabric: Array
 
 
-def answer(pixels: Array, gist: Array | None, view: int = 0) -> Answer:
+def answer(pixels: Array, gist: Array | None, wash: bool, view: int = 0) -> Answer:
     """The network's raw maps for uint8 RGB pixels. Each of VIEWS shows it the picture in another pose."""
     swap, flip = VIEWS[view]
     height, width = pixels.shape[:2]
@@ -57,6 +57,8 @@ def answer(pixels: Array, gist: Array | None, view: int = 0) -> Answer:
     given = {"photo": padded.transpose(2, 0, 1)}
     if "gist" in models().takes("segmenter"):
         given["gist"] = fitted(np.zeros((PLANES, 1, 1)) if gist is None else gist, pixels, padded)
+    if "wash" in models().takes("segmenter"):
+        given["wash"] = np.full((1, 1, 1), wash)
     inputs = {name: np.ascontiguousarray(posed(planes)[None], np.float32) for name, planes in given.items()}
     fine, coarse = (posed(planes[0]) for planes in models().run("segmenter", **inputs))
     coarse[:2] = coarse[[1, 0] if swap else [0, 1]] * flip

@@ -4,7 +4,7 @@ import math
 from statistics import median
 
 from sockcheck.vision.find.instances import BEST_LENGTH
-from sockcheck.vision.find.material import makes
+from sockcheck.vision.find.material import with_material
 from sockcheck.vision.find.scene import Scene, usual_length
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import Photo
@@ -21,7 +21,7 @@ REFOCUSINGS = 2
 HINT = 0.1
 """The chance of being a sock from which a thing is worth a look at its own size."""
 PLAIN = 0.95
-"""The chance of being a sock that most tiles reach in a quick look, and a playing card seldom."""
+"""The chances of a sock, and of cardboard, that most tiles reach in a quick look and playing cards seldom."""
 
 
 def promise(sight: Sight) -> float:
@@ -38,13 +38,16 @@ def _in_focus(photo: Photo, sight: Sight) -> Sight:
         zoom = min(BEST_LENGTH / usual_length(socks), _zoom_to(photo, MOST_AREA))
         if zoom == sight.zoom:
             break
-        sight = Sight(photo, zoom, thorough=sight.thorough)
+        sight = sight.again(zoom, thorough=sight.thorough)
     return sight
 
 
-def first_looks(photo: Photo, *, thorough: bool) -> list[Sight]:
+def first_looks(photo: Photo, *, thorough: bool, wash: bool = False) -> list[Sight]:
     """The photo at each of FIRST_ZOOMS."""
-    return [Sight(photo, _zoom_to(photo, USUAL_AREA) * factor, thorough=thorough) for factor in FIRST_ZOOMS]
+    return [
+        Sight(photo, _zoom_to(photo, USUAL_AREA) * factor, thorough=thorough, wash=wash)
+        for factor in FIRST_ZOOMS
+    ]
 
 
 def _zoom_to(photo: Photo, area: int) -> float:
@@ -52,8 +55,8 @@ def _zoom_to(photo: Photo, area: int) -> float:
 
 
 def _shows_tiles(sight: Sight) -> bool:
-    socks = [one.sock for one in sight.believed]
-    printed = median(sock.fabric for sock in socks) < 0 and makes(socks)[0].misfit <= 0
+    socks = with_material([one.sock for one in sight.believed])
+    printed = median(sock.fabric for sock in socks) < 1 - PLAIN
     return printed and median(sock.belief for sock in socks) > PLAIN
 
 
@@ -63,23 +66,23 @@ def _with_a_pair(photo: Photo, glance: Sight) -> Sight | None:
     if len(sight.believed) < 2:
         return None
     if not _shows_tiles(sight):
-        sight = _in_focus(photo, Sight(photo, sight.zoom, thorough=True))
+        sight = _in_focus(photo, sight.again(sight.zoom, thorough=True))
     sight.make_sure()
     return sight if len(sight.believed) >= 2 else None
 
 
-def best_sight(photo: Photo) -> Sight:
+def best_sight(photo: Photo, *, wash: bool = False) -> Sight:
     """The most promising of the first looks, brought into focus. Quick ones are tried first."""
-    if found := _with_a_pair(photo, max(first_looks(photo, thorough=False), key=promise)):
+    if found := _with_a_pair(photo, max(first_looks(photo, thorough=False, wash=wash), key=promise)):
         return found
-    sight = _in_focus(photo, max(first_looks(photo, thorough=True), key=promise))
+    sight = _in_focus(photo, max(first_looks(photo, thorough=True, wash=wash), key=promise))
     sight.make_sure()
     if sight.believed:
         return sight
     # So close a look turns any print into a sock or two, but seldom into a pair of them.
-    return _with_a_pair(photo, Sight(photo, _zoom_to(photo, USUAL_AREA) * FAR_ZOOM)) or sight
+    return _with_a_pair(photo, sight.again(_zoom_to(photo, USUAL_AREA) * FAR_ZOOM, thorough=False)) or sight
 
 
-def find(photo: Photo) -> Scene:
+def find(photo: Photo, *, wash: bool = False) -> Scene:
     """The socks, hands and heaps."""
-    return best_sight(photo).scene()
+    return best_sight(photo, wash=wash).scene()

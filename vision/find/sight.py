@@ -41,16 +41,16 @@ def resized(pixels: Array, size: tuple[int, int]) -> Array:
 class Sight:
     """The photo scaled by `zoom`, the network's `maps` of it, and the `candidates` for socks in those.
 
-    A `thorough` look takes in the gist.
+    A `thorough` look takes in the gist. In a `wash` socks lie crumpled and crossed, and no game is played.
     """
 
-    def __init__(self, photo: Photo, zoom: float, *, thorough: bool = False) -> None:
+    def __init__(self, photo: Photo, zoom: float, *, thorough: bool = False, wash: bool = False) -> None:
         self.zoom, self._photo, self._size = zoom, photo, np.array([photo.width, photo.height])
         self._working = np.clip(np.round(self._size * zoom), STRIDE / 2, MOST_SIDE).astype(int)
         self._first = self._pixels(1)
-        self.thorough = thorough
+        self.thorough, self._wash = thorough, wash
         self._gist = gist_of(self._first) if thorough and "gist" in models().takes("segmenter") else None
-        self._answers = [answer(self._first, self._gist)]
+        self._answers = [answer(self._first, self._gist, wash)]
         self._read()
 
     @property
@@ -58,6 +58,10 @@ class Sight:
         """The candidates that are socks, more likely than not, if any is clearly one."""
         clear = any(one.sock.belief > CLEAR for one in self.candidates)
         return [one for one in self.candidates if clear and one.sock.belief > BELIEVED]
+
+    def again(self, zoom: float, *, thorough: bool) -> "Sight":
+        """Another look at the same photo."""
+        return Sight(self._photo, zoom, thorough=thorough, wash=self._wash)
 
     def make_sure(self) -> None:
         """While anything is in doubt, add views of the picture in other poses, every other one closer."""
@@ -70,9 +74,9 @@ class Sight:
                 return
             closer = self._pixels(CLOSER) if closer is None else closer
             self._answers += [
-                scaled_like(answer(closer, self._gist, view), self._answers[0], CLOSER)
+                scaled_like(answer(closer, self._gist, self._wash, view), self._answers[0], CLOSER)
                 if view % 2
-                else answer(self._first, self._gist, view)
+                else answer(self._first, self._gist, self._wash, view)
                 for view in range(len(self._answers), views)
             ]
             self._read()
@@ -92,7 +96,7 @@ class Sight:
     def _read(self) -> None:
         self.maps = maps_of(self._answers, *self._working[::-1])
         self._instances = Instances(self.maps, self._size / self._working, self._size)
-        self.candidates = self._instances.candidates()
+        self.candidates = self._instances.candidates("washed sock" if self._wash else "sock")
 
 
 def _in_doubt(sock: FoundSock) -> bool:

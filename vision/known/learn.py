@@ -9,7 +9,7 @@ import numpy as np
 
 from sockcheck.vision.compare.cutout import Look, describe
 from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.compare.thumbnails import unlikeness
+from sockcheck.vision.compare.thumbnails import thumbnail_of, unlikeness
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.recognise import recognise
@@ -61,7 +61,8 @@ class Lesson:
 def _look_alikes(looks: Sequence[Look]) -> list[list[int]]:
     """Those socks, in sets that cannot be told apart."""
     judge, same = Judge(Comparisons([*map(Described, looks)])), np.eye(len(looks), dtype=bool)
-    for one, row in enumerate(unlikeness(looks, looks) if looks else ()):
+    thumbnails = [*map(thumbnail_of, looks)]
+    for one, row in enumerate(unlikeness(thumbnails, thumbnails) if looks else ()):
         for other in np.argsort(row)[: NEIGHBOURS + 1].tolist():
             same[one, other] = one != other and judge.chance((min(one, other), max(one, other))) > 0.5
     return clusters(same | same.T)

@@ -20,6 +20,7 @@ class InPlay:
     """The laid socks, the gaps `between` them, and the region that each is in, or -1.
 
     A stack is one sock on another. With `heap_in_doubt`, laid and thrown socks may be mixed up.
+    With `skipped`, a heap or more than a sock's worth of scraps lies there too.
     """
 
     socks: list[FoundSock]
@@ -29,6 +30,7 @@ class InPlay:
     heaps: list[Region]
     hands: list[Region]
     heap_in_doubt: bool = False
+    skipped: bool = False
 
 
 def _within(polygons: Sequence[Array], point: Array) -> int:
@@ -55,7 +57,9 @@ def sort_out(
         return _within(ignore, thing.centre) < 0 and (not len(regions) or _within(regions, thing.centre) >= 0)
 
     if not scene.socks:
-        return InPlay([], np.zeros((0, 0)), np.zeros(0, int), [], scene.heaps, scene.hands)
+        return InPlay(
+            [], np.zeros((0, 0)), np.zeros(0, int), [], scene.heaps, scene.hands, skipped=bool(scene.heaps)
+        )
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     piles = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
     # What peeps out from under a hand is a sock, however little of it shows.
@@ -83,4 +87,5 @@ def sort_out(
         heaps.regions,
         scene.hands,
         heaps.doubt,
+        bool(heaps.regions) or sum(scrap.area for scrap in scene.scraps) > area,
     )

@@ -43,7 +43,7 @@ class Models:
             return self._sessions[name]
 
     def takes(self, name: str) -> set[str]:
-        """The inputs of the network of that name. A segmenter of format 1 takes no gist."""
+        """The inputs of the network of that name. A segmenter of format 1 takes only the photo."""
         return {expected.name for expected in self.session(name).get_inputs()}
 
     def run(self, name: str, **inputs: Array) -> list[Array]:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Question = Literal["one sock", "sock", "intact", "cloth", "odd tiles", "odd cloth"]
-"""Whether two pieces are one sock, a thing is a sock, nine tenths of it show, it is cloth, a pair is odd."""
+Question = Literal["one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth", "mates"]
+"""Whether two pieces are one sock, a thing is a sock in a game or in a wash, nine tenths of it show, it is
+cloth, a pair is odd, and two fabric socks of a wash belong together."""
 
 MOST_ODDS = 30.0
 """Log odds beyond which a chance would round to 0 or 1."""

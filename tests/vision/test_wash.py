@@ -1,0 +1,33 @@
+"""Finding mates among crumpled socks."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from benchmarks.known import sort_wash
+from sockcheck import verify
+from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, codes, photo_of, sprite
+from training import stock, validation
+from training.scenes.crumple import crumpled
+from training.scenes.sprite import Placed
+
+
+def test_crumpled_mates_are_put_together_and_a_single_is_left_over():
+    red, green = replace(FABRIC, base=RED), replace(FABRIC, base=GREEN)
+    rng, designs = np.random.default_rng(1000), (FABRIC, PRINT_LIKE, red, green, FABRIC, PRINT_LIKE, red)
+    things = [
+        Placed(crumpled(rng, sprite(design, at)), 150 + 260 * at, 220, rng.uniform(0, 6))
+        for at, design in enumerate(designs)
+    ]
+    report = verify(photo_of(things, width=1860), "best")
+    assert (sorted(pair.socks for pair in report.pairs), report.unpaired) == ([(0, 4), (1, 5), (2, 6)], (3,))
+    assert "heap" not in codes(report)
+
+
+def test_generated_washes_are_sorted(shared):
+    washes = validation.washes(stock.load_stock(shared, "kept aside"), "kept aside")
+    counts = sum(map(sort_wash, islice(washes, 2)), Counter())
+    assert counts["of them found"] >= 0.8 * counts["free socks"] > 0
+    assert counts["true"] >= 0.4 * counts["pairs"] and counts["false"] <= 0.2 * counts["true"]

@@ -1,0 +1,61 @@
+"""A sock's colours and how busy they are, which stay the same however it is crumpled."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.cutout import Look
+
+SHARES = np.linspace(0.04, 0.96, 12)
+"""The quantiles by which a spread of values is described."""
+AXES = np.array([(1, -1, 0), (0, 1, -1), (1, 0, -1), (0.5, -1, 0.5), (1 / 3, 1 / 3, 1 / 3)], np.float32)
+"""Four hues, and last the lightness, from the logarithms of red, green and blue."""
+GRAINS = 0.012, 0.03, 0.08
+"""Sizes of detail, in roots of a sock's area: from yarn to a motif."""
+DARK = 20
+"""Added to each level before its logarithm, since the hue of black is noise."""
+
+
+@dataclass(frozen=True)
+class Palette:
+    """`levels` is (SHARES, AXES), and `detail` the logarithm of the contrast at each of GRAINS."""
+
+    levels: Array
+    detail: Array
+
+
+class Contrast(NamedTuple):
+    """How far two palettes lie apart."""
+
+    hue: float
+    shade: float
+    """In their usual lightness, which a shadow also changes."""
+    spread: float
+    """In how far their lightness strays from that."""
+    grain: float
+
+
+def palette_of(look: Look) -> Palette:
+    """Of what shows of the sock, less its edge."""
+    mask = cv2.erode(cv2.resize(look.mask, look.detail.shape[1::-1]), np.ones((7, 7), np.uint8))
+    inside, logs = mask >= mask.max() * 0.9, np.log(look.detail + np.float32(DARK))
+    levels = cv2.transform(cv2.GaussianBlur(logs, (0, 0), 1), AXES)
+    light, cover, size = logs.mean(2) * inside, inside.astype(np.float32), np.sqrt(inside.sum())
+    blurs = [
+        cv2.GaussianBlur(light, (0, 0), grain * size + 0.3)[inside]
+        / cv2.GaussianBlur(cover, (0, 0), grain * size + 0.3)[inside]
+        for grain in (0, *GRAINS)
+    ]
+    detail = np.log(np.abs(np.diff(blurs, axis=0)).mean(1) + 0.004)
+    return Palette(np.quantile(levels[inside], SHARES, 0), detail)
+
+
+def contrast(one: Palette, other: Palette) -> Contrast:
+    """Roots are taken, since a small step says much and a vast one no more than a large one."""
+    steps = one.levels - other.levels
+    shade = np.median(steps[:, -1])
+    gaps = steps[:, :-1], shade, steps[:, -1] - shade, one.detail - other.detail
+    return Contrast(*(float(np.sqrt(np.abs(gap).mean())) for gap in gaps))
