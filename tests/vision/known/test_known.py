@@ -7,18 +7,22 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from sockcheck import verify
+from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
 from sockcheck.vision.known.file import load_known, save_known
 from sockcheck.vision.known.learn import lesson_from, ruling_on
+from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
 from sockcheck.vision.known.missing import missing_from
+from sockcheck.vision.pipeline import examine
 from tests.service import photos as deck_photos
-from tests.vision.scenes import FABRIC, GREEN, RED, TILE, pairs_of, photo_of, slapped, verdicts
+from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
 
 GREEN_HEEL, RED_CUFF, STRANGER = replace(TILE, heel=GREEN), replace(TILE, cuff=RED), replace(TILE, toe=RED)
 FORMAT_1 = Path(__file__).with_name("format-1.json")
@@ -61,6 +65,24 @@ def test_a_hidden_tile_is_a_firm_match_only_if_what_shows_settles_which_it_is(tm
         "match",
         "unsure",
     ]
+
+
+@pytest.mark.parametrize(("covered", "lead"), [(None, 1), ("toe", 1), ("heel", 0)])
+def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
+    seen, tile, _, rival = examine(load(twice(TILE, GREEN_HEEL)))[1]
+    if covered:
+        spot = cv2.invertAffineTransform(seen.to_photo) @ (*seen.sock.parts[PARTS.index(covered)], 1)
+        seen = replace(seen, mask=cv2.circle(seen.mask.copy(), spot.astype(int).tolist(), 32, 0, -1))
+    found = (*leads(seen, tile, [rival]), *leads(seen, rival, [tile]))
+    assert found == pytest.approx((lead * MOST_LEAD, -lead * MOST_LEAD), abs=0.5)
+
+
+def test_fabric_is_recognised_however_it_is_rolled(tmp_path):
+    designs = FABRIC, PRINT_LIKE, replace(FABRIC, base=RED)
+    lesson = lesson_from(load(twice(*designs)), ())
+    save_known(path := tmp_path / "known.json", lesson.socks)
+    photo = photo_of(pairs_of(*((design, design) for design in designs), seed=50))
+    assert names(verify(photo, known=path)) == [sock.pair for sock in lesson.socks] != []
 
 
 def test_the_command_saves_what_is_sure_and_says_what_it_left_out(tmp_path):
