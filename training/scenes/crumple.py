@@ -23,13 +23,24 @@ def _on_the_middle_line(rng: Rng, sprite: Sprite) -> tuple[float, float]:
     return float(np.average(np.arange(sprite.alpha.shape[1]), weights=sprite.alpha[row] + 1e-6)), row
 
 
+def _swung(rng: Rng, sprite: Sprite, swing: float, pinch: float = 0, zoom: float = 1) -> Sprite:
+    (x, y), (column, row) = _room(sprite, 0.3 * zoom**2), _on_the_middle_line(rng, sprite)
+    place = ((x - column) + 1j * (y - row)) / zoom
+    turn = swing * np.clip(place.imag / (np.abs(place) + sprite.length * 0.1) * 0.75, -0.5, 0.5)
+    place = place * np.exp(1j * turn)
+    across = place.real * (1 / zoom + pinch * np.exp(-((place.imag / (sprite.length * 0.1)) ** 2)))
+    return trimmed(remapped(sprite, np.float32(across + column), np.float32(place.imag + row)))
+
+
 def kinked(rng: Rng, sprite: Sprite) -> Sprite:
-    """A sock with one half swung round a point, as a knee sock is laid to fit a table."""
-    (x, y), (column, row) = _room(sprite, 0.3), _on_the_middle_line(rng, sprite)
-    swing, reach = rng.uniform(0.3, 1.1) * pick(rng, (1, -1)), np.hypot(x - column, y - row) + 1
-    turn = np.float32(swing * np.clip((y - row) / (reach + sprite.length * 0.1) * 0.75 + 0.5, 0, 1))
-    place = ((x - column) + 1j * (y - row)) * np.exp(1j * (turn - swing / 2))
-    return trimmed(remapped(sprite, np.float32(place.real + column), np.float32(place.imag + row)))
+    """A sock with one half swung round a point."""
+    return _swung(rng, sprite, rng.uniform(0.3, 1.1) * pick(rng, (1, -1)))
+
+
+def doubled(rng: Rng, sprite: Sprite) -> Sprite:
+    """A long sock laid as a V to fit the table. It narrows at the bend, and each half is like a sock."""
+    swing = rng.uniform(1.3, 2.4) * pick(rng, (1, -1))
+    return _swung(rng, sprite, swing, rng.uniform(0.2, 1.8), rng.uniform(1.1, 1.5))
 
 
 def _wrung(rng: Rng, sprite: Sprite) -> Sprite:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from training.scenes.clutter import card, clutter, laundry, peg
-from training.scenes.crumple import crumpled, faded, kinked
+from training.scenes.crumple import crumpled, doubled, faded, kinked
 from training.scenes.design import Design, dipped, fabric_design, tile_design
 from training.scenes.drawer import drawer_design, with_grain
 from training.scenes.hands import arm, real_arm
@@ -26,6 +26,8 @@ from training.stock import Stock
 
 DRAWN_LENGTH = 130
 """Pixels along a sock as it is drawn, before it is scaled into the scene."""
+SLENDER = 4.4
+"""A long sock's length squared, over its area."""
 MOST_COVERED = 0.04
 """The share of a newly laid group's edge that may fall on socks that are already there."""
 
@@ -63,6 +65,12 @@ def _tiles(rng: Rng, deck: Sequence[Sprite]) -> Handful:
     return Handful(socks, False, blend)
 
 
+def _untidy(rng: Rng, sock: Sprite) -> Sprite:
+    if sock.length**2 > SLENDER * sock.alpha.sum() and rng.random() < 0.3:
+        return doubled(rng, sock)
+    return pick(rng, (kinked, kinked, crumpled))(rng, sock) if rng.random() < 0.15 else sock
+
+
 def handful(rng: Rng, stock: Stock, deck: Sequence[Sprite] = ()) -> Handful:
     """New socks. `deck` holds tiles with other art to mix in."""
     if rng.random() < 0.36:
@@ -76,7 +84,7 @@ def handful(rng: Rng, stock: Stock, deck: Sequence[Sprite] = ()) -> Handful:
     ]
     socks = [folded(rng, one) if rng.random() < 0.04 else one for one in socks]
     socks = [bent(rng, one, rng.uniform(0.5, 1.6)) if rng.random() < 0.3 else one for one in socks]
-    socks = [pick(rng, (kinked, kinked, crumpled))(rng, one) if rng.random() < 0.2 else one for one in socks]
+    socks = [_untidy(rng, one) for one in socks]
     return Handful(socks, True, designs[0].base if rng.random() < blending else None)
 
 
