@@ -5,15 +5,15 @@ import json
 import os
 import re
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from sockcheck.calibration.profile import VERSION, Profile, ProfileError
+from sockcheck.vision.files import write_whole
 
-__all__ = ["KEPT_SUFFIX", "ProfileError", "load_profile", "profile_path", "save_profile", "write_whole"]
+__all__ = ["KEPT_SUFFIX", "ProfileError", "load_profile", "profile_path", "save_profile"]
 
 # Bytes. A profile takes some 10,000, so anything this large is another kind of file.
 MAX_BYTES = 1_000_000
@@ -55,23 +55,10 @@ def save_profile(profile: Profile, path: Path) -> None:
     try:
         if path.is_file() and path.stat().st_size and not _is_usable(path):
             shutil.copyfile(path, path.with_name(path.name + KEPT_SUFFIX))
-        write_whole(path, text + "\n")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, f"{text}\n".encode(), private=True)
     except OSError as error:
         raise ProfileError("unwritable", f"The profile {path} cannot be saved: {error.strerror}.") from None
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves the old one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
-    try:
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 def _is_usable(path: Path) -> bool:

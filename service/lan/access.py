@@ -1,6 +1,5 @@
 """The file that keeps the home network's token, and whether phones were let in, across restarts."""
 
-import os
 import secrets
 from pathlib import Path
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from sockcheck.service.games.store import StorageError
+from sockcheck.vision.files import write_whole
 
 FILE_NAME = "network.json"
 TOKEN_BYTES = 16
@@ -39,12 +39,7 @@ def write_access(folder: Path, access: Access) -> None:
 
 def write_private(path: Path, content: bytes) -> None:
     """Replaces the file in one step, readable by this user alone."""
-    draft = path.with_name(f"{path.name}.new")
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_whole(path, content, private=True)
     except OSError as error:
         raise StorageError(f"{path.name} cannot be saved in {path.parent}: {error.strerror}.") from error

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from sockcheck.calibration.storage import write_whole
 from sockcheck.camera.address import Address, parse_address, without_secrets
 from sockcheck.service.live.browser import BROWSER, browser_address
+from sockcheck.vision.files import write_whole
 
 FILE = "camera.json"
 # A camera must not score into a game that was abandoned yesterday.
@@ -66,6 +66,6 @@ def recall(data_dir: Path) -> Memory:
 
 def remember(data_dir: Path, memory: Memory) -> None:
     try:
-        write_whole(data_dir / FILE, memory.model_dump_json(exclude={"turn"}) + "\n")
+        write_whole(data_dir / FILE, memory.model_dump_json(exclude={"turn"}).encode() + b"\n", private=True)
     except OSError as error:
         log.warning("The camera and its game will not outlast a restart: %s.", error.strerror)
