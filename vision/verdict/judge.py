@@ -34,8 +34,8 @@ def weigh(evidence: Evidence) -> Weighed:
     if evidence.as_cloth:
         shares.append(evidence.cloth)
         odds = log_odds(models().chance("odd cloth", evidence.as_cloth), MOST_ODDS)
-        # A set's designs share one yarn, so that cannot outweigh a difference that the knit has seen.
-        odds += max(evidence.yarn, 0) if odds > 0 else evidence.yarn
+        # A set's designs share one yarn, so that can cast doubt on a difference, but not prove a match.
+        odds = max(odds + evidence.yarn, 0) if odds > 0 else odds + evidence.yarn
         chances.append(1 / (1 + math.exp(odds)))
     return Weighed(sum(a * b for a, b in zip(shares, chances, strict=True)) / sum(shares), max(chances))
 

@@ -45,7 +45,8 @@ def test_socks_that_may_not_have_been_laid_together_may_match_but_are_never_odd(
 
 
 @pytest.mark.parametrize(
-    ("knit", "yarn", "verdict"), [(0.5, -2, "match"), (0.5, 3, "odd"), (1.8, -4, "unsure")]
+    ("knit", "yarn", "verdict"),
+    [(0.5, -2, "match"), (0.5, 3, "odd"), (1.8, -4, "unsure"), (3.3, -2, "unsure")],
 )
 def test_the_yarn_settles_a_doubt_but_outweighs_no_difference(knit, yarn, verdict):
     assert decide(weigh(Evidence(1, None, AsCloth(knit, 0, 0), yarn)), ())[0] == verdict
