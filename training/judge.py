@@ -71,10 +71,10 @@ def kinships(truth: Truth) -> Iterator[Row]:
     yield from rows
 
 
-def _numbered(truth: Truth, socks: Sequence[FoundSock]) -> dict[int, int]:
+def _numbered(truth: Truth, socks: Sequence[FoundSock], least: float = FOUND) -> dict[int, int]:
     """The true number of each found sock that has one, by its index."""
     overlaps = (fits(truth, sock.outline) for sock in socks)
-    return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > FOUND}
+    return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > least}
 
 
 def beliefs(truth: Truth) -> Iterator[Row]:
@@ -103,7 +103,7 @@ def mates(truth: Truth) -> Iterator[Row]:
     """In a wash, each sock with those most like it; elsewhere the laid pairs of cloth, look-alikes or not."""
     photo = load(truth.picture)
     scene = best_sight(photo, wash=True).scene()
-    numbers = _numbered(truth, scene.socks)
+    numbers = _numbered(truth, scene.socks, 0)
     compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
     nearest = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
     for a, b in combinations(numbers, 2):
@@ -183,7 +183,7 @@ def main() -> None:
     photos = stock.load_stock(args.data, "validation")
     truths = [truth for kind in stock.MANIFEST["scenes"] for truth in scenes(photos, "validation", kind)]
     washed = [*washes(photos, "validation")]
-    tidy = [truth for truth in truths if truth.kind == "cloth"][: len(washed)]
+    tidy = [truth for truth in truths if truth.kind == "cloth"]
     for ask, own in (
         (kinships, truths),
         (beliefs, truths),

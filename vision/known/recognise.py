@@ -15,9 +15,7 @@ from sockcheck.vision.compare.palette import contrast
 from sockcheck.vision.compare.thumbnails import thumbnail_of, unlikeness
 from sockcheck.vision.known.look_alikes import leads
 from sockcheck.vision.known.socks import Known, KnownSock
-from sockcheck.vision.models.folder import models
 from sockcheck.vision.verdict.judge import MATCH_ABOVE, weigh
-from sockcheck.vision.verdict.mates import as_mates
 
 TRIES, RIVALS = 4, 6
 """A sock is compared with the pairs most like it and, if it is partly hidden, most like its partner."""
@@ -117,15 +115,13 @@ def _identity(look: Look, tries: Mapping[str, KnownSock], stranger: float) -> Id
     return _likeliest(odds, stranger)
 
 
-def _odds_as_mates(look: Look, known: Known) -> dict[str, float]:
-    """For cloth, which may show another side than when it was learnt, and so fail a strict comparison."""
+def _odds_as_cloth(look: Look, known: Known) -> dict[str, float]:
+    """Cloth may show another side than when it was learnt, so every learnt sock of like colours is tried."""
     seen, cloths = Described(look), [sock for sock in known if sock.cloth]
     cloths.sort(key=lambda sock: sum(contrast(seen.palette, sock.described.palette)))
     odds: dict[str, float] = {}
     for sock in cloths[:RIVALS]:
-        # A cut-out does not keep its size.
-        measures = as_mates(Comparisons([seen, sock.described]), (0, 1))._replace(size=0)
-        chance = models().chance("mates", measures)
+        chance = weigh(Comparisons([seen, sock.described]).evidence((0, 1))).chance
         odds[sock.pair] = max(odds.get(sock.pair, 0), chance / (1 - chance))
     return odds
 
@@ -150,7 +146,7 @@ def recognise(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) 
         return max(len(whole) / sum(bool(found[at]) for at in whole) - 1, LEAST_STRANGE)
 
     cloth = {
-        at: _odds_as_mates(looks[at], known) for at in whole if not found[at] and looks[at].sock.fabric > 0.5
+        at: _odds_as_cloth(looks[at], known) for at in whole if not found[at] and looks[at].sock.fabric > 0.5
     }
     for at in [*cloth] * PASSES:
         found[at] = _likeliest(cloth[at], stranger())

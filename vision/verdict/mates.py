@@ -14,13 +14,15 @@ from sockcheck.vision.compare.yarn import yarn_evidence
 from sockcheck.vision.layout.pairing import Couple, matching
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.models.regression import MOST_ODDS, log_odds
-from sockcheck.vision.verdict.judge import ODD_BELOW, Judge
+from sockcheck.vision.verdict.judge import MATCH_ABOVE, ODD_BELOW, Judge
 
 TRIES = 4
 """Each sock is compared in full with this many of the socks most like it, a round at a time."""
 ROUNDS = 3
 SETTLED = 3.5
 """The worth of a couple whose socks need no further round."""
+FLAT = 0.9
+"""The chance of being intact from which a fabric sock is compared as one that was laid."""
 SIZE_PRICE = 3.0
 """Log odds for each unit of log length between two socks: enough to sort one design by size, and no more."""
 
@@ -68,9 +70,9 @@ def rough_distances(socks: Sequence[Described]) -> Array:
 def _worth(comparisons: Comparisons, judge: Judge, couple: Couple) -> float:
     """The log odds by which two socks are more like a pair than need be."""
     one, other = (comparisons.looks[at].sock for at in couple)
-    if one.fabric + other.fabric > 1:
-        chance = models().chance("mates", as_mates(comparisons, couple)) * one.belief * other.belief
-        return log_odds(chance, MOST_ODDS)
+    if one.fabric + other.fabric > 1 and min(one.intact, other.intact) < FLAT:
+        chance = models().chance("mates", as_mates(comparisons, couple))
+        return log_odds(chance, MOST_ODDS) - log_odds(MATCH_ABOVE, MOST_ODDS)
     odds = log_odds(judge.chance(couple), MOST_ODDS) - log_odds(ODD_BELOW, MOST_ODDS)
     return max(odds - abs(math.log(one.length / other.length)) * SIZE_PRICE, odds / 4)
 
