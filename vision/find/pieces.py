@@ -161,10 +161,12 @@ def pieces_in(maps: Maps) -> list[Piece]:
     on_sock = maps.chances[..., SOCK] > 0.5
     shallow, deep = label(on_sock & (maps.core > -DEEP / 2), connectivity=1), on_sock & (maps.core > DEEP)
     seeds = label(deep | ~np.isin(shallow, [0, *np.unique(shallow[deep])]), connectivity=1)
-    basins = members(watershed(-maps.core, seeds, mask=on_sock))
-    return [
-        part for points in basins if len(points) >= LEAST_PIECE for part in _by_votes(Piece(maps, points))
-    ]
+    basins = watershed(-maps.core, seeds, mask=on_sock)
+    # Crumbs go to their neighbours. Left out, a row of them could cut a sock in two.
+    basins = watershed(
+        -maps.core, basins * (np.bincount(basins.ravel()) >= LEAST_PIECE)[basins], mask=on_sock
+    )
+    return [part for points in members(basins) for part in _by_votes(Piece(maps, points))]
 
 
 def joined(pieces: list[Piece], chance: Callable[[Piece, Piece], float]) -> list[Piece]:

@@ -6,6 +6,7 @@ from scipy.ndimage import distance_transform_edt
 
 from sockcheck.vision.find.instances import Instances
 from sockcheck.vision.find.maps import HAND, Maps
+from sockcheck.vision.find.pieces import pieces_in
 
 SIDE = 100
 Y, X = np.mgrid[:SIDE, :SIDE]
@@ -46,6 +47,13 @@ def test_a_sock_that_another_cuts_in_two_is_one_sock_whose_outline_goes_on_benea
     assert lower.box == pytest.approx((40, 80, 132, 108), abs=2)
     assert (len(lower.covered), len(upper.covered)) == (1, 0)
     assert lower.intact < 0.5 < upper.intact
+
+
+def test_a_sock_whose_core_crumbles_keeps_all_its_pixels():
+    sock = bar(20, 20, 34, 76)
+    maps = found_in(sock)._maps
+    maps.core[42:54, 22:32] = np.where((X % 2 + Y % 2 == 0)[42:54, 22:32], 2, 1)
+    assert sum(len(piece.points) for piece in pieces_in(maps)) == sock.sum()
 
 
 def test_a_hand_is_a_region_and_a_speck_of_one_is_not():
