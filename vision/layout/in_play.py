@@ -11,6 +11,8 @@ from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
 from sockcheck.vision.layout.heap import STRAY_GAPS, Heaps, heaps_among
 from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 
+GLIMPSE = 0.002
+"""The chance of being a sock below which a scrap is only the edge of something else."""
 STACK_AREAS = 0.5, 2.2
 """In socks' areas. A smaller pile is a speck, and a larger one a heap."""
 
@@ -63,7 +65,11 @@ def sort_out(
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     piles = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
     # What peeps out from under a hand is a sock, however little of it shows.
-    held = [one for one in scene.scraps if any(gap(one, hand) < TOUCHING * length for hand in scene.hands)]
+    held = [
+        one
+        for one in scene.scraps
+        if one.belief > GLIMPSE and any(gap(one, hand) < TOUCHING * length for hand in scene.hands)
+    ]
     socks = [sock for sock in (*scene.socks, *held) if wanted(sock)]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
