@@ -1,7 +1,7 @@
 """Searches for the working size at which a photo's socks are best seen."""
 
 import math
-from statistics import median
+from statistics import mean, median
 
 from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.material import with_material
@@ -79,8 +79,9 @@ def best_sight(photo: Photo, *, wash: bool = False) -> Sight:
     sight.make_sure()
     if sight.believed:
         return sight
-    # So close a look turns any print into a sock or two, but seldom into a pair of them.
-    return _with_a_pair(photo, sight.again(_zoom_to(photo, USUAL_AREA) * FAR_ZOOM, thorough=False)) or sight
+    # So close a look turns any print into a sock or two, but seldom into a pair of plain ones.
+    far = _with_a_pair(photo, sight.again(_zoom_to(photo, USUAL_AREA) * FAR_ZOOM, thorough=False))
+    return far if far and mean(one.sock.belief for one in far.believed) > PLAIN else sight
 
 
 def find(photo: Photo, *, wash: bool = False) -> Scene:
