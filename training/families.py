@@ -24,6 +24,8 @@ SEGMENTED = {False: 0.8, True: 0.0}
 """The share of families of tiles, and of cloth, whose outlines come from the segmenter."""
 SLAPPED = {False: 0.4, True: 0.15}
 """The share of pairs that are laid one on the other."""
+LEARNT = 0.3
+"""The share of families of tiles whose couples span two photos, as a learnt tile and a laid one do."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,14 @@ def _segmented(rng: Rng, stage: Stage, size: float) -> list[FoundSock]:
     return found
 
 
+def _another_photo(rng: Rng, unlit: Array, first: Array, size: float) -> Array:
+    """The same table from further off and in other light, which recognising has roughly evened out."""
+    zoom, light = log_uniform(rng, 60 / size, 1), room_light(rng, unlit, size, 0.3)
+    gains = first.mean((0, 1)) / 255 / light.mean((0, 1)) * rng.normal(rng.normal(1, 0.06), 0.02, 3)
+    small = cv2.resize(cv2.transform(light, np.diag(gains)), None, None, zoom, zoom, cv2.INTER_AREA)
+    return snapshot(rng, small, size * zoom / 130 + 0.2)
+
+
 def _laid_out(rng: Rng, fabric: bool, stock: Stock) -> Family | None:
     size = log_uniform(rng, 115, 230) if fabric else log_uniform(rng, 70, 200)
     change, drawn = any_change(rng, fabric), max(size * 1.15, 150)
@@ -99,7 +109,8 @@ def _laid_out(rng: Rng, fabric: bool, stock: Stock) -> Family | None:
     for thing in row:
         stage.lay(thing.moved(*-low))
     stage.tilt(oblique_view(rng, (width, height), (width, height), 1.0), (width, height))
-    light = room_light(rng, stage.picture, size, 0.15 if fabric else 0.4)
+    unlit = stage.picture
+    light = room_light(rng, unlit, size, 0.15 if fabric else 0.4)
     if rng.random() < 0.3:
         # Phones strengthen colours until a channel runs out, and JPEG is at its noisiest there.
         vivid = rng.uniform(1.1, 1.5)
@@ -109,7 +120,12 @@ def _laid_out(rng: Rng, fabric: bool, stock: Stock) -> Family | None:
     socks = (_segmented if rng.random() < SEGMENTED[fabric] else _roughly_found)(rng, stage, size)
     if len(set(socks)) < 4:
         return None
-    looks = [cut_out(stage.picture, (width, height), socks[at], list(socks)) for at in np.argsort(places)]
+    first = stage.picture
+    other = _another_photo(rng, unlit, first, size) if not fabric and rng.random() < LEARNT else first
+    looks = [
+        cut_out(picture, (width, height), socks[at], list(socks))
+        for picture, at in zip((first, other, other, first), np.argsort(places), strict=True)
+    ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     spots = [cv2.warpAffine(stage.spots * 255, one.to_photo, (WIDTH, HEIGHT), flags=flags) for one in looks]
     return Family(looks, [np.uint8(spot * one.mask) for spot, one in zip(spots, looks, strict=True)], change)

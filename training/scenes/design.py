@@ -173,6 +173,20 @@ def tile_design(rng: Rng) -> Design:
     )
 
 
+def finely_printed(rng: Rng, design: Design) -> Design:
+    """The tile with a close pattern from cuff to toe, and often a badge. JPEG smears such inks together."""
+    top, tip = -design.shape.leg, design.shape.foot
+    ink, middle = unlike(rng, pick(rng, (bright, bright, pale)), design.base), top / 2 + 0.1
+    count, style = int((tip - top) * rng.uniform(2.5, 6)), pick(rng, (*STRIPE_STYLES, "zigzag", "check"))
+    badge = Mark(0, middle, 0, 0.85, pale(rng)), Mark(any_motif(rng), middle, 0, 0.6, bright(rng))
+    return replace(
+        design,
+        stripes=(Stripes(top, tip, count, style, rng.uniform(0.3, 0.55), (ink,)),),
+        marks=pick(rng, (badge, badge, design.marks)),
+        line=pick(rng, (None, None, design.line)),
+    )
+
+
 def logo(rng: Rng, shape: Shape, base: Colour) -> Mark:
     """A maker's mark, in one of the places where makers put them."""
     word = rng.random() < 0.6

@@ -52,9 +52,9 @@ def _dark(rng: Rng) -> Colour:
     return pick(rng, ((red, green, blue), grey(rng, 0.04, 0.25)))
 
 
-def _all_over(rng: Rng, design: Design) -> Design:
+def all_over(rng: Rng, design: Design, least: float = 0.07) -> Design:
     """With one or two little pictures repeated from cuff to toe, from pin dots to fried eggs."""
-    size = log_uniform(rng, 0.07, 0.5)
+    size = log_uniform(rng, least, 0.5)
     step = max(size * rng.uniform(1.3, 2.4), 0.21)
     numbers = [
         any_motif(rng) if rng.random() < 0.5 else int(rng.integers(PLAIN_SHAPES, 10**6)) for _ in range(2)
@@ -108,7 +108,7 @@ def drawer_design(rng: Rng, stock: Stock) -> Design:
         design = fabric_design(
             rng, pick(rng, (_dark, _dark, bright, bright, pale, yarn))(rng), rng.random() < 0.3, shape
         )
-        design = pick(rng, (_all_over, _all_over, _all_over, _ringed))(
+        design = pick(rng, (all_over, all_over, all_over, _ringed))(
             rng, replace(design, marl=min(design.marl, 0.05))
         )
     else:

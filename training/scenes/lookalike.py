@@ -45,7 +45,7 @@ def _change_stripes(rng: Rng, design: Design, change: str) -> Design:
     index = int(rng.integers(len(stripes)))
     old, colours = stripes[index], list(stripes[index].colours)
     if change == "stripe-count":
-        step = pick(rng, (-2, -1, 1, 2)) * (1 + old.count // 4 if design.fabric else 1)
+        step = pick(rng, (-2, -1, 1, 2)) * (1 + old.count // (4 if design.fabric else 8))
         stripes[index] = replace(old, count=max(1, old.count + step))
     elif change == "stripe-direction":
         stripes[index] = replace(old, style=pick(rng, STRIPE_STYLES))

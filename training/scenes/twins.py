@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from training.scenes.design import Design, fabric_design, plain_design, tile_design
-from training.scenes.drawer import CLOTH_CHANGES, altered, drawer_design, with_grain
+from training.scenes.design import Design, fabric_design, finely_printed, plain_design, tile_design
+from training.scenes.drawer import CLOTH_CHANGES, all_over, altered, drawer_design, with_grain
 from training.scenes.lookalike import CHANGES, KNITTED_CHANGES, STRANGERS
-from training.scenes.noise import Rng, pale, pick, yarn
+from training.scenes.noise import Array, Rng, pale, pick, yarn
 from training.scenes.socks import sock
 from training.scenes.sprite import Sprite, bent
 from training.stock import Stock
 
 LEAST_SPOT = {False: 0.0035, True: 0.012}
 """The share of a tile, or of a fabric sock, that must differ for the two designs to count as different."""
+BUSY = 0.4
+"""The share of tiles that are printed all over."""
 LAID_ALIKE = 0.2
 """The share of fabric families that are smoothed out with one side up, as a tidy person lays them."""
 
@@ -38,7 +40,9 @@ def any_change(rng: Rng, fabric: bool) -> str:
 
 def _designs(rng: Rng, fabric: bool, change: str, stock: Stock) -> tuple[Design, Design]:
     if not fabric:
-        design = tile_design(rng)
+        design, kind = tile_design(rng), rng.random()
+        if kind < BUSY:
+            design = all_over(rng, design, 0.2) if kind < BUSY / 3 else finely_printed(rng, design)
     elif change == "make":
         design = plain_design(rng, pick(rng, (pale, pale, pale, yarn))(rng))
     elif rng.random() < (0.45 if change == "other" else 0.08):
@@ -55,8 +59,10 @@ def _designs(rng: Rng, fabric: bool, change: str, stock: Stock) -> tuple[Design,
     return design, other
 
 
-def look_alikes(rng: Rng, fabric: bool, length: float, change: str, stock: Stock) -> list[Sprite]:
-    """Two socks of one design, and then two of another that visibly differs from it by `change`."""
+def twin_designs(
+    rng: Rng, fabric: bool, length: float, change: str, stock: Stock
+) -> tuple[Design, Design, Array, Sprite]:
+    """Two designs that visibly differ by `change`, four seeds, and the first's sock from the first seed."""
     while True:
         design, other = _designs(rng, fabric, change, stock)
         if other == design:
@@ -66,7 +72,12 @@ def look_alikes(rng: Rng, fabric: bool, length: float, change: str, stock: Stock
         assert first.spot is not None
         whole = fabric and change in (*STRANGERS, "shade")
         if whole or first.spot.sum() > first.alpha.sum() * LEAST_SPOT[fabric]:
-            break
+            return design, other, seeds, first
+
+
+def look_alikes(rng: Rng, fabric: bool, length: float, change: str, stock: Stock) -> list[Sprite]:
+    """Two socks of one design, and then two of its twin."""
+    design, other, seeds, first = twin_designs(rng, fabric, length, change, stock)
     if not fabric or rng.random() < LAID_ALIKE:
         second = sock(np.random.default_rng(seeds[0]), other, length, design)
         return [
