@@ -9,6 +9,7 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from sockcheck.vision.compare.cutout import describe
+from sockcheck.vision.compare.cutout import Look, describe
 from sockcheck.vision.compare.evidence import Comparisons, Described
 from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.maps import at
@@ -28,11 +29,15 @@ from sockcheck.vision.find.scene import FoundSock, Region, usual_length
 from sockcheck.vision.find.search import best_sight, first_looks
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import load
+from sockcheck.vision.known.odds import as_learnt, in_the_learnt_light, nearest
+from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.layout.spots import centre_of
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, models
 from sockcheck.vision.models.regression import Question, Regression
 from sockcheck.vision.verdict.doubts import MOST_HIDDEN
 from sockcheck.vision.verdict.mates import TRIES, as_mates, rough_distances
 from training import stock
+from training.drawers import LEARNT, Drawer, Laying, drawers
 from training.validation import Truth, fits, scenes, washes
 
 Row = tuple[Question, NamedTuple, bool]
@@ -77,26 +82,18 @@ def _numbered(truth: Truth, socks: Sequence[FoundSock], least: float = FOUND) ->
     return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > least}
 
 
-def beliefs(truth: Truth) -> Iterator[Row]:
+def beliefs(truth: Truth, wash: bool = False) -> Iterator[Row]:
     """All that the first looks and the last one take for socks."""
     photo = load(truth.picture)
-    last = best_sight(photo)
-    for sight in (*first_looks(photo, thorough=False), last):
+    last = best_sight(photo, wash=wash)
+    for sight in (*first_looks(photo, thorough=False, wash=wash), last):
         for one in sight.candidates:
             overlaps = fits(truth, one.sock.outline)
-            yield "sock", one.traits, bool(overlaps.max() > FOUND)
-            if sight is last and overlaps.max() > FOUND / 2:
+            yield "washed sock" if wash else "sock", one.traits, bool(overlaps.max() > FOUND)
+            if sight is last and not wash and overlaps.max() > FOUND / 2:
                 alone = np.count_nonzero(overlaps > FOUND) == 1
                 whole = overlaps.max() > WELL_OUTLINED and truth.hidden[overlaps.argmax()] < MOST_HIDDEN
                 yield "intact", one.traits, bool(alone and whole)
-
-
-def washed_beliefs(truth: Truth) -> Iterator[Row]:
-    """The same in a wash."""
-    photo = load(truth.picture)
-    for sight in (*first_looks(photo, thorough=False, wash=True), best_sight(photo, wash=True)):
-        for one in sight.candidates:
-            yield "washed sock", one.traits, bool(fits(truth, one.sock.outline).max() > FOUND)
 
 
 def mates(truth: Truth) -> Iterator[Row]:
@@ -105,10 +102,10 @@ def mates(truth: Truth) -> Iterator[Row]:
     scene = best_sight(photo, wash=True).scene()
     numbers = _numbered(truth, scene.socks, 0)
     compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
-    nearest = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
+    tried = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
     for a, b in combinations(numbers, 2):
         pair = numbers[a] // 2 == numbers[b] // 2 and numbers[a] != numbers[b]
-        if (b in nearest[a] or a in nearest[b]) if truth.kind == "wash" else pair:
+        if (b in tried[a] or a in tried[b]) if truth.kind == "wash" else pair:
             yield "mates", as_mates(compared, (a, b)), pair and not truth.changes[numbers[a] // 2]
 
 
@@ -131,6 +128,28 @@ def comparisons(truth: Truth) -> Iterator[Row]:
                 yield "odd cloth", compared.as_cloth(couple), bool(change)
             else:
                 yield "odd tiles", compared.as_tiles(couple), bool(change)
+
+
+def _looks(laying: Laying) -> list[tuple[int, Look]]:
+    """Each sock that is found, with its design."""
+    photo = load(laying.shot.picture)
+    scene = best_sight(photo).scene()
+    looks, middles = describe(photo, scene, scene.socks), np.reshape(laying.shot.boxes, (-1, 2, 2)).mean(1)
+    return [
+        (laying.designs[np.linalg.norm(middles - centre_of(look.sock.box), axis=1).argmin()], look)
+        for look in looks
+    ]
+
+
+def recognitions(drawer: Drawer) -> Iterator[Row]:
+    """A learnt sock against its own pair, and a stranger against all that it is tried on."""
+    known = tuple(learnt(look, str(design)) for design, look in _looks(drawer.lesson))
+    for play in filter(None, map(_looks, drawer.plays)):
+        designs, looks = zip(*play, strict=True)
+        for design, seen in zip(designs, in_the_learnt_light(looks, known), strict=True):
+            for pair, sock in nearest(seen, known).items():
+                if design >= LEARNT or pair == str(design):
+                    yield "learnt cloth", as_learnt(seen, sock.described), design < LEARNT
 
 
 def regression(question: Question, rows: Sequence[Row]) -> Regression:
@@ -188,10 +207,11 @@ def main() -> None:
         (kinships, truths),
         (beliefs, truths),
         (comparisons, truths),
-        (washed_beliefs, washed + truths[::SPARSE]),
+        (partial(beliefs, wash=True), washed + truths[::SPARSE]),
         (mates, washed + tidy),
     ):
         refit([row for truth in own for row in ask(truth)], args.models)
+    refit([row for drawer in drawers(photos, "validation") for row in recognitions(drawer)], args.models)
 
 
 if __name__ == "__main__":

@@ -14,11 +14,11 @@ from sockcheck.vision.find.scene import FoundSock, whole
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.known.file import load_known
-from sockcheck.vision.known.recognise import Identity, recognise
+from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import Couple, Laid, as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import Laid, as_laid, worth_as_laid
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.report import Hand, ImageSize, Pairing, Report, Sock, photo_verdict
 from sockcheck.vision.verdict import doubts
@@ -94,8 +94,7 @@ def examine(
         laid = Laid(best_mates(comparisons, judge, together), set())
     else:
         laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
-    found = recognise(looks, known, dict(laid.couples) | {b: a for a, b in laid.couples})
-    recalled = _recalled(laid.couples, found)
+    found, recalled = recognise(looks, known, laid.couples, judge.chance)
     faults = doubts.faults(photo, scene, in_play, looks, laid.couples, {*np.ravel([*recalled])})
     grouped = in_groups(in_play, laid.couples, players)
     unlaid = set(range(len(looks))) if wash else laid.tied
@@ -119,16 +118,6 @@ def examine(
     return report, looks
 
 
-def _recalled(couples: Sequence[Couple], found: Sequence[Identity | None]) -> dict[Couple, float]:
-    """The chance of a match for each couple of two known socks."""
-    chances = {}
-    for a, b in couples:
-        if (one := found[a]) and (other := found[b]):
-            sure = min(one.chance, other.chance)
-            chances[a, b] = sure if one.pair == other.pair else 1 - sure
-    return chances
-
-
-def _sock(index: int, sock: FoundSock, identity: Identity | None) -> Sock:
+def _sock(index: int, sock: FoundSock, known: str | None) -> Sock:
     cuff, _, heel, _, toe = map(whole, sock.parts)
-    return Sock(index, sock.box, sock.corners(), cuff, heel, toe, identity.pair if identity else None)
+    return Sock(index, sock.box, sock.corners(), cuff, heel, toe, known)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cutout import Look
@@ -60,8 +60,9 @@ class Evidence:
     """The log odds that their yarn adds, if they are cloth."""
 
 
-def _bounded(odds: float) -> float:
-    return min(max(odds, -MOST_ODDS), MOST_ODDS)
+def bounded(network: Literal["comparer", "knit-matcher"], odds: float) -> float:
+    """A network's log odds, as the judge takes them."""
+    return min(max(models().calibrated(network, odds), -MOST_ODDS), MOST_ODDS)
 
 
 @dataclass(frozen=True)
@@ -122,16 +123,13 @@ class Comparisons:
             again = compare(seen.first, seen.second, seen.overlay)
             # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
             again = again if again.oddness < WORTH_A_REFIT[0] or missing > 0.5 else seen
-        first, second = (_bounded(models().calibrated("comparer", one.oddness)) for one in (seen, again))
+        first, second = (bounded("comparer", one.oddness) for one in (seen, again))
         return AsTiles(first, max(first - second, 0), min(first, second) * missing, missing)
 
     def as_cloth(self, couple: Couple) -> AsCloth:
         """The measures if they are cloth."""
         first, second = (self.socks[at].knit for at in couple)
-        knit, missing = (
-            _bounded(models().calibrated("knit-matcher", cloth_oddness(first, second))),
-            self._missing(couple),
-        )
+        knit, missing = bounded("knit-matcher", cloth_oddness(first, second)), self._missing(couple)
         return AsCloth(knit, knit * missing, missing)
 
     def _yarn(self, couple: Couple, knit: float) -> float:

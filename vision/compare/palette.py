@@ -1,5 +1,6 @@
 """A sock's colours and how busy they are, which stay the same however it is crumpled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,9 +54,15 @@ def palette_of(look: Look) -> Palette:
     return Palette(np.quantile(levels[inside], SHARES, 0), detail)
 
 
+def contrasts(some: Sequence[Palette], others: Sequence[Palette]) -> Array:
+    """The `Contrast` of each to each other: roots, as a small step says much, and a vast one little more."""
+    steps = np.array([one.levels for one in some])[:, None] - [other.levels for other in others]
+    grains = np.array([one.detail for one in some])[:, None] - [other.detail for other in others]
+    shade = np.median(steps[..., -1], 2, keepdims=True)
+    gaps = steps[..., :-1].reshape(len(some), len(others), -1), shade, steps[..., -1] - shade, grains
+    return np.sqrt(np.dstack([np.abs(gap).mean(2) for gap in gaps]))
+
+
 def contrast(one: Palette, other: Palette) -> Contrast:
-    """Roots are taken, since a small step says much and a vast one no more than a large one."""
-    steps = one.levels - other.levels
-    shade = np.median(steps[:, -1])
-    gaps = steps[:, :-1], shade, steps[:, -1] - shade, one.detail - other.detail
-    return Contrast(*(float(np.sqrt(np.abs(gap).mean())) for gap in gaps))
+    """Of two."""
+    return Contrast(*contrasts([one], [other])[0, 0].tolist())

@@ -9,7 +9,6 @@ import numpy as np
 
 from sockcheck.vision.compare.cutout import Look, describe
 from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.compare.thumbnails import thumbnail_of, unlikeness
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.recognise import recognise
@@ -19,6 +18,7 @@ from sockcheck.vision.layout.spots import centre_of
 from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Box, Report
 from sockcheck.vision.verdict.judge import Judge, bears_on
+from sockcheck.vision.verdict.mates import rough_distances
 
 NEIGHBOURS = 2
 """The pairs most like each, which are checked for being the same."""
@@ -60,11 +60,11 @@ class Lesson:
 
 def _look_alikes(looks: Sequence[Look]) -> list[list[int]]:
     """Those socks, in sets that cannot be told apart."""
-    judge, same = Judge(Comparisons([*map(Described, looks)])), np.eye(len(looks), dtype=bool)
-    thumbnails = [*map(thumbnail_of, looks)]
-    for one, row in enumerate(unlikeness(thumbnails, thumbnails) if looks else ()):
-        for other in np.argsort(row)[: NEIGHBOURS + 1].tolist():
-            same[one, other] = one != other and judge.chance((min(one, other), max(one, other))) > 0.5
+    socks = [*map(Described, looks)]
+    judge, same = Judge(Comparisons(socks)), np.eye(len(socks), dtype=bool)
+    for one, row in enumerate(rough_distances(socks) if socks else ()):
+        for other in np.argsort(row)[: min(NEIGHBOURS, len(socks) - 1)].tolist():
+            same[one, other] = judge.chance((min(one, other), max(one, other))) > 0.5
     return clusters(same | same.T)
 
 
@@ -81,12 +81,12 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
     odd = [at for at in usable if report.pairs[at].verdict == "odd"]
     true = [at for at in usable if at not in odd]
     firsts = [looks[report.pairs[at].socks[0]] for at in true]
-    old, sure = recognise(firsts, known, {}), {}
+    old, sure = recognise(firsts, known).pairs, {}
     questions = [Question("odd", (at,), usable[at]) for at in odd]
     for members in _look_alikes(firsts):
         numbers = tuple(true[member] for member in members)
         socks = tuple(sock for at in numbers for sock in usable[at])
-        like = next((one.pair for member in members if (one := old[member])), None)
+        like = next((old[member] for member in members if old[member]), None)
         if like or len(members) > 1:
             questions.append(Question("same", numbers, socks, like))
         else:
@@ -101,7 +101,7 @@ def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> 
     if len(looks) < 2:
         return ()
     both = [min(looks, key=lambda look: math.dist(centre_of(look.sock.box), centre_of(box))) for box in boxes]
-    first, second = (one and one.pair for one in recognise(both, known, {0: 1, 1: 0}))
+    first, second = recognise(both, known, [(0, 1)]).pairs
     if match:
         first = second = first or second or new_id()
     elif first == second:

@@ -12,8 +12,8 @@ from sockcheck.vision.known.socks import Known
 def missing_from(photo: Photo, known: Known) -> tuple[Known, int]:
     """The learnt socks that the photo lacks, of two for each pair, and how many it shows that are unknown."""
     scene = find(photo)
-    found = recognise(describe(photo, scene, scene.socks), known, {})
-    seen, counted, missing = Counter(one.pair for one in found if one), Counter[str](), []
+    found = recognise(describe(photo, scene, scene.socks), known).pairs
+    seen, counted, missing = Counter(found), Counter[str](), []
     for sock in known:
         counted[sock.pair] += 1
         if seen[sock.pair] < counted[sock.pair] <= 2:

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Question = Literal["one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth", "mates"]
+Question = Literal[
+    "one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth", "mates", "learnt cloth"
+]
 """Whether two pieces are one sock, a thing is a sock in a game or in a wash, nine tenths of it show, it is
-cloth, a pair is odd, and two fabric socks of a wash belong together."""
+cloth, a pair is odd, two fabric socks of a wash belong together, and one is a learnt one and no stranger."""
 
 MOST_ODDS = 30.0
 """Log odds beyond which a chance would round to 0 or 1."""
@@ -20,10 +22,14 @@ class Regression:
     bias: float
     weights: Mapping[str, float]
 
-    def chance(self, measures: NamedTuple) -> float:
-        """The chance of a yes."""
+    def log_odds(self, measures: NamedTuple) -> float:
+        """Of a yes."""
         odds = self.bias + sum(weight * getattr(measures, name) for name, weight in self.weights.items())
-        return 1 / (1 + math.exp(-min(max(odds, -MOST_ODDS), MOST_ODDS)))
+        return float(min(max(odds, -MOST_ODDS), MOST_ODDS))
+
+    def chance(self, measures: NamedTuple) -> float:
+        """Of a yes."""
+        return 1 / (1 + math.exp(-self.log_odds(measures)))
 
 
 def log_odds(chance: float, most: float) -> float:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from sockcheck.vision.compare.evidence import Comparisons, Evidence
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.models.regression import MOST_ODDS, log_odds
 from sockcheck.vision.report import Code, Notice, Pair, PairVerdict
 from sockcheck.vision.verdict.explain import differences
 
@@ -33,7 +32,7 @@ def weigh(evidence: Evidence) -> Weighed:
         chances.append(1 - models().chance("odd tiles", evidence.as_tiles))
     if evidence.as_cloth:
         shares.append(evidence.cloth)
-        odds = log_odds(models().chance("odd cloth", evidence.as_cloth), MOST_ODDS)
+        odds = models().judge["odd cloth"].log_odds(evidence.as_cloth)
         # A set's designs share one yarn, so that can cast doubt on a difference, but not prove a match.
         odds = max(odds + evidence.yarn, 0) if odds > 0 else odds + evidence.yarn
         chances.append(1 / (1 + math.exp(odds)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.compare.palette import contrast
+from sockcheck.vision.compare.palette import contrast, contrasts
 from sockcheck.vision.compare.thumbnails import unlikeness
 from sockcheck.vision.compare.yarn import yarn_evidence
 from sockcheck.vision.layout.pairing import Couple, matching
@@ -22,7 +22,7 @@ ROUNDS = 3
 SETTLED = 3.5
 """The worth of a couple whose socks need no further round."""
 FLAT = 0.9
-"""The chance of being intact from which a fabric sock is compared as one that was laid."""
+"""The chance of being intact from which a fabric sock is compared as laid flat, and not as crumpled."""
 SIZE_PRICE = 3.0
 """Log odds for each unit of log length between two socks: enough to sort one design by size, and no more."""
 
@@ -60,9 +60,10 @@ def rough_distances(socks: Sequence[Described]) -> Array:
     """From each sock to each other: for a tile by its picture, and for cloth by its palette."""
     thumbnails = [sock.thumbnail for sock in socks]
     distances = unlikeness(thumbnails, thumbnails)
-    for row, sock in zip(distances, socks, strict=True):
-        if sock.look.sock.fabric > 0.5:
-            row[:] = [sum(contrast(sock.palette, other.palette)) for other in socks]
+    if cloth := [at for at, sock in enumerate(socks) if sock.look.sock.fabric > 0.5]:
+        distances[cloth] = contrasts(
+            [socks[at].palette for at in cloth], [sock.palette for sock in socks]
+        ).sum(2)
     np.fill_diagonal(distances, np.inf)
     return distances
 
@@ -71,8 +72,9 @@ def _worth(comparisons: Comparisons, judge: Judge, couple: Couple) -> float:
     """The log odds by which two socks are more like a pair than need be."""
     one, other = (comparisons.looks[at].sock for at in couple)
     if one.fabric + other.fabric > 1 and min(one.intact, other.intact) < FLAT:
-        chance = models().chance("mates", as_mates(comparisons, couple))
-        return log_odds(chance, MOST_ODDS) - log_odds(MATCH_ABOVE, MOST_ODDS)
+        return models().judge["mates"].log_odds(as_mates(comparisons, couple)) - log_odds(
+            MATCH_ABOVE, MOST_ODDS
+        )
     odds = log_odds(judge.chance(couple), MOST_ODDS) - log_odds(ODD_BELOW, MOST_ODDS)
     return max(odds - abs(math.log(one.length / other.length)) * SIZE_PRICE, odds / 4)
 
