@@ -47,7 +47,8 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
         lesson = lesson_from(upload.photo(), service.drawer.known)
         service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
         unused = {"unusable": len(lesson.unusable), "warnings": list(lesson.report.warnings)}
-        return _added(service.drawer, lesson.socks).model_copy(update=unused)
+        _add(service.drawer, lesson.socks)
+        return _document(service.drawer, lesson.socks).model_copy(update=unused)
 
     return await with_upload(request, service.queue, learnt)
 
@@ -57,7 +58,7 @@ def answer(question_id: str, body: Answer, service: TheService) -> KnownDocument
     """Answers a question on the last photo."""
     if (question := service.drawer.questions.get(question_id)) is None:
         raise Problem(404, "question_gone", "That question has been answered, or a newer photo was learnt.")
-    _added(service.drawer, socks := question.answered(body.yes))
+    _add(service.drawer, socks := question.answered(body.yes))
     service.drawer.questions.pop(question_id, None)
     return _document(service.drawer, socks)
 
@@ -74,7 +75,8 @@ async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
         from sockcheck.vision.known.learn import ruling_on
 
         photo = load(snapshot.original or snapshot.jpeg)
-        return _added(service.drawer, ruling_on(photo, boxes, body.match, service.drawer.known))
+        _add(service.drawer, socks := ruling_on(photo, boxes, body.match, service.drawer.known))
+        return _document(service.drawer, socks)
 
     with service.queue.place():
         return await service.queue.run(remembered)
@@ -117,9 +119,8 @@ async def get_cut_out(sock_id: str, service: TheService) -> Response:
     raise Problem(404, "not_found", "No such sock is known.")
 
 
-def _added(drawer: Drawer, socks: "Known") -> KnownDocument:
+def _add(drawer: Drawer, socks: "Known") -> None:
     drawer.change(lambda known: known + tuple(sock for sock in socks if sock not in known))
-    return _document(drawer, socks)
 
 
 def _socks(socks: Iterable["KnownSock"]) -> list[KnownSockDocument]:
