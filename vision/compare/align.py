@@ -55,10 +55,16 @@ def _terms(level: int) -> Array:
     return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], -1).astype(np.float32)
 
 
+@cache
+def _products(level: int) -> Array:
+    """Each term times each, in a row for each pixel."""
+    return np.asarray(np.einsum("yxa,yxb->yxab", _terms(level), _terms(level)).reshape(-1, 36))
+
+
 def _source(warp: Array, level: int) -> Array:
-    terms = _terms(level)
-    at = terms.reshape(-1, 6) @ (warp.T * _HALF[1] / level).astype(np.float32)
-    return np.asarray(at + ((_HALF + 0.5) / level - 0.5), np.float32).reshape(*terms.shape[:2], 2)
+    terms, weights = _terms(level), (warp.T * _HALF[1] / level).astype(np.float32)
+    weights[0] += (_HALF + 0.5) / level - 0.5
+    return np.asarray(terms.reshape(-1, 6) @ weights).reshape(*terms.shape[:2], 2)
 
 
 def _sampled(picture: Array, source: Array) -> Array:
@@ -89,26 +95,27 @@ def _refine(
     warp: Array, fixed: tuple[Array, Array], moving: tuple[Array, Array], level: int, rounds: int
 ) -> tuple[Array, float]:
     """The warp after some rounds of robust Gauss-Newton, and the misfit before the last of them."""
-    terms, start = _terms(level).reshape(-1, 6), warp
+    terms, start, ones = _terms(level).reshape(-1, 6), warp, np.ones(4, np.float32)
+    stiffness = (STIFFNESS + 1e-4) * len(terms) * 0.25
     for _ in range(rounds):
         source = _source(warp, level)
         moved = _sampled(moving[0], source)
         residual = (fixed[0] - moved).reshape(-1, 4)
-        seen = (fixed[1] * _sampled(moving[1], source)).reshape(-1, 1)
+        seen = cv2.merge([fixed[1] * _sampled(moving[1], source)] * 4).reshape(-1, 4)
         weight = seen / (1 + (residual / np.float32(TOLERANCE)) ** 2)
         mean = cv2.addWeighted(moved, 0.5, fixed[0], 0.5, 0)
         slopes = [
             cv2.Sobel(mean, -1, *axis, ksize=1, scale=_HALF[1] / level / 2).reshape(-1, 4)
             for axis in ((1, 0), (0, 1))
         ]
-        weighted = [slope * weight for slope in slopes]
-        ones = np.ones((4, 1), np.float32)
+        x, y = (slope * weight for slope in slopes)
         xx, xy, yy = (
-            (terms * ((weighted[i] * slopes[j]) @ ones)).T @ terms for i, j in ((0, 0), (0, 1), (1, 1))
+            (one @ ones) @ _products(level) for one in (x * slopes[0], x * slopes[1], y * slopes[1])
         )
-        pull = np.concatenate([terms.T @ ((slope * residual) @ ones) for slope in weighted])[:, 0]
-        stiffness = (STIFFNESS + 1e-4) * len(terms) * 0.25
-        system = np.block([[xx, xy], [xy, yy]]) + np.diag(stiffness)
+        pull = np.concatenate([((slope * residual) @ ones) @ terms for slope in (x, y)])
+        system = np.reshape([xx, xy, xy, yy], (2, 2, 6, 6)).swapaxes(1, 2).reshape(12, 12) + np.diag(
+            stiffness
+        )
         step = np.linalg.solve(system, pull - stiffness * (warp - start).ravel()).reshape(2, 6)
         warp = warp + step
     return warp, float((weight * residual**2).sum())
@@ -129,7 +136,7 @@ def _flipped(features: tuple[Array, Array], turn: Turn) -> tuple[Array, Array]:
 def _laid_over(look: Look, turn: Turn, warp: Array) -> Overlay:
     source = _source(warp * np.array(turn)[:, None], 1)
     # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
-    pixels = cv2.remap(look.pixels, source, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
+    pixels = cv2.remap(look.pixels, source, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return Overlay(pixels, _sampled(look.mask, source), _sampled(look.unseen, source), source, turn, warp)
 
 

@@ -60,7 +60,7 @@ def contrasts(some: Sequence[Palette], others: Sequence[Palette]) -> Array:
     grains = np.array([one.detail for one in some])[:, None] - [other.detail for other in others]
     shade = np.median(steps[..., -1], 2, keepdims=True)
     gaps = steps[..., :-1].reshape(len(some), len(others), -1), shade, steps[..., -1] - shade, grains
-    return np.sqrt(np.dstack([np.abs(gap).mean(2) for gap in gaps]))
+    return np.asarray(np.dstack([np.abs(gap).mean(2) for gap in gaps]) ** 0.5)
 
 
 def contrast(one: Palette, other: Palette) -> Contrast:

@@ -25,5 +25,5 @@ def thumbnail_of(look: Look) -> Array:
 def unlikeness(socks: Sequence[Array], others: Sequence[Array]) -> Array:
     """Between each thumbnail of `socks` and each of the `others`, flipped whichever way is nearest."""
     own, flat = np.array(socks), np.reshape(others, (len(others), -1))
-    flips = own, own[:, ::-1], own[:, :, ::-1], own[:, ::-1, ::-1]
-    return np.asarray(np.min([cdist(flip.reshape(len(own), -1), flat, "sqeuclidean") for flip in flips], 0))
+    flips = np.reshape([own, own[:, ::-1], own[:, :, ::-1], own[:, ::-1, ::-1]], (4 * len(own), -1))
+    return np.asarray(cdist(flips, flat, "sqeuclidean").reshape(4, len(own), -1).min(0))
