@@ -22,7 +22,7 @@ from training.stock import load_stock
 NEW, OLD = 1, 5
 """Families in a batch. Each gives two matching pairs and two odd ones."""
 POOL, NEEDS = 3000, (0.04, 0.25)
-LEAST_SPOT = 10
+LEAST_SPOT = 25
 """Pixels. A difference that shows less is out of sight, and teaches nothing."""
 CELL = 8
 """Pixels of a cut-out to a cell of the heat map."""
