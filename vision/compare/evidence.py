@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.align import Overlay
 from sockcheck.vision.compare.cutout import Look
 from sockcheck.vision.compare.knit import Knit, boldness, cloth_oddness, compare_cloth, knit_of
 from sockcheck.vision.compare.palette import Palette, palette_of
@@ -94,7 +95,10 @@ class Comparisons:
     def __init__(self, socks: Sequence[Described]) -> None:
         self.socks = socks
         self.looks = looks = [sock.look for sock in socks]
-        self._overlaid: Callable[[int, int], Comparison] = cache(lambda a, b: compare(looks[a], looks[b]))
+        self._overlaid: Callable[[Couple], Comparison] = cache(
+            lambda two: compare(looks[two[0]], looks[two[1]])
+        )
+        self._refitted: Callable[[Couple], Comparison] = cache(self._refit)
 
     def evidence(self, couple: Couple) -> Evidence:
         """All that was measured of the two."""
@@ -112,25 +116,36 @@ class Comparisons:
         return (
             compare_cloth(*(self.socks[at].knit for at in couple))
             if self._cloth(couple) > 0.5
-            else self._overlaid(*couple)
+            else self._overlaid(couple)
         )
 
     def as_tiles(self, couple: Couple) -> AsTiles:
         """The measures if they are cardboard."""
-        seen = again = self._overlaid(*couple)
+        first, second = (bounded("comparer", fit(couple).oddness) for fit in (self._overlaid, self._refitted))
         missing = self._missing(couple)
-        if WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
-            again = compare(seen.first, seen.second, seen.overlay)
-            # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
-            again = again if again.oddness < WORTH_A_REFIT[0] or missing > 0.5 else seen
-        first, second = (bounded("comparer", one.oddness) for one in (seen, again))
-        return AsTiles(first, max(first - second, 0), min(first, second) * missing, missing)
+        return AsTiles(first, first - second, second * missing, missing)
+
+    def overlay(self, couple: Couple) -> Overlay:
+        """The second tile as it fits the first best."""
+        return self._refitted(couple).overlay
 
     def as_cloth(self, couple: Couple) -> AsCloth:
         """The measures if they are cloth."""
         first, second = (self.socks[at].knit for at in couple)
         knit, missing = bounded("knit-matcher", cloth_oddness(first, second)), self._missing(couple)
         return AsCloth(knit, knit * missing, missing)
+
+    def _refit(self, couple: Couple) -> Comparison:
+        seen = self._overlaid(couple)
+        if not WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
+            return seen
+        again = compare(seen.first, seen.second, seen.overlay)
+        # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
+        return (
+            again
+            if again.oddness < (seen.oddness if self._missing(couple) > 0.5 else WORTH_A_REFIT[0])
+            else seen
+        )
 
     def _yarn(self, couple: Couple, knit: float) -> float:
         first, second = (self.socks[at] for at in couple)

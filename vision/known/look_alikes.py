@@ -1,12 +1,14 @@
-"""Tells which of some learnt tiles one is, by looking only where those differ from each other."""
+"""Tells which of two learnt tiles one is, by looking only where those differ from each other."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.align import overlay, refitted
+from sockcheck.vision.compare.align import Overlay, overlay
 from sockcheck.vision.compare.cutout import Look
 
 STEP = 0.25
@@ -20,37 +22,47 @@ PIXELS_PER_ODDS = 12.0
 MOST_LEAD = 8.0
 
 
+class Telling(NamedTuple):
+    """The pixels of a tile that a rival has otherwise, and the `ranges` of both there."""
+
+    places: Array
+    ranges: Array
+
+
 def _logs(pixels: Array) -> Array:
     return np.asarray(np.log(cv2.GaussianBlur(pixels, (0, 0), 0.8) + np.float32(30)))
 
 
-def _in_one_light(logs: Array, other: Array, shown: Array) -> Array:
-    return np.asarray(logs + np.median((other - logs)[shown], 0))
+def _over(tile: Look, other: Overlay) -> tuple[Array, Array, Array]:
+    """The colours of the tile and of the other in its light, and where both show."""
+    own, logs = _logs(tile.pixels), _logs(other.pixels)
+    shown = cv2.erode(np.minimum(tile.mask, other.mask), RIM) > 0.5
+    return own, logs + (np.median((own - logs)[shown][::4], 0) if shown.any() else 0), shown
 
 
-def _strays(logs: Array, other: Array) -> Array:
-    """How far each pixel's colour is from any that the other picture has near that place."""
-    nearest = logs.clip(cv2.erode(other, SLACK), cv2.dilate(other, SLACK))
-    return np.asarray(np.linalg.norm(logs - nearest, axis=2))
+def _range(logs: Array) -> Array:
+    """The least and the most of each colour near each pixel."""
+    return np.stack([cv2.erode(logs, SLACK), cv2.dilate(logs, SLACK)])
 
 
-def leads(seen: Look, tile: Look, rivals: Sequence[Look]) -> Array:
-    """The log odds that `seen` is the `tile` and not each rival: 0 if all that differs is out of sight."""
-    own, laid = _logs(seen.pixels), overlay(seen, tile)
-    fits = laid, refitted(seen, tile, laid)
-    laid = min(fits, key=lambda fit: float(np.std((own - _logs(fit.pixels))[seen.mask > 0.5], 0).sum()))
-    shown = cv2.erode(np.minimum(seen.mask, laid.mask), RIM) > 0.5
-    if not shown.any():
-        return np.zeros(len(rivals))
+def _strays(logs: Array, within: Array) -> Array:
+    return np.asarray(np.linalg.norm(logs - logs.clip(*within), axis=-1))
 
-    def over_seen(pixels: Array) -> Array:
-        moved = cv2.remap(pixels, laid.source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return _in_one_light(_logs(moved), own, shown)
 
-    first, votes = over_seen(tile.pixels), []
-    for rival in rivals:
-        second = over_seen(overlay(tile, rival).pixels)
-        telling = shown & (np.maximum(_strays(first, second), _strays(second, first)) > STEP)
-        for_first, for_second = (_strays(own, one)[telling] < STEP / 2 for one in (first, second))
-        votes.append(int(for_first.sum()) - int(for_second.sum()))
-    return np.asarray(np.clip(np.array(votes) / PIXELS_PER_ODDS, -MOST_LEAD, MOST_LEAD))
+@lru_cache(maxsize=400)
+def _telling(tile: Look, rival: Look) -> Telling:
+    own, other, shown = _over(tile, overlay(tile, rival))
+    ranges = np.stack([_range(own), _range(other)])
+    places = shown & (np.maximum(_strays(own, ranges[1]), _strays(other, ranges[0])) > STEP)
+    return Telling(places, ranges[:, :, places])
+
+
+def leads(tile: Look, seen: Overlay, rivals: Sequence[Look]) -> list[float]:
+    """The log odds that what was `seen` is the `tile` and not each rival: 0 if all that differs is hidden."""
+    _, logs, shown = _over(tile, seen)
+
+    def lead(places: Array, ranges: Array) -> float:
+        own, other = ((_strays(logs[places], one) < STEP / 2)[shown[places]].sum() for one in ranges)
+        return float(np.clip((own - other) / PIXELS_PER_ODDS, -MOST_LEAD, MOST_LEAD))
+
+    return [lead(*_telling(tile, rival)) for rival in rivals]

@@ -23,8 +23,10 @@ Odds = dict[str, float]
 
 TRIES, RIVALS = 4, 6
 """A sock is compared with the pairs most like it and, if it is partly hidden, most like its partner."""
-SURE = 50.0
-"""The odds at which a whole tile needs no further try."""
+FURTHEST = 2.0
+"""In distances to the nearest thumbnail. A whole tile's own picture lies beyond it once in 200 times."""
+RULED_OUT = 4.0
+"""The log odds by which a tile must lag behind one that fits, for it not to be tried."""
 MOST_BRIGHTER, MOST_TINT = 0.6, 0.2
 """Logarithms of how much brighter, and how much redder or bluer, one room's light is than another's."""
 
@@ -61,7 +63,9 @@ def in_the_learnt_light(looks: Sequence[Look], known: Known) -> list[Described]:
     ]
 
 
-def nearest(seen: Described, known: Known, count: int = TRIES) -> dict[str, KnownSock]:
+def nearest(
+    seen: Described, known: Known, count: int = TRIES, furthest: float = math.inf
+) -> dict[str, KnownSock]:
     """So many pairs of its material, each by its nearest sock: for cloth, which rolls, nearest in colours."""
     cloth = seen.look.sock.fabric > 0.5
     socks, found = [sock for sock in known if sock.cloth == cloth], dict[str, KnownSock]()
@@ -72,7 +76,7 @@ def nearest(seen: Described, known: Known, count: int = TRIES) -> dict[str, Know
     else:
         distances = unlikeness([seen.thumbnail], [sock.described.thumbnail for sock in socks])[0]
     for index in np.argsort(distances):
-        if len(found) < count:
+        if len(found) < count and distances[index] / furthest <= distances.min():
             found.setdefault(socks[index].pair, socks[index])
     return found
 
@@ -89,39 +93,36 @@ def _as_cloth(seen: Described, tries: Mapping[str, KnownSock]) -> Odds:
 
 
 def _as_tile(seen: Described, tries: Mapping[str, KnownSock]) -> Odds:
-    odds: Odds = {}
-    for pair, sock in tries.items():
-        measures = Comparisons([seen, sock.described]).as_tiles((0, 1))
-        odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(measures))
-        if odds[pair] > SURE and seen.look.sock.intact > 0.5:
-            return odds
-    return _by_details(seen.look, {pair: sock.described.look for pair, sock in tries.items()}, odds)
-
-
-def _by_details(look: Look, tiles: Mapping[str, Look], odds: Odds) -> Odds:
-    """A tile's odds, less what speaks against each pair where it differs from the likeliest."""
-
-    def behind(pair: str) -> dict[str, float]:
-        rivals = [other for other in tiles if other != pair]
-        found = leads(look, tiles[pair], [tiles[other] for other in rivals])
-        return {pair: 0.0} | dict(zip(rivals, found, strict=True))
-
-    if max(odds.values(), default=0) < 1 / SURE:
-        return odds
-    lags = behind(first := max(odds, key=odds.__getitem__))
-    if (best := min(lags, key=lags.__getitem__)) != first:
-        lags = behind(best)
-    return {pair: odds[pair] * math.exp(-max(lag, 0)) for pair, lag in lags.items()}
+    """Each comparison also shows which of the others differ from that tile where this one does not."""
+    odds, lags, left = Odds(), dict.fromkeys(tries, 0.0), [*tries]
+    while left:
+        pair, *left = left
+        tile, rivals = tries[pair].described, [other for other in tries if other != pair]
+        compared = Comparisons([tile, seen])
+        odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(compared.as_tiles((0, 1))))
+        looks = [tries[other].described.look for other in rivals]
+        ahead = dict(zip(rivals, leads(tile.look, compared.overlay((0, 1)), looks), strict=True))
+        if odds[pair] > 1:
+            lags = {other: max(lag, ahead.get(other, 0)) for other, lag in lags.items()}
+        left = sorted((other for other in left if lags[other] < RULED_OUT), key=ahead.__getitem__)
+    return {pair: own * math.exp(-lags[pair]) for pair, own in odds.items()}
 
 
 def odds_of(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) -> list[Odds]:
     """For each sock. One that is partly hidden is only tried beside a partner that seems to be known."""
     socks, found = in_the_learnt_light(looks, known), [Odds() for _ in looks]
     for at in sorted(range(len(socks)), key=lambda at: -looks[at].sock.intact):
-        tries = nearest(socks[at], known)
-        if looks[at].sock.intact <= 0.5:
-            if at not in partners or sum(found[partners[at]].values()) < 1:
-                continue
-            tries |= nearest(socks[partners[at]], known, RIVALS)
-        found[at] = (_as_cloth if looks[at].sock.fabric > 0.5 else _as_tile)(socks[at], tries)
+        seen, cloth, beside = (
+            socks[at],
+            looks[at].sock.fabric > 0.5,
+            found[partners[at]] if at in partners else {},
+        )
+        if looks[at].sock.intact > 0.5:
+            tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
+        elif sum(beside.values()) > 1:
+            tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)
+        else:
+            continue
+        partners_first = dict(sorted(tries.items(), key=lambda one: beside.get(one[0], 0) <= 1))
+        found[at] = (_as_cloth if cloth else _as_tile)(seen, partners_first)
     return found

@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 
 from sockcheck import verify
+from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
@@ -20,6 +21,8 @@ from sockcheck.vision.known.file import load_known, save_known
 from sockcheck.vision.known.learn import lesson_from, ruling_on
 from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
 from sockcheck.vision.known.missing import missing_from
+from sockcheck.vision.known.recognise import recognise
+from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.pipeline import examine
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
@@ -73,7 +76,7 @@ def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
     if covered:
         spot = cv2.invertAffineTransform(seen.to_photo) @ (*seen.sock.parts[PARTS.index(covered)], 1)
         seen = replace(seen, mask=cv2.circle(seen.mask.copy(), spot.astype(int).tolist(), 32, 0, -1))
-    found = (*leads(seen, tile, [rival]), *leads(seen, rival, [tile]))
+    found = (*leads(tile, overlay(tile, seen), [rival]), *leads(rival, overlay(rival, seen), [tile]))
     assert found == pytest.approx((lead * MOST_LEAD, -lead * MOST_LEAD), abs=0.5)
 
 
@@ -123,6 +126,15 @@ def test_a_remembered_overrule_decides_the_next_time(tmp_path):
         path := tmp_path / "known.json", ruling_on(load(photo), [sock.box for sock in report.socks], True, ())
     )
     assert (verdicts(report), verdicts(verify(photo, known=path))) == (["odd"], ["match"])
+
+
+def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match():
+    report, looks = examine(load(twice(TILE)))
+    marked = replace(looks[1], pixels=cv2.circle(looks[1].pixels.copy(), (52, 40), 4, (250, 250, 250), -1))
+    marked = replace(marked, detail=cv2.resize(marked.pixels, looks[1].detail.shape[1::-1]))
+    known = learnt(looks[0], "plain"), learnt(marked, "marked")
+    pairs, chances = recognise([looks[0], marked], known, [(0, 1)], lambda _: report.pairs[0].score)
+    assert pairs == ["plain", "marked"] and chances[0, 1] < 0.2
 
 
 def test_the_missing_sock_is_named():
