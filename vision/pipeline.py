@@ -85,7 +85,7 @@ def examine(
     wash = pairing == "best"
     scene = find(photo, wash=wash)
     middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
-    in_play = sort_out(scene, regions, ignore, middle, laundry=wash)
+    in_play = sort_out(scene, regions, ignore, middle, wash=wash)
     looks = describe(photo, scene, in_play.socks)
     comparisons = Comparisons([*map(Described, looks)])
     judge, between = Judge(comparisons), in_play.between

@@ -47,11 +47,11 @@ def sort_out(
     regions: Sequence[Array] = (),
     ignore: Sequence[Array] = (),
     middle: Array | None = None,
-    laundry: bool = False,
+    wash: bool = False,
 ) -> InPlay:
     """What is to be judged: the socks outside `ignore` and heaps and, if there are `regions`, within them.
 
-    `middle` is the middle of the table, if the picture is known to show a whole one. In `laundry`
+    `middle` is the middle of the table, if the picture is known to show a whole one. In a `wash`
     socks lie anyhow, so all that can be made out count.
     """
 
@@ -73,7 +73,7 @@ def sort_out(
     socks = [sock for sock in (*scene.socks, *held) if wanted(sock)]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
-    if laundry or not socks:
+    if wash or not socks:
         heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:
         heaps = heaps_among(socks, between, piles, small, middle, scattered=not len(regions))

@@ -32,7 +32,7 @@ def test_a_scatter_on_its_own_is_laundry_unless_the_picture_is_a_whole_table():
 
 def test_laundry_lies_anyhow_and_is_no_heap():
     scene = Scene(players() + scatter_at(0, 0, 1), [], [])
-    assert len(sort_out(scene, laundry=True).socks) == 45
+    assert len(sort_out(scene, wash=True).socks) == 45
 
 
 def test_a_sock_that_slid_off_the_pile_is_left_out_but_a_pair_beside_it_is_not():
