@@ -52,17 +52,23 @@ def learn(photo: Array | Path, into: Path) -> None:
     save_known(into, lesson.socks + sum((one.answered(one.kind == "odd") for one in lesson.questions), ()))
 
 
+def in_pairs(rng: Rng, box: list[Design], stock: Stock) -> Array:
+    """A photo of a true pair of each design."""
+    pairs = [LaidPair((sock(rng, design, LENGTH), sock(rng, design, LENGTH))) for design in box]
+    return shot_of(rng, pairs, LENGTH, stock.textures).picture
+
+
 def play_box(rng: Rng, fabric: bool, stock: Stock, rounds: int, known: Path) -> Counter[str]:
     """Every photo has a surface and a light of its own."""
     box, tally = designs(rng, fabric, stock), Counter[str]()
 
-    def pair(index: int, odd: bool = False) -> LaidPair:
+    def pair(index: int, odd: bool) -> LaidPair:
         other = index // 3 * 3 + (index + pick(rng, (1, 2))) % 3 if odd else index
         return LaidPair(
             (sock(rng, box[index], LENGTH), sock(rng, box[other], LENGTH)), "other" if odd else None
         )
 
-    learn(shot_of(rng, [*map(pair, range(PAIRS))], LENGTH, stock.textures).picture, known)
+    learn(in_pairs(rng, box, stock), known)
     game = fold(moves.start(Setup(tuple(map(Player, LAID)))))
     for _ in range(rounds):
         dealt = (pair(int(index), rng.random() < ODD_SHARE) for index in rng.permutation(PAIRS))
@@ -102,10 +108,9 @@ def sort_wash(truth: Truth) -> Counter[str]:
     )
 
 
-def slowing(known: Path) -> float:
-    """For a 12-megapixel photo of ten tiles."""
-    learn(table_photo(24, known.parent, odd=False), known)
-    photo = table_photo(5, known.parent)
+def slowing(box: Array | Path, photo: Array | Path, known: Path) -> float:
+    """How many times as long the photo takes once the box is learnt."""
+    learn(box, known)
     taken = in_turns({"without": lambda: verify(photo), "with": lambda: verify(photo, known=known)}, 7)
     return taken["with"] / taken["without"]
 
@@ -123,7 +128,12 @@ def main() -> None:
         for part in asked.only:
             rng = np.random.default_rng([SEED, PARTS.index(part)])
             if part == "speed":
-                print(f"speed: {slowing(known):.2f} times as long with 48 known socks")
+                tiles = slowing(table_photo(24, known.parent, odd=False), table_photo(5, known.parent), known)
+                drawer = [drawer_design(rng, stock) for _ in range(24)]
+                fabric = slowing(in_pairs(rng, drawer, stock), in_pairs(rng, drawer[:5], stock), known)
+                print(
+                    f"With 48 known socks, ten tiles take {tiles:.2f} times as long, and fabric {fabric:.2f}"
+                )
                 continue
             tallies = (
                 map(sort_wash, islice(washes(stock, "kept aside"), asked.washes))
