@@ -20,6 +20,15 @@ def _spot(one: Array, other: Array) -> Array:
     return (cv2.max(cv2.max(steps[0], steps[1]), steps[2]) > VISIBLE_STEP).astype(np.float32)
 
 
+def _plain_spot(one: Array, other: Array) -> Array:
+    """The spot, less the slivers that a shift by a pixel leaves, as when a round motif is turned."""
+    near = np.ones((3, 3), np.uint8)
+    beyond = [
+        _spot(a, a.clip(cv2.erode(b, near), cv2.dilate(b, near))) for a, b in ((one, other), (other, one))
+    ]
+    return np.asarray(_spot(one, other) * cv2.dilate(np.maximum(*beyond), near, iterations=2))
+
+
 def tile(design: Design, unit: float, against: Design | None = None) -> Sprite:
     """A cardboard sock, `unit` pixels across the leg."""
     shape = design.shape
@@ -34,7 +43,7 @@ def tile(design: Design, unit: float, against: Design | None = None) -> Sprite:
     canvas = Canvas(u, v, unit, places)
     colours = paint(design, canvas)
     inside = blur(inside, unit * 0.02) * unit
-    spot = _spot(colours, paint(against, canvas)) * (inside > 1) if against else None
+    spot = _plain_spot(colours, paint(against, canvas)) * (inside > 1) if against else None
     if design.rim:
         colours = over(colours, design.rim, np.clip(0.5 - inside, 0, 1))
     if design.line:
