@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sockcheck.cli.inputs import expand
-from sockcheck.cli.output import fail, show, show_styled
-from sockcheck.cli.statuses import BY_VERDICT
+from sockcheck.cli.output import fail, say, show, show_styled
+from sockcheck.cli.statuses import FAILED, UNDECIDED
 
 if TYPE_CHECKING:
     from sockcheck.vision.known.learn import Lesson, Question
@@ -34,21 +34,26 @@ def command(
 
     if not (photos or forget):
         fail("sockcheck learn: name a photo of socks that lie in true pairs.")
+    if not into.parent.is_dir():
+        fail(f"The known socks cannot be saved in {into}: there is no such folder.")
     try:
         before = load_known(into) if into.exists() else ()
         if strays := {*(forget or ())} - {"all", *(sock.pair for sock in before)}:
             fail(f"{into} has no pair {', '.join(sorted(strays))}.")
-        known = tuple(sock for sock in before if not {"all", sock.pair} & {*(forget or ())})
+        known = kept = tuple(sock for sock in before if not {"all", sock.pair} & {*(forget or ())})
+        status = UNDECIDED
         for source in expand(photos or []):
             try:
                 lesson = lesson_from(load(source), known)
             except PhotoError as error:
-                fail(f"Nothing was saved. {source}: {error.text}")
+                say(f"{source}: {error.text}")
+                status = FAILED
+                continue
             show_styled(describe(lesson.report))
             known += _agreed(lesson)
-        if known == before:
-            show("Nothing was saved.")
-            raise typer.Exit(BY_VERDICT["no_pairs"])
+        if known == (kept if photos else before):
+            show("Nothing new was learnt, so nothing was saved.")
+            raise typer.Exit(status)
         save_known(into, known)
     except (KnownError, ModelError) as error:
         fail(str(error))
@@ -58,6 +63,7 @@ def command(
 def _agreed(lesson: "Lesson") -> "Known":
     show(
         *(f"  Pair {at + 1} is learnt as {socks[0].pair}." for at, socks in lesson.sure.items()),
+        *(f"  Pair {at + 1} is already known as {pair}." for at, pair in lesson.familiar.items()),
         *(f"  Pair {at + 1} cannot be used; see the warnings." for at in lesson.unusable),
     )
     return lesson.socks + tuple(sock for question in lesson.questions for sock in _asked(question))
@@ -74,6 +80,5 @@ def _asked(question: "Question") -> "Known":
     if not (sys.stdin and sys.stdin.isatty()):
         show(f"{doubt} Left out, as there is nobody to ask.")
         return ()
-    return question.answered(
-        typer.confirm(f"{doubt} {'Is it a true pair?' if question.kind == 'odd' else 'Are they?'}")
-    )
+    same = question.kind == "same"
+    return question.answered(typer.confirm(f"{doubt} {'Are they?' if same else 'Is it a true pair?'}", same))

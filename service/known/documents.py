@@ -25,7 +25,8 @@ class KnownDocument(BaseModel):
     socks: list[KnownSockDocument]
     questions: list[KnownQuestion]
     added: list[str] = Field(description="The ids of the socks that this request added.")
-    unusable: int = Field(default=0, description="Pairs of its photo that could not be learnt.")
+    familiar: int = Field(default=0, description="Pairs of its photo that were known already.")
+    unusable: list[KnownSockDocument] = Field(default=[], description="Its socks that could not be learnt.")
     warnings: list[Notice] = Field(default=[], description="Why not.")
 
 

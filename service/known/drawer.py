@@ -15,12 +15,13 @@ FILE_NAME = "known-socks.json"
 
 
 class Drawer:
-    """`known` may be read from any thread. `questions` are those on the last photo, by id."""
+    """`known` may be read from any thread. `questions`, by id, and `unusable` are of the last photo."""
 
     def __init__(self, settings: Settings) -> None:
         """Raises `StartError` for a file that cannot be read. One that is not there yet holds nothing."""
         self.known: Known = ()
         self.questions: dict[str, Question] = {}
+        self.unusable: Known = ()
         self._path = settings.known or settings.data_dir / FILE_NAME
         self._lock = threading.Lock()
         if self._path.exists():

@@ -46,7 +46,12 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
 
         lesson = lesson_from(upload.photo(), service.drawer.known)
         service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
-        unused = {"unusable": len(lesson.unusable), "warnings": list(lesson.report.warnings)}
+        service.drawer.unusable = tuple(sock for pair in lesson.unusable.values() for sock in pair)
+        unused = {
+            "familiar": len(lesson.familiar),
+            "unusable": _socks(service.drawer.unusable),
+            "warnings": [one for one in lesson.report.warnings if one.code != "grouping"],
+        }
         _add(service.drawer, lesson.socks)
         return _document(service.drawer, lesson.socks).model_copy(update=unused)
 
@@ -111,9 +116,9 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
 
 @router.get("/socks/{sock_id}.png", response_class=PngResponse, responses=problems(404))
 async def get_cut_out(sock_id: str, service: TheService) -> Response:
-    """A sock that is known, or in question."""
+    """A sock that is known, in question, or was just found unusable."""
     asked = (sock for question in service.drawer.questions.values() for sock in question.socks)
-    for sock in (*service.drawer.known, *asked):
+    for sock in (*service.drawer.known, *asked, *service.drawer.unusable):
         if sock.id == sock_id:
             return PngResponse(sock.png)
     raise Problem(404, "not_found", "No such sock is known.")

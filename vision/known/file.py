@@ -53,7 +53,9 @@ def _read(path: Path, *_version: int) -> Known:
         RecursionError,
         Image.DecompressionBombError,
     ):
-        raise KnownError(f"{path} is damaged, or is no file of known socks.") from None
+        raise KnownError(
+            f"{path} is damaged, or is no file of known socks. Move it away to start afresh."
+        ) from None
     raise KnownError(f"{path} was written by a later sockcheck." if later else _too_many(path))
 
 

@@ -45,12 +45,13 @@ class Question:
 
 @dataclass(frozen=True)
 class Lesson:
-    """The report's pairs, by index: those that are `sure`, in question, or `unusable` by a warning there."""
+    """The report's pairs, by index: `sure`, in question, `unusable` by a warning, or `familiar` by id."""
 
     report: Report
     sure: Mapping[int, Known]
     questions: tuple[Question, ...]
-    unusable: tuple[int, ...]
+    unusable: Mapping[int, Known]
+    familiar: Mapping[int, str]
 
     @property
     def socks(self) -> Known:
@@ -72,27 +73,26 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
     """What the photo adds to what is known."""
     report, looks = examine(photo)
     faults = [one for one in report.warnings if one.code not in ("single", "grouping")]
-    usable = {
-        at: tuple(learnt(looks[sock], name) for sock in pair.socks)
-        for at, pair in enumerate(report.pairs)
-        if not any(bears_on(fault, pair.socks) for fault in faults)
-        for name in [new_id()]
-    }
+    usable, unusable = dict[int, Known](), dict[int, Known]()
+    for at, pair in enumerate(report.pairs):
+        spoilt, name = any(bears_on(fault, pair.socks) for fault in faults), new_id()
+        (unusable if spoilt else usable)[at] = tuple(learnt(looks[sock], name) for sock in pair.socks)
     odd = [at for at in usable if report.pairs[at].verdict == "odd"]
     true = [at for at in usable if at not in odd]
     firsts = [looks[report.pairs[at].socks[0]] for at in true]
-    old, sure = recognise(firsts, known).pairs, {}
+    old, sure, familiar = recognise(firsts, known).pairs, {}, dict[int, str]()
     questions = [Question("odd", (at,), usable[at]) for at in odd]
     for members in _look_alikes(firsts):
         numbers = tuple(true[member] for member in members)
         socks = tuple(sock for at in numbers for sock in usable[at])
         like = next((old[member] for member in members if old[member]), None)
-        if like or len(members) > 1:
+        if like and not socks[0].cloth:  # Cloth that passes for a learnt pair may yet be a new one.
+            familiar |= dict.fromkeys(numbers, like)
+        elif like or len(members) > 1:
             questions.append(Question("same", numbers, socks, like))
         else:
             sure[numbers[0]] = socks
-    unusable = tuple(at for at in range(len(report.pairs)) if at not in usable)
-    return Lesson(report, sure, tuple(questions), unusable)
+    return Lesson(report, sure, tuple(questions), unusable, familiar)
 
 
 def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> Known:

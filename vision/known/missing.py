@@ -11,7 +11,9 @@ from sockcheck.vision.known.socks import Known
 
 def missing_from(photo: Photo, known: Known) -> tuple[Known, int]:
     """The learnt socks that the photo lacks, of two for each pair, and how many it shows that are unknown."""
-    scene = find(photo)
+    # A sock that was learnt alone, from an overrule, is no part of the box.
+    sizes, scene = Counter(sock.pair for sock in known), find(photo)
+    known = tuple(sock for sock in known if sizes[sock.pair] > 1)
     found = recognise(describe(photo, scene, scene.socks), known).pairs
     seen, counted, missing = Counter(found), Counter[str](), []
     for sock in known:

@@ -96,13 +96,24 @@ def test_the_command_saves_what_is_sure_and_says_what_it_left_out(tmp_path):
     assert "Pair 2 looks odd" in done.stdout and "Pair 3 and pair 4 look the same" in done.stdout
     first, second = load_known(into)
     assert names(verify(twice(TILE), known=into)) == [first.pair, second.pair]
-    assert learn(photo, "--into", into).returncode == 3
+    again = learn(photo, "--into", into)
+    assert again.returncode == 3 and f"Pair 1 is already known as {first.pair}" in again.stdout
     assert (learn("--forget", first.pair, "--into", into).returncode, load_known(into)) == (0, ())
 
 
+def test_a_photo_that_fails_costs_neither_the_other_photos_nor_what_was_known(tmp_path):
+    Image.fromarray(twice(TILE)).save(good := tmp_path / "good.png")
+    (bad := tmp_path / "bad.jpg").touch()
+    done = learn(bad, good, "--into", into := tmp_path / "known.json")
+    assert done.returncode == 0 and "bad.jpg" in done.stderr
+    assert learn(bad, "--forget", "all", "--into", into).returncode == 2
+    assert len(load_known(into)) == 2
+
+
 def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
-    photo = photo_of(pairs_of((TILE, TILE), (RED_CUFF, STRANGER)))
-    lesson = lesson_from(load(photo), load_known(FORMAT_1))
+    known = tuple(replace(sock, pair="plain") for sock in lesson_from(load(twice(FABRIC)), ()).socks)
+    red = replace(FABRIC, base=RED)
+    lesson = lesson_from(load(photo_of(pairs_of((FABRIC, FABRIC), (red, PRINT_LIKE)))), known)
     odd, same = lesson.questions
     assert (lesson.socks, len(odd.answered(True)), odd.answered(False)) == ((), 2, ())
     assert [[sock.pair == "plain" for sock in same.answered(yes)] for yes in (True, False)] == [
@@ -139,7 +150,8 @@ def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match()
 
 def test_the_missing_sock_is_named():
     photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
-    missing, strangers = missing_from(load(photo), load_known(FORMAT_1))
+    overruled = replace(load_known(FORMAT_1)[0], id="alone", pair="alone")
+    missing, strangers = missing_from(load(photo), (overruled, *load_known(FORMAT_1)))
     assert ([sock.pair for sock in missing], strangers) == (["green-heel"], 1)
 
 

@@ -13,8 +13,9 @@ import { t } from "../words.js";
 // The largest picture that the service gives of its camera.
 const FULL_WIDTH = 4096;
 
-/** The service's last word on what is known, and on the box. */
+/** The service's last word on what is known, on the last photo that was learnt, and on the box. */
 let drawer = null;
+let lesson = null;
 let box = null;
 let waiting = false;
 
@@ -33,7 +34,8 @@ function work(job) {
 const change = (method, path, body) =>
   work(async () => {
     [drawer, box] = [await request(method, `/known${path}`, await body?.()), null];
-    drawer.fresh = method === "POST";
+    if (method === "PUT") lesson?.added.push(...drawer.added);
+    else lesson = method === "POST" ? drawer : null;
   });
 const learn = (file) => change("POST", "", () => file);
 const learnFromCamera = () =>
@@ -55,20 +57,13 @@ export function learnScreen() {
   if (question) return { ...screen, controls: question.id, body: asking(question) };
   const pairs = [...new Set(drawer.socks.map((sock) => sock.pair))];
   const forgetAll = () =>
-    askFirst(t("learn.forget_all"), t("learn.forget_text"), "bin", t("forget.yes"), () =>
+    askFirst(t("learn.forget_all"), t("learn.forget_text"), "bin", t("learn.forget_yes"), () =>
       change("DELETE", ""),
     );
-  const unused = drawer.unusable ? [t("learn.unusable", { count: drawer.unusable })] : [];
   return {
     ...screen,
     body: [
-      box
-        ? boxNews()
-        : saying(
-            "match",
-            drawer.fresh ? t("learn.added", { count: drawer.added.length / 2 }) : t("learn.how"),
-          ),
-      !box && advice([...unused, ...warningTexts(drawer.warnings)]),
+      box ? boxNews() : lesson ? lessonNews() : saying("match", t("learn.how")),
       menu(
         photoButton(t("learn.photo"), learn, { capture: false, class: "go" }),
         hasPicture() && button("webcam", t("learn.camera"), learnFromCamera),
@@ -90,7 +85,7 @@ function knownPair(pair, index) {
   return h(
     "li",
     { key: pair },
-    pictures(drawer.socks.filter((sock) => sock.pair === pair).slice(0, 2)),
+    pictures(drawer.socks.filter((sock) => sock.pair === pair)),
     iconButton("bin", label, forget),
   );
 }
@@ -110,6 +105,17 @@ function asking({ id, kind, socks }) {
     saying("unsure", t(`learn.${kind}`)),
     h("div.card.cut-outs", pictures(socks)),
     h("div.answers", answer(true), answer(false)),
+  ];
+}
+
+function lessonNews() {
+  const { added, familiar, unusable, warnings } = lesson;
+  const count = (key, pairs) => (pairs ? [t(key, { count: pairs })] : []);
+  const news = [...count("learn.added", added.length / 2), ...count("learn.familiar", familiar)];
+  return [
+    news.length ? saying("match", news.join(" ")) : saying("unsure", `${t("learn.none")} ${t("learn.how")}`),
+    advice([...count("learn.unusable", unusable.length / 2), ...warningTexts(warnings)]),
+    unusable.length > 0 && h("div.card.cut-outs", pictures(unusable)),
   ];
 }
 
