@@ -1,8 +1,12 @@
 """Known socks and the wash, on the page."""
 
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.camera.waiting import eventually
 from tests.page.device import open_game, skip_reveal
 from tests.service.photos import photo_of
 
@@ -28,6 +32,9 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     phone.inspect("learn-question")
     phone.tap("Different")
     expect(phone.page.locator(".known li")).to_have_count(2)
+    phone.reads("I have learnt 2 pairs.")
+    choose(phone, "Learn from a photo", photo_of("mm"))
+    phone.reads("I knew 2 pairs already.")
     assert {
         sock["known"] for sock in service.http.post("/verify", content=photo_of("mm")).json()["socks"]
     } == known()
@@ -36,7 +43,7 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     phone.inspect("learn-box")
     phone.tap("Forget pair 1", "Yes, forget it")
     expect(phone.page.locator(".known li")).to_have_count(1)
-    phone.tap("Forget them all", "Yes, forget it")
+    phone.tap("Forget them all", "Yes, forget them")
     expect(phone.page.locator(".known li")).to_have_count(0)
     phone.reads("Lay your socks out")
     assert known() == set()
@@ -54,10 +61,30 @@ def test_an_overrule_is_remembered_and_taken_back(known, device, service):
     phone.tap("Pair 1: They do not match.", "Same", "Pair 1: They match!", "Remember this")
     phone.reads("Forget it again")
     assert verdict() == "all_match"
-    phone.page.wait_for_timeout(600)
-    phone.tap("Forget it again")
+    phone.page.reload()
+    phone.tap("Pair 1: They match!", "Forget it again")
     phone.reads("Remember this")
     assert (verdict(), known()) == ("odd_pair", set())
+    phone.page.wait_for_timeout(600)
+    phone.tap("Remember this")
+    phone.reads("Forget it again")
+    phone.tap("Different")
+    eventually(lambda: phone.page.evaluate("0") or not known())
+
+
+def test_what_could_not_be_learnt_is_shown_after_the_questions(known, device, service):
+    phone = device("phone", service.url)
+    phone.tap("Learn our socks")
+    picture = Image.open(io.BytesIO(photo_of("mmo")))
+    picture.crop((130, 0, *picture.size)).save(cropped := io.BytesIO(), "JPEG", quality=92)
+    choose(phone, "Learn from a photo", cropped.getvalue())
+    phone.tap("Same")
+    phone.reads("I have learnt 2 pairs.")
+    phone.reads("I could not use this pair.")
+    expect(phone.page.locator(".cut-outs img")).to_have_count(2)
+    phone.inspect("learn-unusable")
+    choose(phone, "Learn from a photo", photo_of(""))
+    phone.reads("I have learnt nothing from this photo. Lay your socks out")
 
 
 def test_a_wash_gives_mates_one_number_and_the_choice_is_remembered(known, device, service):

@@ -9,7 +9,7 @@ import { button, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
-import { state, update } from "../state.js";
+import { remembered, state, update } from "../state.js";
 import { once } from "../taps.js";
 import { t } from "../words.js";
 
@@ -52,19 +52,26 @@ export function bugReportButton({ photo }) {
   return photo && button("save", t("bug_report"), save, { class: "quiet" });
 }
 
-/** The socks that were learnt from an overrule on this device, by the pair's id and the ruling. */
-const remembered = new Map();
+/** The socks that were learnt from an overrule on this device, by the game's id and the pair's. */
+const lessons = remembered("overrules", {});
+const learntFrom = (id) => lessons.get()[`${state.game.id}/${id}`];
+
+function note(id, socks) {
+  lessons.set({ ...lessons.get(), [`${state.game.id}/${id}`]: socks.length ? socks : undefined });
+  update();
+}
+
+async function unlearn(id) {
+  await request("DELETE", `/known?${new URLSearchParams(learntFrom(id).map((sock) => ["id", sock]))}`);
+  note(id, []);
+}
 
 function rememberButton({ id, socks, ruling }, { photo }) {
   if (!photo || socks.length !== 2 || !["match", "odd"].includes(ruling)) return null;
-  const learnt = remembered.get(id + ruling);
-  const toggle = async () => {
-    const body = { game: state.game.id, photo: photo.id, socks, match: ruling === "match" };
-    if (learnt) await request("DELETE", `/known?${new URLSearchParams(learnt.map((sock) => ["id", sock]))}`);
-    const added = learnt ? [] : (await request("POST", "/known/rulings", body)).added;
-    remembered.set(id + ruling, added.length ? added : null);
-    update();
-  };
+  const learnt = learntFrom(id);
+  const body = { game: state.game.id, photo: photo.id, socks, match: ruling === "match" };
+  const toggle = async () =>
+    learnt ? unlearn(id) : note(id, (await request("POST", "/known/rulings", body)).added);
   return button(
     "look",
     t(learnt ? "learn.unremember" : "learn.remember"),
@@ -79,9 +86,11 @@ export function examine(id) {
     if (!found) return null;
     const { spread, pair, scored } = found;
     const path = `/${scored ? "rounds/last" : "round"}/pairs/${id}`;
-    const rule = closing(
-      (ruling) => ruling !== pair.verdict && move("PUT", path, { ruling }, { player: player(spread.player) }),
-    );
+    const rule = closing((ruling) => {
+      if (ruling === pair.verdict) return;
+      move("PUT", path, { ruling }, { player: player(spread.player) });
+      if (learntFrom(id)) attempt(() => unlearn(id));
+    });
     return {
       title: t("correct.title"),
       body: [
