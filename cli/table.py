@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sockcheck.cli.output import printable
 from sockcheck.vision.layout.spots import centre_of, spots_of, spots_of_singles
-from sockcheck.vision.report import ImageSize, Report
+from sockcheck.vision.report import ImageSize, Report, advice_in
 
 MAP_COLUMNS = 44
 MAP_ROWS = 12
@@ -47,7 +47,7 @@ def describe(report: Report) -> str:
     lines += [f"  {line}" for line in _rows(report)]
     if _needs_map(report):
         lines += [f"  {line}" for line in _map(report)]
-    lines += [f"  ! {warning.text}" for warning in report.warnings]
+    lines += [f"  ! {text}" for text in advice_in(report)]
     text = "\n".join(lines)
     return text if _terminal_can_show(_FANCY) else text.translate(_PLAIN)
 

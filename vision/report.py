@@ -138,6 +138,15 @@ class Report:
         return asdict(self)
 
 
+def advice_in(report: Report) -> list[str]:
+    """The warnings that a person needs. In a wash, socks that lie anyhow or are left over are no fault."""
+    if report.pairing != "best":
+        return [warning.text for warning in report.warnings]
+    texts = [one.text for one in report.warnings[::-1] if one.code not in ("single", "stacked", "unclear")]
+    likely = any(pair.verdict == "unsure" for pair in report.pairs)
+    return texts + ["A number with a question mark is a likely pair. Look twice."] * likely
+
+
 def photo_verdict(pairs: Sequence[Pair], warnings: Sequence[Notice]) -> PhotoVerdict:
     """The verdict on a photo with these pairs and warnings."""
     verdicts = {pair.verdict for pair in pairs}

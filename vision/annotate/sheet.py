@@ -11,7 +11,7 @@ from sockcheck.vision.annotate.close_up import ASPECT, pair_picture
 from sockcheck.vision.annotate.marks import COLOURS, INK, MATES, PAPER, Colour, badge_for, font_of
 from sockcheck.vision.intake import Photo, Pixels, Source, load
 from sockcheck.vision.layout.spots import corners_of
-from sockcheck.vision.report import Point, Report
+from sockcheck.vision.report import Point, Report, advice_in
 
 # Sizes are in pixels of the picture.
 OVERVIEW_SIDE = 1400
@@ -36,7 +36,7 @@ def annotate(source: Source | Photo, report: Report) -> Image.Image:
             f"The report is about a photo of {report.image.width} x {report.image.height} pixels,"
             f" but this one has {photo.width} x {photo.height}."
         )
-    advice = list(dict.fromkeys(warning.text for warning in report.warnings))
+    advice = advice_in(report)
     if report.pairing == "best":
         return _captioned(_overview(photo, report), [report.summary, *advice], margin=GAP)
     overview = _captioned(_overview(photo, report), advice, margin=GAP)

@@ -27,7 +27,10 @@ TEXTS: dict[Code, str] = {
     "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
     "single": "A sock is left over, with no partner.",
     "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
-    "heap": "Socks in a heap were skipped. Take these away, spread out the rest and photograph again.",
+    "heap": (
+        "Socks in a heap were skipped. Mates have one number: "
+        "take these away, spread out the rest and photograph again."
+    ),
     "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
 }
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80

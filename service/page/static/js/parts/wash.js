@@ -8,7 +8,12 @@ import { advice } from "./controls.js";
 import { markedPhoto } from "./marked-photo.js";
 import { smallPair, socksPicture, warningTexts } from "./pair.js";
 
-const COLOURS = ["#e69f00", "#56b4e9", "#3cc896", "#f0e442", "#e08dbb", "#aa96ff"];
+const COLOURS = [
+  ...["#e69f00", "#56b4e9", "#3cc896", "#f0e442", "#e08dbb", "#aa96ff"],
+  ...["#ff9b85", "#b5e655", "#7fe8e0", "#d9b38c", "#ffc2ef", "#c4c9d4"],
+];
+/** Warnings that are no fault in a wash. */
+const USUAL = ["single", "stacked", "unclear"];
 const THUMBNAIL = 200;
 
 /** The pair that is lit up. */
@@ -17,6 +22,7 @@ let lit = null;
 const light = (pair) => () => {
   lit = lit === pair ? null : pair;
   update();
+  document.querySelector(".mate")?.ownerSVGElement.scrollIntoView({ block: "nearest" });
 };
 
 export const washText = ({ pairs, unpaired }) =>
@@ -32,11 +38,12 @@ export function sortedWash(report, shot) {
       h("b", index + 1),
     );
   const single = (id) => socksPicture({ socks: [id], verdict: null }, shot, THUMBNAIL);
-  const skipped = warnings.filter(({ code }) => code !== "single");
+  const faults = warnings.filter(({ code }) => !USUAL.includes(code)).reverse();
+  const likely = pairs.some((pair) => pair.verdict === "unsure") ? [t("wash.likely")] : [];
   return [
     saying(pairs.length ? "match" : "unsure", h("strong", washText(report))),
     markedPhoto(report, shot, mateMarks(report)),
-    advice(warningTexts(skipped)),
+    advice([...warningTexts(faults), ...likely]),
     h("div.pairs", pairs.map(numbered)),
     unpaired.length > 0 &&
       h("section.card.leftovers", h("h2", t("wash.left")), h("div.pairs", unpaired.map(single))),
