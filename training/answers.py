@@ -1,0 +1,133 @@
+"""Rows for the judge to be fitted on: a question, what was measured in a scene, and the true answer."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.compare.cutout import Look, describe
+from sockcheck.vision.compare.evidence import Comparisons, Described
+from sockcheck.vision.find.instances import BEST_LENGTH
+from sockcheck.vision.find.maps import at
+from sockcheck.vision.find.material import makes
+from sockcheck.vision.find.pieces import Piece, joined, kinship, pieces_in
+from sockcheck.vision.find.scene import FoundSock, Region, usual_length
+from sockcheck.vision.find.search import best_sight, first_looks
+from sockcheck.vision.find.sight import Sight
+from sockcheck.vision.intake import load
+from sockcheck.vision.known.odds import as_learnt, in_the_learnt_light, nearest
+from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.layout.spots import centre_of
+from sockcheck.vision.models.folder import models
+from sockcheck.vision.models.regression import Question
+from sockcheck.vision.verdict.doubts import MOST_HIDDEN
+from sockcheck.vision.verdict.mates import TRIES, as_mates, rough_distances
+from training.drawers import LEARNT, Drawer, Laying
+from training.validation import Truth, fits
+
+Row = tuple[Question, NamedTuple, bool]
+
+FOUND, WELL_OUTLINED = 0.5, 0.75
+"""The overlap with a true sock that makes a thing that sock, and makes it intact if little is hidden."""
+
+
+def kinships(truth: Truth) -> Iterator[Row]:
+    """Every two pieces that come up while the pieces are joined by the truth."""
+    if not truth.outlines:
+        return
+    sight = Sight(
+        load(truth.picture),
+        BEST_LENGTH / usual_length([Region(np.float32(one)) for one in truth.outlines]),
+        thorough=truth.fabric[0],
+    )
+    owners = cv2.resize(
+        truth.owners.clip(0), sight.maps.core.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT
+    )
+    rows: list[Row] = []
+
+    def chance(one: Piece, other: Piece) -> float:
+        first, second = (np.bincount(at(owners, piece.points)).argmax() for piece in (one, other))
+        measures, same = kinship(one, other), bool(first == second > 0)
+        rows.extend([("one sock", measures, same)] * bool(first or second))
+        return same * (1 + models().chance("one sock", measures))
+
+    joined(pieces_in(sight.maps), chance)
+    yield from rows
+
+
+def _numbered(truth: Truth, socks: Sequence[FoundSock], least: float = FOUND) -> dict[int, int]:
+    """The true number of each found sock that has one, by its index."""
+    overlaps = (fits(truth, sock.outline) for sock in socks)
+    return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > least}
+
+
+def beliefs(truth: Truth, wash: bool = False) -> Iterator[Row]:
+    """All that the first looks and the last one take for socks."""
+    photo = load(truth.picture)
+    last = best_sight(photo, wash=wash)
+    for sight in (*first_looks(photo, thorough=False, wash=wash), last):
+        for one in sight.candidates:
+            overlaps = fits(truth, one.sock.outline)
+            yield "washed sock" if wash else "sock", one.traits, bool(overlaps.max() > FOUND)
+            if sight is last and not wash and overlaps.max() > FOUND / 2:
+                alone = np.count_nonzero(overlaps > FOUND) == 1
+                whole = overlaps.max() > WELL_OUTLINED and truth.hidden[overlaps.argmax()] < MOST_HIDDEN
+                yield "intact", one.traits, bool(alone and whole)
+
+
+def mates(truth: Truth) -> Iterator[Row]:
+    """In a wash, each sock with those most like it; elsewhere the laid pairs of cloth, look-alikes or not."""
+    photo = load(truth.picture)
+    scene = best_sight(photo, wash=True).scene()
+    numbers = _numbered(truth, scene.socks, 0)
+    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
+    tried = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
+    for a, b in combinations(numbers, 2):
+        pair = numbers[a] // 2 == numbers[b] // 2 and numbers[a] != numbers[b]
+        if (b in tried[a] or a in tried[b]) if truth.kind == "wash" else pair:
+            yield "mates", as_mates(compared, (a, b)), pair and not truth.changes[numbers[a] // 2]
+
+
+def comparisons(truth: Truth) -> Iterator[Row]:
+    """The material of each sock that is found, and the evidence on each pair, given its true material."""
+    if not truth.outlines:
+        return
+    photo = load(truth.picture)
+    sight = best_sight(photo)
+    socks = [one.sock for one in sight.believed]
+    found, made = {number: index for index, number in _numbered(truth, socks).items()}, makes(socks)
+    for number, index in found.items():
+        yield "cloth", made[index], truth.fabric[number]
+    scene = sight.scene()
+    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
+    for pair, change in enumerate(truth.changes):
+        if {2 * pair, 2 * pair + 1} <= found.keys():
+            couple = found[2 * pair], found[2 * pair + 1]
+            if truth.fabric[2 * pair]:
+                yield "odd cloth", compared.as_cloth(couple), bool(change)
+            else:
+                yield "odd tiles", compared.as_tiles(couple), bool(change)
+
+
+def _looks(laying: Laying) -> list[tuple[int, Look]]:
+    """Each sock that is found, with its design."""
+    photo = load(laying.shot.picture)
+    scene = best_sight(photo).scene()
+    looks, middles = describe(photo, scene, scene.socks), np.reshape(laying.shot.boxes, (-1, 2, 2)).mean(1)
+    return [
+        (laying.designs[np.linalg.norm(middles - centre_of(look.sock.box), axis=1).argmin()], look)
+        for look in looks
+    ]
+
+
+def recognitions(drawer: Drawer) -> Iterator[Row]:
+    """A learnt sock against its own pair, and a stranger against all that it is tried on."""
+    known = tuple(learnt(look, str(design)) for design, look in _looks(drawer.lesson))
+    for play in filter(None, map(_looks, drawer.plays)):
+        designs, looks = zip(*play, strict=True)
+        for design, seen in zip(designs, in_the_learnt_light(looks, known), strict=True):
+            for pair, sock in nearest(seen, known).items():
+                if design >= LEARNT or pair == str(design):
+                    yield "learnt cloth", as_learnt(seen, sock.described), design < LEARNT
