@@ -25,6 +25,8 @@ TRIES, RIVALS = 4, 6
 """A sock is compared with the pairs most like it and, if it is partly hidden, most like its partner."""
 FURTHEST = 2.0
 """In distances to the nearest thumbnail. A whole tile's own picture lies beyond it once in 200 times."""
+LEAST_SHOWN = 1 / 3
+"""The share of a sock from which it can be recognised. Less looks like any."""
 RULED_OUT = 4.0
 """The log odds by which a tile must lag behind one that fits, for it not to be tried."""
 MOST_BRIGHTER, MOST_TINT = 0.6, 0.2
@@ -119,7 +121,7 @@ def odds_of(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) ->
         )
         if looks[at].sock.intact > 0.5:
             tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
-        elif sum(beside.values()) > 1:
+        elif sum(beside.values()) > 1 and looks[at].mask.sum() > looks[at].whole.sum() * LEAST_SHOWN:
             tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)
         else:
             continue

@@ -24,7 +24,7 @@ SETTLED = 0.98
 
 
 class Recognised(NamedTuple):
-    """The id of each sock's learnt pair, if any, and the chance of a match for each couple of known socks."""
+    """The id of each sock's learnt pair, if any, and the chance of a match for couples that seem known."""
 
     pairs: list[str | None]
     chances: dict[Couple, float]
@@ -62,10 +62,11 @@ def recognise(
     for a, b in couples:
         # Two socks look alike wherever their difference is hidden, so then their looks prove nothing.
         ask = whole[a] and whole[b] and shares[[a, b], :-1].max(1).min() < SETTLED
-        both = _together(shares[a], shares[b], chance((a, b)) if ask else 0.5)
-        shares[a], shares[b], learnt = both.sum(1), both.sum(0), both[:-1, :-1]
-        if learnt.sum() > MATCH_ABOVE:
-            chances[a, b] = float(np.clip(0.5, np.trace(learnt), np.trace(learnt) + 1 - learnt.sum()))
+        match, strange = chance((a, b)) if ask else 0.5, shares[[a, b], -1].max()
+        both = _together(shares[a], shares[b], match)
+        shares[a], shares[b] = both.sum(1), both.sum(0)
+        if min(strange, shares[[a, b], -1].max()) < 1 - MATCH_ABOVE:
+            chances[a, b] = float(np.trace(both) - both[-1, -1] * (1 - match))
     return Recognised(
         [names[row.argmax()] if row[:-1].max() > MATCH_ABOVE else None for row in shares], chances
     )

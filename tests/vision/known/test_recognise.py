@@ -43,4 +43,11 @@ def test_looking_alike_settles_nothing_for_a_partly_hidden_sock(recognise):
 
 
 def test_a_sock_that_plainly_differs_from_its_known_partner_is_not_forced_on_that_pair(recognise):
-    assert recognise({"red": 200}, {"red": 1}, *[BLUE] * 8, alike=0.01) == (["red", None], None)
+    assert recognise({"red": 200}, {"red": 0.05}, *[BLUE] * 8, alike=0.01) == (["red", None], None)
+    pairs, chance = recognise({"red": 200}, {"red": 1}, *[BLUE] * 8, alike=0.01)
+    assert pairs == ["red", None] and chance < 0.2
+
+
+def test_two_socks_that_each_pass_for_one_pair_are_not_called_odd_on_a_faint_difference(recognise):
+    pairs, chance = recognise({"red": 2}, {"red": 2}, *[BLUE] * 8, alike=0.1)
+    assert pairs == [None, None] and 0.2 < chance < 0.8
