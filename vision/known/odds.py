@@ -125,6 +125,7 @@ def odds_of(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) ->
             tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)
         else:
             continue
-        partners_first = dict(sorted(tries.items(), key=lambda one: beside.get(one[0], 0) <= 1))
-        found[at] = (_as_cloth if cloth else _as_tile)(seen, partners_first)
+        mates = nearest(seen, tuple(sock for sock in known if beside.get(sock.pair, 0) > 1))
+        mates_first = {pair: sock for pair, sock in mates.items() if pair in tries} | tries | mates
+        found[at] = (_as_cloth if cloth else _as_tile)(seen, mates_first)
     return found

@@ -59,14 +59,17 @@ def recognise(
     shares = np.column_stack([odds, _stranger(odds[whole].sum(1)) + HALF_STRANGE * ~whole])
     shares /= shares.sum(1, keepdims=True)
     chances = {}
+
+    def sureness(*socks: int) -> float:
+        return float(shares[socks, :-1].max(1).min())
+
     for a, b in couples:
         # Two socks look alike wherever their difference is hidden, so then their looks prove nothing.
-        ask = whole[a] and whole[b] and shares[[a, b], :-1].max(1).min() < SETTLED
-        match, strange = chance((a, b)) if ask else 0.5, shares[[a, b], -1].max()
+        ask = whole[a] and whole[b] and sureness(a, b) < SETTLED
+        match, before = chance((a, b)) if ask else 0.5, sureness(a, b)
         both = _together(shares[a], shares[b], match)
         shares[a], shares[b] = both.sum(1), both.sum(0)
-        if min(strange, shares[[a, b], -1].max()) < 1 - MATCH_ABOVE:
+        if max(before, sureness(a, b)) > MATCH_ABOVE:
             chances[a, b] = float(np.trace(both) - both[-1, -1] * (1 - match))
-    return Recognised(
-        [names[row.argmax()] if row[:-1].max() > MATCH_ABOVE else None for row in shares], chances
-    )
+    named = [names[row.argmax()] if sureness(at) > MATCH_ABOVE else None for at, row in enumerate(shares)]
+    return Recognised(named, chances)

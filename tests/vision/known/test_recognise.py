@@ -34,12 +34,16 @@ def test_a_fair_likeness_is_enough_among_known_socks_but_not_among_strangers(rec
 @pytest.mark.parametrize(("alike", "second"), [(0.98, "red"), (0.5, None), (0.02, "pink")])
 def test_the_partner_settles_which_of_two_look_alikes_a_sock_is(recognise, alike, second):
     pairs, chance = recognise({"red": 200}, {"red": 30, "pink": 30}, *[BLUE] * 8, alike=alike)
-    assert pairs == ["red", second] and chance == pytest.approx(alike, abs=0.02)
+    assert pairs == ["red", second] and chance == (second and pytest.approx(alike, abs=0.02))
 
 
 def test_looking_alike_settles_nothing_for_a_partly_hidden_sock(recognise):
     pairs, chance = recognise({"red": 200}, {"red": 30, "pink": 30}, *[BLUE] * 8, alike=0.98, hidden={1})
-    assert pairs == ["red", None] and chance == pytest.approx(0.5, abs=0.02)
+    assert (pairs, chance) == (["red", None], None)
+
+
+def test_a_partly_hidden_sock_is_not_odd_for_having_many_look_alikes(recognise):
+    assert recognise({"red": 200}, {"red": 10, "pink": 30, "blue": 30}, hidden={1}) == (["red", None], None)
 
 
 def test_a_sock_that_plainly_differs_from_its_known_partner_is_not_forced_on_that_pair(recognise):
