@@ -16,6 +16,8 @@ LEAST_SPOT = {False: 0.0035, True: 0.012}
 """The share of a tile, or of a fabric sock, that must differ for the two designs to count as different."""
 BUSY = 0.4
 """The share of tiles that are printed all over."""
+TWICE = 0.25
+"""The share of tiles whose twin differs in a second way."""
 LAID_ALIKE = 0.2
 """The share of fabric families that are smoothed out with one side up, as a tidy person lays them."""
 
@@ -52,6 +54,8 @@ def _designs(rng: Rng, fabric: bool, change: str, stock: Stock) -> tuple[Design,
     if fabric and not (design.cloth or design.grain) and rng.random() < 0.35:
         design = with_grain(rng, design, stock)
     other = altered(rng, design, change, stock)
+    if not fabric and other != design and rng.random() < TWICE:
+        other = altered(rng, other, any_change(rng, fabric), stock)
     if change in STRANGERS and bool(design.grain) != bool(other.grain):
         other = (
             with_grain(rng, other, stock) if design.grain and not other.cloth else replace(other, grain=None)
