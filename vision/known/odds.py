@@ -104,8 +104,12 @@ def _as_tile(seen: Described, tries: Mapping[str, KnownSock]) -> Odds:
         odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(compared.as_tiles((0, 1))))
         looks = [tries[other].described.look for other in rivals]
         ahead = dict(zip(rivals, leads(tile.look, compared.overlay((0, 1)), looks), strict=True))
-        if odds[pair] > 1:
-            lags = {other: max(lag, ahead.get(other, 0)) for other, lag in lags.items()}
+        # A tile is ruled out only by one that fits better, as a poor overlay puts details in wrong places.
+        lags |= {
+            other: max(lags[other], ahead[other])
+            for other in rivals
+            if odds[pair] > max(odds.get(other, 1), 1)
+        }
         left = sorted((other for other in left if lags[other] < RULED_OUT), key=ahead.__getitem__)
     return {pair: own * math.exp(-lags[pair]) for pair, own in odds.items()}
 
