@@ -13,6 +13,7 @@ from sockcheck.vision.compare.evidence import AsCloth, AsTiles
 from sockcheck.vision.find.instances import Traits
 from sockcheck.vision.find.material import Make
 from sockcheck.vision.find.pieces import Kinship
+from sockcheck.vision.known.odds import AsLearnt
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, ModelError, models
 from sockcheck.vision.pipeline import warm_up
 from sockcheck.vision.verdict.mates import AsMates
@@ -38,6 +39,7 @@ def networks(folder):
 def test_the_judge_weighs_every_measure_and_no_other():
     measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": Make}
     measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth, "washed sock": Traits, "mates": AsMates}
+    measures |= {"learnt cloth": AsLearnt}
     weighed = {question: tuple(fitted.weights) for question, fitted in models().judge.items()}
     assert weighed == {question: record._fields for question, record in measures.items()}
 
