@@ -36,7 +36,7 @@ def annotate(source: Source | Photo, report: Report) -> Image.Image:
             f"The report is about a photo of {report.image.width} x {report.image.height} pixels,"
             f" but this one has {photo.width} x {photo.height}."
         )
-    advice = advice_in(report)
+    advice = list(dict.fromkeys(advice_in(report)))
     if report.pairing == "best":
         return _captioned(_overview(photo, report), [report.summary, *advice], margin=GAP)
     overview = _captioned(_overview(photo, report), advice, margin=GAP)

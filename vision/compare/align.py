@@ -113,9 +113,8 @@ def _refine(
             (one @ ones) @ _products(level) for one in (x * slopes[0], x * slopes[1], y * slopes[1])
         )
         pull = np.concatenate([((slope * residual) @ ones) @ terms for slope in (x, y)])
-        system = np.reshape([xx, xy, xy, yy], (2, 2, 6, 6)).swapaxes(1, 2).reshape(12, 12) + np.diag(
-            stiffness
-        )
+        blocks = np.reshape([xx, xy, xy, yy], (2, 2, 6, 6))
+        system = blocks.swapaxes(1, 2).reshape(12, 12) + np.diag(stiffness)
         step = np.linalg.solve(system, pull - stiffness * (warp - start).ravel()).reshape(2, 6)
         warp = warp + step
     return warp, float((weight * residual**2).sum())

@@ -141,11 +141,8 @@ class Comparisons:
             return seen
         again = compare(seen.first, seen.second, seen.overlay)
         # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
-        return (
-            again
-            if again.oddness < (seen.oddness if self._missing(couple) > 0.5 else WORTH_A_REFIT[0])
-            else seen
-        )
+        bar = seen.oddness if self._missing(couple) > 0.5 else WORTH_A_REFIT[0]
+        return again if again.oddness < bar else seen
 
     def _yarn(self, couple: Couple, knit: float) -> float:
         first, second = (self.socks[at] for at in couple)

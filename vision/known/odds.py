@@ -24,7 +24,7 @@ Odds = dict[str, float]
 TRIES, RIVALS = 4, 6
 """A sock is compared with the pairs most like it and, if it is partly hidden, most like its partner."""
 FURTHEST = 2.0
-"""In distances to the nearest thumbnail. A whole tile's own picture lies beyond it once in 200 times."""
+"""In distances to the nearest thumbnail. Under 1 % of whole tiles have their own picture beyond it."""
 LEAST_SHOWN = 1 / 3
 """The share of a sock from which it can be recognised. Less looks like any."""
 RULED_OUT = 4.0
@@ -118,11 +118,8 @@ def odds_of(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) ->
     """For each sock. One that is partly hidden is only tried beside a partner that seems to be known."""
     socks, found = in_the_learnt_light(looks, known), [Odds() for _ in looks]
     for at in sorted(range(len(socks)), key=lambda at: -looks[at].sock.intact):
-        seen, cloth, beside = (
-            socks[at],
-            looks[at].sock.fabric > 0.5,
-            found[partners[at]] if at in partners else {},
-        )
+        seen, cloth = socks[at], looks[at].sock.fabric > 0.5
+        beside = found[partners[at]] if at in partners else {}
         if looks[at].sock.intact > 0.5:
             tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
         elif sum(beside.values()) > 1 and looks[at].mask.sum() > looks[at].whole.sum() * LEAST_SHOWN:

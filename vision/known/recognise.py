@@ -64,9 +64,9 @@ def recognise(
         return float(shares[socks, :-1].max(1).min())
 
     for a, b in couples:
+        before = sureness(a, b)
         # Two socks look alike wherever their difference is hidden, so then their looks prove nothing.
-        ask = whole[a] and whole[b] and sureness(a, b) < SETTLED
-        match, before = chance((a, b)) if ask else 0.5, sureness(a, b)
+        match = chance((a, b)) if whole[a] and whole[b] and before < SETTLED else 0.5
         both = _together(shares[a], shares[b], match)
         shares[a], shares[b] = both.sum(1), both.sum(0)
         if max(before, sureness(a, b)) > MATCH_ABOVE:
