@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from sockcheck import samples
+from sockcheck.vision.models import folder
 from tests.camera.tables import SIZE, lay
 from training.video.film import write_video
 from training.video.tabletop import Tabletop
@@ -29,3 +30,11 @@ def test_judging_leaves_nothing_in_an_empty_home_folder(way, tmp_path, tmp_path_
     done = subprocess.run(command, cwd=folder, env=kept | home, capture_output=True, text=True)
     assert "all_match" in done.stdout or "odd_pair" in done.stdout, done.stderr
     assert list(tmp_path.rglob("*")) == []
+
+
+def test_onnx_runtime_is_told_before_any_model_loads_as_it_may_have_been_imported_first(monkeypatch):
+    calls = []
+    for name in ("disable_telemetry_events", "InferenceSession"):
+        monkeypatch.setattr(folder.onnxruntime, name, lambda *_, name=name, **__: calls.append(name))
+    folder.open_model(next(folder.SHIPPED.glob("*.onnx")))
+    assert calls == ["disable_telemetry_events", "InferenceSession"]

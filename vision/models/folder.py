@@ -99,6 +99,8 @@ def open_model(path: Path) -> onnxruntime.InferenceSession:
     """Load an ONNX file. OMP_NUM_THREADS, if set, limits its threads."""
     if not path.is_file():
         raise ModelError(f"The model {path} is missing.")
+    # ORT_DISABLE_TELEMETRY comes too late where a program imported ONNX Runtime before sockcheck.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     # A plan of memory is kept for every input size ever seen, and photos come in all sizes.
