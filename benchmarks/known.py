@@ -20,8 +20,8 @@ from sockcheck.game import moves
 from sockcheck.game.fold import fold
 from sockcheck.game.scoring import score_round
 from sockcheck.game.setup import Player, Setup
+from sockcheck.storage.known import save_known
 from sockcheck.vision.intake import load
-from sockcheck.vision.known.file import save_known
 from sockcheck.vision.known.learn import lesson_from
 from training.scenes.design import Design, tile_design
 from training.scenes.drawer import drawer_design

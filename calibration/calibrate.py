@@ -1,6 +1,7 @@
 """Making a profile: from views of the printed sheet, from seats, or from both."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -23,6 +24,8 @@ NOT_FLAT_MM = 0.6
 MAX_VIEWS = 12
 # A share of the picture's long side by which the sheet must have moved for a view to be a new one.
 NEW_VIEW_SHARE = 0.03
+# The keys of a profile that come from the sheet.
+MEASURED = ("table", "lens", "white_balance")
 
 
 def with_seats(
@@ -101,6 +104,14 @@ class Calibration:
             text = "The grey patches were hidden, too dark or too bright, so colours are not corrected."
             advice.append(Advice("no_white_balance", text))
         return profile, advice
+
+
+def refuse_loss(before: Profile | None, after: Profile, part: Literal["seats", "calibration"]) -> None:
+    """Raises `ProfileError` if that part of a profile would be dropped, because the camera has moved."""
+    keys = ("seats", "heap") if part == "seats" else MEASURED
+    had, has = (any(getattr(profile, key, None) for key in keys) for profile in (before, after))
+    if had and not has:
+        raise ProfileError("would_forget", f"The camera has moved, so this drops its {part}.")
 
 
 def _blank(pixels: Pixels, camera: str) -> Profile:

@@ -5,22 +5,20 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import json5
 from pydantic import ValidationError
 
 from sockcheck.calibration.profile import VERSION, Profile, ProfileError
-from sockcheck.vision.files import write_whole
-
-__all__ = ["KEPT_SUFFIX", "ProfileError", "load_profile", "profile_path", "save_profile"]
+from sockcheck.storage.files import locked, write_whole
 
 # Bytes. A profile takes some 10,000, so anything this large is another kind of file.
-MAX_BYTES = 1_000_000
+MAX_BYTES = 200_000
 KEPT_SUFFIX = ".old"
-# What editors and people add to JSON: comments, and a comma before a closing bracket. Strings match
-# first, so that nothing within them is touched, and need no end, or an open one would be rescanned.
-_LENIENCE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|(?://|#)[^\n]*|,(?=(?:\s|(?://|#)[^\n]*+)*+[\]}])')
 # The innermost lists of numbers, which read best on one line each.
 _NUMBERS = re.compile(r"\[\n[-+\d\s,.e]+\]")
 
@@ -48,25 +46,31 @@ def load_profile(path: Path) -> Profile:
         raise ProfileError("bad_profile", f"The profile {path} cannot be used: {error}.") from None
 
 
-def save_profile(profile: Profile, path: Path) -> None:
-    """A file there that cannot be used may be one typing error from its owner's work, so it is kept."""
-    text = json.dumps(profile.model_dump(), indent=2)
-    text = _NUMBERS.sub(lambda numbers: json.dumps(json.loads(numbers[0])), text)
+def change_profile(path: Path, change: Callable[[Profile | None], Profile]) -> Profile:
+    """Save and return what `change` makes of the profile that the file holds now. Raises `ProfileError`.
+
+    A file that cannot be used may be one typing error from its owner's work, so a copy is kept.
+    """
     try:
-        if path.is_file() and path.stat().st_size and not _is_usable(path):
-            shutil.copyfile(path, path.with_name(path.name + KEPT_SUFFIX))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, f"{text}\n".encode(), private=True)
+        with locked(path):
+            before = None
+            with suppress(ProfileError):
+                before = load_profile(path) if path.is_file() else None
+            profile = change(before)
+            if before is None and path.is_file() and path.stat().st_size:
+                shutil.copyfile(path, path.with_name(path.name + KEPT_SUFFIX))
+            save_profile(profile, path)
     except OSError as error:
         raise ProfileError("unwritable", f"The profile {path} cannot be saved: {error.strerror}.") from None
+    return profile
 
 
-def _is_usable(path: Path) -> bool:
-    try:
-        load_profile(path)
-    except ProfileError:
-        return False
-    return True
+def save_profile(profile: Profile, path: Path) -> None:
+    """Replace the file, whatever it holds."""
+    text = json.dumps(profile.model_dump(), indent=2)
+    text = _NUMBERS.sub(lambda numbers: json.dumps(json.loads(numbers[0])), text)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, f"{text}\n".encode(), private=True)
 
 
 def _parse(data: bytes) -> Profile:
@@ -74,13 +78,14 @@ def _parse(data: bytes) -> Profile:
         raise ValueError("it is empty")
     # Only the camera's name can hold other letters than ASCII, so an odd code page does no harm.
     text = data.decode(json.detect_encoding(data), errors="replace")
-    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     if len(data) > MAX_BYTES or "{" not in text or "\0" in text or text.startswith(("\ufffd", "%PDF")):
         raise ValueError("it is not a profile, which is a small JSON file")
     try:
-        values = json.loads(_LENIENCE.sub(lambda found: found[1] or "", text), object_pairs_hook=_no_repeats)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno} is not valid JSON ({error.msg.lower()})") from None
+        # JSON5 has all that people add to JSON but comments after #. `_as_written` restores the texts.
+        values = json5.loads(text.replace("#", "//#"), object_pairs_hook=_as_written)
+    except ValueError as error:
+        line = re.match(r"<string>:(\d+)", str(error))
+        raise ValueError(f"line {line[1]} is not valid JSON" if line else error) from None
     except RecursionError:
         values = None
     if not isinstance(values, dict):
@@ -103,10 +108,10 @@ def _explain(error: ValidationError) -> str:
     return f"{place[:60]!a}: {problem[0].lower()}{problem[1:]}"
 
 
-def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _as_written(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         if key in values:
             raise ValueError(f"{key[:60]!a} is given twice")
-        values[key] = value
+        values[key] = value.replace("//#", "#") if isinstance(value, str) else value
     return values

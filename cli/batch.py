@@ -12,7 +12,7 @@ from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
-from sockcheck.vision.files import write_whole
+from sockcheck.storage.files import write_whole
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
 from sockcheck.vision.known.file import KnownError, load_known
 from sockcheck.vision.known.socks import Known

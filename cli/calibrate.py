@@ -61,7 +61,8 @@ def command(
     """
     from sockcheck.calibration import advice as advise
     from sockcheck.calibration.calibrate import Calibration, with_seats
-    from sockcheck.calibration.storage import ProfileError, save_profile
+    from sockcheck.calibration.profile import ProfileError
+    from sockcheck.calibration.storage import change_profile
     from sockcheck.camera.address import CameraError, parse_address
     from sockcheck.service.settings import Settings
 
@@ -90,7 +91,7 @@ def command(
         advice = advise.on_picture(pixels)
         if calibration.views or profile is None:
             profile, advice = calibration.finish(profile, name, sock_mm)
-        save_profile(profile, path)
+        change_profile(path, lambda _: profile)
     except (CameraError, ProfileError) as error:
         fail(error.text)
     good = all(one.code in ("good", "no_white_balance") for one in advice)
@@ -103,7 +104,8 @@ def command(
 
 def _earlier(path: Path, *, ours: bool) -> "Profile | None":
     """The profile to build on. A file that the user named is not replaced unless it is one."""
-    from sockcheck.calibration.storage import KEPT_SUFFIX, ProfileError, load_profile
+    from sockcheck.calibration.profile import ProfileError
+    from sockcheck.calibration.storage import KEPT_SUFFIX, load_profile
 
     try:
         return load_profile(path) if path.is_file() and path.stat().st_size else None

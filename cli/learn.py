@@ -27,8 +27,9 @@ def command(
 ) -> None:
     """Learn the pairs in these photos, to recognise them with --known. Exits with 3 if nothing is saved."""
     from sockcheck.cli.table import describe
+    from sockcheck.storage.known import save_known
     from sockcheck.vision.intake import PhotoError, load
-    from sockcheck.vision.known.file import KnownError, load_known, save_known
+    from sockcheck.vision.known.file import KnownError, load_known
     from sockcheck.vision.known.learn import lesson_from
     from sockcheck.vision.models.folder import ModelError
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sockcheck.cli.output import fail
-from sockcheck.vision.files import write_whole
+from sockcheck.storage.files import write_whole
 
 
 def _holds_something_else(path: Path) -> bool:

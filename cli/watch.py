@@ -34,7 +34,8 @@ def command(
     known: KnownFile = None,
 ) -> None:
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
-    from sockcheck.calibration.storage import ProfileError, load_profile
+    from sockcheck.calibration.profile import ProfileError
+    from sockcheck.calibration.storage import load_profile
     from sockcheck.camera.address import CameraError, parse_address
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher

@@ -34,13 +34,12 @@ class Drawer:
 
     def change(self, changed: Callable[["Known"], "Known"]) -> None:
         """Starts from the file, to which `sockcheck learn` may have added. A failure changes nothing."""
-        from sockcheck.vision.known.file import KnownError, load_known, save_known
+        from sockcheck.storage.known import change_known
+        from sockcheck.vision.known.file import KnownError
 
         with self._lock:
             try:
-                before = load_known(self._path) if self._path.exists() else ()
-                if (after := changed(before)) != before:
-                    save_known(self._path, after)
+                after = change_known(self._path, changed)
             except KnownError as error:
                 raise Problem(409, "known_socks", str(error)) from None
             self.known = after

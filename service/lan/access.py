@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from sockcheck.service.games.store import StorageError
-from sockcheck.vision.files import write_whole
+from sockcheck.storage.files import write_whole
 
 FILE_NAME = "network.json"
 TOKEN_BYTES = 16

@@ -1,15 +1,16 @@
 """One camera in a running service: its frames, its profile, and the table as last judged."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from sockcheck.calibration import advice as advise
 from sockcheck.calibration.advice import Advice
-from sockcheck.calibration.calibrate import Calibration, with_seats
+from sockcheck.calibration.calibrate import MEASURED, Calibration, refuse_loss, with_seats
 from sockcheck.calibration.judging import stale_advice
 from sockcheck.calibration.profile import Profile, ProfileError
 from sockcheck.calibration.seats import Corners
-from sockcheck.calibration.storage import load_profile, save_profile
+from sockcheck.calibration.storage import change_profile, load_profile
 from sockcheck.camera.address import Address
 from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
@@ -69,10 +70,15 @@ class Feed:
 
     def set_seats(self, seats: tuple[Corners, ...], heap: Corners | None, *, keep: bool) -> None:
         """With `keep`, it refuses rather than drop measurements that the view no longer fits."""
-        profile = with_seats(self.profile, self.current_frame().rgb(), seats, heap, self.address.name)
-        if keep and self.profile and self.profile.table and not profile.table:
-            raise Problem(409, "would_forget", "The camera has moved, so this drops its calibration.")
-        self._use(profile)
+        pixels = self.current_frame().rgb()
+
+        def seated(before: Profile | None) -> Profile:
+            profile = with_seats(before, pixels, seats, heap, self.address.name)
+            if keep:
+                refuse_loss(before, profile, "calibration")
+            return profile
+
+        self._change(seated)
 
     def add_view(self) -> None:
         pixels = self.current_frame().rgb()
@@ -83,24 +89,29 @@ class Feed:
         """With `keep`, it refuses rather than drop seats that the view no longer fits."""
         # Views that cannot be finished are dropped too, or they would spoil every later try.
         calibration, self.calibration = self.calibration, Calibration()
-        profile, advice = calibration.finish(self.profile, self.address.name)
-        if keep and self.profile and self.profile.seats and not profile.seats:
+
+        def measured(before: Profile | None) -> Profile:
+            profile, advice = calibration.finish(before, self.address.name)
             self.calibration = calibration
-            raise Problem(409, "would_forget", "The camera has moved, so this drops its seats.")
-        self._use(profile)
-        self.calibration_advice = advice
+            if keep:
+                refuse_loss(before, profile, "seats")
+            self.calibration_advice = advice
+            return profile
+
+        self._change(measured)
+        self.calibration = Calibration()
 
     def forget_calibration(self, *, keep: bool) -> None:
         """Drop the views taken so far or, if there are none, the measurements, unless told to `keep` them."""
-        if self.profile and self.profile.table and keep and not self.calibration.views:
-            raise Problem(409, "would_forget", "This drops the camera's calibration.")
-        if self.profile and not self.calibration.views:
-            self._use(self.profile.model_copy(update=dict.fromkeys(("table", "lens", "white_balance"))))
+        if not self.calibration.views and (saved := self._saved_profile()):
+            if keep and saved.table:
+                raise Problem(409, "would_forget", "This drops the camera's calibration.")
+            self._change(lambda before: (before or saved).model_copy(update=dict.fromkeys(MEASURED)))
         self.calibration, self.calibration_advice = Calibration(), []
 
-    def _use(self, profile: Profile) -> None:
-        save_profile(profile, self._profile_path)
-        self.profile = profile
+    def _change(self, change: Callable[[Profile | None], Profile]) -> None:
+        """It starts from the file, which `sockcheck calibrate` may have changed."""
+        self.profile = change_profile(self._profile_path, change)
         self.forget_pictures()
 
     def _saved_profile(self) -> Profile | None:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from sockcheck.camera.address import Address, parse_address, without_secrets
 from sockcheck.service.live.browser import BROWSER, browser_address
-from sockcheck.vision.files import write_whole
+from sockcheck.storage.files import write_whole
 
 FILE = "camera.json"
 # A camera must not score into a game that was abandoned yesterday.

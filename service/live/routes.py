@@ -46,7 +46,9 @@ _FRAME_BODY = {
         "content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-_STATUS = dict.fromkeys((*get_args(Cause), "no_views", "enough_views"), 409) | {"unwritable": 503}
+_STATUS = dict.fromkeys((*get_args(Cause), "no_views", "enough_views", "would_forget"), 409) | {
+    "unwritable": 503
+}
 
 
 class PdfResponse(Response):

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from sockcheck.calibration.judging import why_stale
 from sockcheck.calibration.plane import Plane
+from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import area, centre, preset, seat_at
-from sockcheck.calibration.storage import ProfileError, load_profile, save_profile
+from sockcheck.calibration.storage import load_profile, save_profile
 from sockcheck.calibration.top_view import top_view
 
 VERSION_1 = Path(__file__).parent / "profile-version-1.json"
@@ -53,13 +54,21 @@ def test_what_editors_do_to_a_profile_changes_nothing(tmp_path, edit):
     assert read(tmp_path, EDITED[edit]) == load_profile(VERSION_1)
 
 
+@pytest.mark.parametrize("camera", ["table #2.mp4", "http://#cam//#1"])
+def test_a_cameras_name_is_no_comment(tmp_path, camera):
+    save_profile(load_profile(VERSION_1).model_copy(update={"camera": camera}), tmp_path / "profile.json")
+    assert load_profile(tmp_path / "profile.json").camera == camera
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("", "it is empty"),
         (b"\xff\xd8\xff\xe0 a photo", "it is not a profile"),
         ("[" * 100_000, "it is not a profile"),
-        ("{" + '"\\' * 200_000, "line 1 is not valid JSON"),
+        ("{" + '"\\' * 20_000, "line 1 is not valid JSON"),
+        (TEXT + " " * 200_000, "it is not a profile"),
+        (TEXT.replace("0.24", "O.24", 1), "line 10 is not valid JSON"),
         (TEXT[:60], "line 5 is not valid JSON"),
         (TEXT.replace('"version": 1', '"version": 2'), "from a newer sockcheck"),
         (TEXT.replace('"heap"', '"haep"'), "'haep': a profile has no such key"),

@@ -61,9 +61,10 @@ def test_training_and_the_benchmarks_need_only_the_extras():
         ("vision", set()),
         ("game", set()),
         ("deck", set()),
-        ("calibration", {"vision"}),
-        ("camera", {"calibration", "vision", "samples"}),
-        ("service", {"camera", "calibration", "vision", "game", "deck", "samples"}),
+        ("storage", {"vision"}),
+        ("calibration", {"storage", "vision"}),
+        ("camera", {"calibration", "storage", "vision", "samples"}),
+        ("service", {"camera", "calibration", "storage", "vision", "game", "deck", "samples"}),
     ],
 )
 def test_imports_run_one_way(package, may_import):

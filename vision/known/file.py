@@ -7,19 +7,22 @@ import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from PIL import Image
 
-from sockcheck.vision.files import write_whole
 from sockcheck.vision.known.socks import Known, KnownSock
 
 KIND, FORMAT = "sockcheck known socks", 1
 MOST_SOCKS, MOST_BYTES, MOST_SIDE = 500, 60_000_000, 512
 """Ten boxes of socks, what their pictures can take up, and pixels along one."""
 
+_IN_USE = WeakValueDictionary[tuple[str, str, bool, bytes], KnownSock]()
+"""A sock that is read again is the same object, so that the networks need not describe it again."""
+
 
 class KnownError(ValueError):
-    """A file of known socks cannot be read or written. The message is one line that names it."""
+    """A file of known socks cannot be read or written. The message is one line."""
 
 
 def load_known(path: Path) -> Known:
@@ -28,7 +31,7 @@ def load_known(path: Path) -> Known:
         status = path.stat()
         if status.st_size > MOST_BYTES:
             raise KnownError(f"{path} is too large for known socks: the limit is {MOST_BYTES // 10**6} MB.")
-        return _read(path.absolute(), status.st_ino, status.st_mtime_ns)
+        return _read(path.absolute(), status.st_ino, status.st_mtime_ns, status.st_size)
     except OSError as error:
         raise KnownError(f"The known socks in {path} cannot be read: {error.strerror}.") from None
 
@@ -56,7 +59,8 @@ def _read(path: Path, *_version: int) -> Known:
         raise KnownError(
             f"{path} is damaged, or is no file of known socks. Move it away to start afresh."
         ) from None
-    raise KnownError(f"{path} was written by a later sockcheck." if later else _too_many(path))
+    fault = "was written by a later sockcheck" if later else f"holds more than {MOST_SOCKS} socks"
+    raise KnownError(f"{path} {fault}.")
 
 
 def _sock(entry: dict[str, Any]) -> KnownSock:
@@ -66,22 +70,20 @@ def _sock(entry: dict[str, Any]) -> KnownSock:
         if not named or picture.mode != "RGBA" or max(picture.size) > MOST_SIDE:
             raise ValueError
         picture.verify()
-    return sock
+    return _IN_USE.setdefault((sock.id, sock.pair, sock.cloth, sock.png), sock)
 
 
-def _too_many(path: Path) -> str:
-    return f"{path} cannot hold more than {MOST_SOCKS} socks. Forget some first."
-
-
-def save_known(path: Path, known: Known) -> None:
-    """Replace the file in one step."""
+def encode_known(known: Known) -> bytes:
+    """The content of a file of these socks."""
     if len(known) > MOST_SOCKS:
-        raise KnownError(_too_many(path))
+        raise KnownError(f"One file cannot hold more than {MOST_SOCKS} socks. Forget some first.")
     socks = [
         {"id": sock.id, "pair": sock.pair, "cloth": sock.cloth, "png": base64.b64encode(sock.png).decode()}
         for sock in known
     ]
-    try:
-        write_whole(path, json.dumps({"kind": KIND, "format": FORMAT, "socks": socks}, indent=1).encode())
-    except OSError as error:
-        raise KnownError(f"The known socks cannot be saved in {path}: {error.strerror}.") from None
+    content = json.dumps({"kind": KIND, "format": FORMAT, "socks": socks}, indent=1).encode()
+    if len(content) > MOST_BYTES:
+        raise KnownError(
+            f"One file cannot hold more than {MOST_BYTES // 10**6} MB of socks. Forget some first."
+        )
+    return content

@@ -13,11 +13,12 @@ import pytest
 from PIL import Image
 
 from sockcheck import verify
+from sockcheck.storage.known import save_known
 from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
-from sockcheck.vision.known.file import load_known, save_known
+from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.learn import lesson_from, ruling_on
 from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
 from sockcheck.vision.known.missing import missing_from

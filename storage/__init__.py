@@ -1,0 +1,1 @@
+"""Writing files, and changing those that a command and the service share."""
