@@ -22,7 +22,7 @@ from sockcheck.game.scoring import score_round
 from sockcheck.game.setup import Player, Setup
 from sockcheck.storage.known import save_known
 from sockcheck.vision.intake import load
-from sockcheck.vision.known.learn import lesson_from
+from sockcheck.vision.learn import lesson_from
 from training.scenes.design import Design, tile_design
 from training.scenes.drawer import drawer_design
 from training.scenes.lookalike import changed

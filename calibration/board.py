@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sockcheck.vision.intake import Pixels
+from sockcheck.vision.view.plane import transform
 
 COLUMNS, ROWS = 6, 7
 SQUARE_MM = 30.0
@@ -44,11 +45,6 @@ class View:
         """Where points on the sheet lie in the picture, leaving the lens aside."""
         homography, _ = cv2.findHomography(self.mm, self.pixels)
         return transform(np.asarray(homography, np.float64), mm)
-
-
-def transform(homography: Points, points: Points) -> Points:
-    mapped = points @ homography[:, :2].T + homography[:, 2]
-    return mapped[:, :2] / mapped[:, 2:]
 
 
 @cache

@@ -11,10 +11,10 @@ from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.colour import measure_white_balance
 from sockcheck.calibration.fit import fit_plane
 from sockcheck.calibration.judging import why_stale
-from sockcheck.calibration.plane import Plane
 from sockcheck.calibration.profile import Lens, Profile, ProfileError, Size, Table
 from sockcheck.calibration.seats import Corners, centre, crosses_itself
 from sockcheck.vision.intake import Pixels
+from sockcheck.vision.view.plane import Plane
 
 # From cuff to toe, of the printed deck's socks.
 SOCK_MM = 90.0
@@ -136,4 +136,4 @@ def _least_scale(plane: Plane, profile: Profile) -> float:
         (0.2, 0.5),
         (0.8, 0.5),
     ]
-    return min(plane.pixels_per_mm((x * image.width, y * image.height)) for x, y in places)
+    return min(plane.scale_at((x * image.width, y * image.height)) for x, y in places)

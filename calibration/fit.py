@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from sockcheck.calibration.board import Points, View, transform
-from sockcheck.calibration.plane import Plane
+from sockcheck.calibration.board import Points, View
 from sockcheck.vision.report import ImageSize
+from sockcheck.vision.view.plane import Plane, transform
 
 # One or two views cannot tell a lens's distortion from perspective.
 LENS_VIEWS = 3
@@ -41,7 +41,7 @@ def fit_plane(views: Sequence[View], image: ImageSize) -> Fit:
     if len(flat) > 1:
         held = [[view] for view in views if not any(view is other for other in flat)]
         plane = _refine(plane, [flat, *held], lens=has_lens)
-    misses = plane.to_mm(views[0].pixels) - views[0].mm
+    misses = plane.to_table(views[0].pixels) - views[0].mm
     return Fit(plane, has_lens, float(np.sqrt((misses**2).sum(axis=1).mean())))
 
 
@@ -53,7 +53,7 @@ def _through(plane: Plane, view: View) -> Plane:
 
 def _pose(plane: Plane, view: View) -> Points:
     """The angle, x and y at which the sheet would lie on the plane."""
-    on_sheet, on_table = view.mm @ (1, 1j), plane.to_mm(view.pixels) @ (1, 1j)
+    on_sheet, on_table = view.mm @ (1, 1j), plane.to_table(view.pixels) @ (1, 1j)
     angle = np.angle(np.vdot(on_sheet - on_sheet.mean(), on_table - on_table.mean()))
     shift = on_table.mean() - on_sheet.mean() * np.exp(1j * angle)
     return np.array([angle, shift.real, shift.imag])
@@ -65,7 +65,7 @@ def _laid(mm: Points, pose: Points) -> Points:
 
 
 def _lies_on(plane: Plane, view: View) -> bool:
-    misses = plane.to_mm(view.pixels) - _laid(view.mm, _pose(plane, view))
+    misses = plane.to_table(view.pixels) - _laid(view.mm, _pose(plane, view))
     return bool(np.sqrt((misses**2).sum(axis=1).mean()) <= FLAT_MM)
 
 

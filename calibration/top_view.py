@@ -6,11 +6,12 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from sockcheck.calibration.board import Points, transform
-from sockcheck.calibration.plane import Plane
+from sockcheck.calibration.board import Points
+from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import Profile
 from sockcheck.vision.intake import Pixels
 from sockcheck.vision.report import Box, Point, Report, Ring
+from sockcheck.vision.view.plane import Plane, transform
 
 # Below this tilt and distortion, neighbouring socks differ by too little to be worth a resampling's blur.
 MIN_TILT_DEGREES = 15
@@ -33,7 +34,7 @@ class TopView:
 
     def polygon(self, corners: Points) -> Points:
         """A polygon of the picture in the top view. Its sides are subdivided, as the lens bends them."""
-        return transform(np.linalg.inv(self.to_mm), self.plane.to_mm(_subdivided(corners)))
+        return transform(np.linalg.inv(self.to_mm), self.plane.to_table(_subdivided(corners)))
 
     def back(self, report: Report) -> Report:
         """A report on the top view, in pixels of the picture."""
@@ -83,7 +84,7 @@ class TopView:
 @lru_cache(maxsize=1)
 def top_view(profile: Profile) -> TopView | None:
     """None where the picture is better judged as it is."""
-    plane = Plane.of(profile)
+    plane = plane_of(profile)
     if plane is None:
         return None
     width, height = plane.image.width, plane.image.height
@@ -98,7 +99,7 @@ def top_view(profile: Profile) -> TopView | None:
     turn, scales, back = np.linalg.svd(plane.stretch(plane.centre))
     from_mm = np.eye(3)
     from_mm[:2, :2] = turn @ back * scales[0]
-    border = transform(from_mm, plane.to_mm(frame))
+    border = transform(from_mm, plane.to_table(frame))
     from_mm[:2, 2] = -border.min(axis=0)
     extent = np.ptp(border, axis=0)
     if not (1 / MAX_GROWTH < extent.prod() / (width * height) < MAX_GROWTH and extent.max() < 2**15):

@@ -194,11 +194,11 @@ def _from_camera(address: "Address", calibration: "Calibration", wanted: int, ne
 
 
 def _findings(profile: "Profile") -> list[str]:
-    from sockcheck.calibration.plane import Plane
+    from sockcheck.calibration.plane import plane_of
 
     lines = [f"Seats: {len(profile.seats) or 'none, so players are found by their clusters of pairs'}."]
-    if plane := Plane.of(profile):
-        scale = plane.pixels_per_mm(plane.centre)
+    if plane := plane_of(profile):
+        scale = plane.scale_at(plane.centre)
         lines.append(
             f"Table: {scale:.2f} pixels a millimetre, seen at a tilt of {plane.tilt_degrees:.0f} degrees."
         )

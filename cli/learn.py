@@ -11,8 +11,8 @@ from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.statuses import FAILED, UNDECIDED
 
 if TYPE_CHECKING:
-    from sockcheck.vision.known.learn import Lesson, Question
     from sockcheck.vision.known.socks import Known
+    from sockcheck.vision.learn import Lesson, Question
 
 
 def command(
@@ -30,7 +30,7 @@ def command(
     from sockcheck.storage.known import save_known
     from sockcheck.vision.intake import PhotoError, load
     from sockcheck.vision.known.file import KnownError, load_known
-    from sockcheck.vision.known.learn import lesson_from
+    from sockcheck.vision.learn import lesson_from
     from sockcheck.vision.models.folder import ModelError
 
     if not (photos or forget):

@@ -8,8 +8,8 @@ from sockcheck.service.http.problems import Problem
 from sockcheck.service.settings import Settings, StartError
 
 if TYPE_CHECKING:
-    from sockcheck.vision.known.learn import Question
     from sockcheck.vision.known.socks import Known
+    from sockcheck.vision.learn import Question
 
 FILE_NAME = "known-socks.json"
 

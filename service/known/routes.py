@@ -42,7 +42,7 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
     """Learns the pairs of a photo as they are laid. Those in doubt wait in `questions`."""
 
     def learnt(upload: Upload) -> KnownDocument:
-        from sockcheck.vision.known.learn import lesson_from
+        from sockcheck.vision.learn import lesson_from
 
         lesson = lesson_from(upload.photo(), service.drawer.known)
         service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
@@ -77,7 +77,7 @@ async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
         raise Problem(404, "photo_gone", "Those socks are in no photo that is still in memory.")
 
     def remembered() -> KnownDocument:
-        from sockcheck.vision.known.learn import ruling_on
+        from sockcheck.vision.learn import ruling_on
 
         photo = load(snapshot.original or snapshot.jpeg)
         _add(service.drawer, socks := ruling_on(photo, boxes, body.match, service.drawer.known))
@@ -106,7 +106,7 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
     """The known socks that a photo of everything does not show."""
 
     def checked(upload: Upload) -> BoxDocument:
-        from sockcheck.vision.known.missing import missing_from
+        from sockcheck.vision.box import missing_from
 
         missing, strangers = missing_from(upload.photo(), service.drawer.known)
         return BoxDocument(missing=_socks(missing), strangers=strangers)

@@ -5,7 +5,7 @@ import pytest
 from sockcheck.calibration.calibrate import Calibration
 from sockcheck.calibration.colour import balanced
 from sockcheck.calibration.monster import find_monster
-from sockcheck.calibration.plane import Plane
+from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.top_view import top_view
 from sockcheck.vision.report import ImageSize, Report
@@ -23,7 +23,7 @@ def calibrated(*pictures, **options):
 
 def error_mm(camera, profile):
     pixels = camera.table_points()
-    return camera.worst_error_mm(Plane.of(profile).to_mm(pixels), pixels)
+    return camera.worst_error_mm(plane_of(profile).to_table(pixels), pixels)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_one_view_gives_the_table_plane_within_two_millimetres(tilt, heading, pa
     camera = Pinhole(tilt, heading)
     profile, advice = calibrated(camera.see_sheet(paper=paper))
     assert error_mm(camera, profile) < 2
-    assert Plane.of(profile).tilt_degrees == pytest.approx(tilt, abs=3)
+    assert plane_of(profile).tilt_degrees == pytest.approx(tilt, abs=3)
     assert profile.lens is None and [one.code for one in advice] == ["good"]
 
 
@@ -52,9 +52,7 @@ def test_a_sheet_held_at_an_angle_tells_of_the_lens_and_leaves_the_plane_alone()
 
 def test_a_board_that_the_printer_shrank_still_gives_millimetres():
     picture = Pinhole().see_sheet()
-    true, shrunk = (
-        Plane.of(calibrated(picture, board_mm=mm)[0]).pixels_per_mm((960, 540)) for mm in (180, 171)
-    )
+    true, shrunk = (plane_of(calibrated(picture, board_mm=mm)[0]).scale_at((960, 540)) for mm in (180, 171))
     assert (true, shrunk) == pytest.approx((1.75, 1.75 / 0.95), rel=0.003)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sockcheck.calibration.judging import why_stale
-from sockcheck.calibration.plane import Plane
+from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import area, centre, preset, seat_at
 from sockcheck.calibration.storage import load_profile, save_profile
@@ -25,10 +25,10 @@ def read(tmp_path, content):
 
 def test_a_profile_of_version_one_still_means_what_it_did():
     profile = load_profile(VERSION_1)
-    plane = Plane.of(profile)
+    plane = plane_of(profile)
     assert (len(profile.seats), profile.image.width) == (3, 1920)
     assert plane.tilt_degrees == pytest.approx(20, abs=0.5)
-    assert plane.pixels_per_mm(plane.centre) == pytest.approx(1.70, abs=0.01)
+    assert plane.scale_at(plane.centre) == pytest.approx(1.70, abs=0.01)
     assert profile.lens.k1 == pytest.approx(-0.074, abs=0.01) and profile.white_balance.blue > 1.5
 
 

@@ -14,16 +14,16 @@ from PIL import Image
 
 from sockcheck import verify
 from sockcheck.storage.known import save_known
+from sockcheck.vision.box import missing_from
 from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
 from sockcheck.vision.known.file import load_known
-from sockcheck.vision.known.learn import lesson_from, ruling_on
 from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
-from sockcheck.vision.known.missing import missing_from
 from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts

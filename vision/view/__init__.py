@@ -1,0 +1,1 @@
+"""How the camera sees the table: its plane and its light."""
