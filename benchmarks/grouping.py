@@ -33,9 +33,8 @@ Outcome = tuple[list[list[int]], bool]
 def from_outlines(table: WholeTable) -> Outcome:
     scene = table.outlines()
     in_play = sort_out(scene)
-    grouped = in_groups(
-        in_play, as_laid(worth_as_laid(in_play.socks, in_play.between), lambda _: 0.5).couples
-    )
+    choices = as_laid(worth_as_laid(in_play.socks, in_play.between))
+    grouped = in_groups(in_play, sorted(couple for choice in choices for couple in choice.best))
     number = [scene.socks.index(sock) for sock in in_play.socks]
     groups = [[number[s] for pair in group.pairs for s in grouped.couples[pair]] for group in grouped.groups]
     return groups, grouped.doubt

@@ -1,6 +1,5 @@
 """White balance: measured on the sheet's grey patches, applied in linear light."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,8 +35,6 @@ def measure_white_balance(pixels: Pixels, view: View) -> WhiteBalance | None:
     return WhiteBalance(red=red, green=green, blue=blue)
 
 
-def balanced(pixels: Pixels, balance: WhiteBalance) -> Pixels:
-    """The RGB picture as it would look under white light."""
-    factors: NDArray[np.float64] = np.array([balance.red, balance.green, balance.blue]) ** (1 / GAMMA)
-    table = (np.arange(256)[:, None] * factors).round().clip(0, 255).astype(np.uint8)
-    return np.asarray(cv2.LUT(pixels, table[None]), np.uint8)
+def factors_of(balance: WhiteBalance) -> NDArray[np.float64]:
+    """What the red, green and blue of sRGB are multiplied by, to look as they would under white light."""
+    return np.asarray(np.array([balance.red, balance.green, balance.blue]) ** (1 / GAMMA))

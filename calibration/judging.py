@@ -1,27 +1,26 @@
 """Judging a picture with what its camera's profile knows."""
 
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import TYPE_CHECKING, Unpack
 
 from sockcheck.calibration.advice import Advice
-from sockcheck.calibration.colour import balanced
-from sockcheck.calibration.doubt import doubted
+from sockcheck.calibration.colour import factors_of
 from sockcheck.calibration.grain import has_moved
+from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import in_pixels
-from sockcheck.calibration.top_view import top_view
-from sockcheck.vision.intake import Photo, Pixels, load
+from sockcheck.vision.intake import Photo, Pixels
 from sockcheck.vision.report import Code, ImageSize, Notice, Pairing, Report
+from sockcheck.vision.view.view import View
 
 if TYPE_CHECKING:
-    from sockcheck.vision.known.socks import Known
+    from sockcheck.vision.findings import Findings
+    from sockcheck.vision.pipeline import Options
 
 STALE: Code = "stale_profile"
-# Pixels from the picture's edge within which a sock may go on beyond it.
-EDGE_PIXELS = 2
+# Below this tilt and distortion, neighbouring socks differ by too little to be worth a resampling's blur.
+MIN_TILT_DEGREES = 15
+MIN_DISTORTION = 0.08
 
 
 def why_stale(profile: Profile, pixels: Pixels) -> Advice | None:
@@ -45,45 +44,33 @@ def is_stale(report: Report) -> bool:
     return any(warning.code == STALE for warning in report.warnings)
 
 
+def view_with(photo: Photo, profile: Profile) -> View:
+    """The view that a profile gives of a photo that it describes."""
+    plane = plane_of(profile)
+    if plane and plane.tilt_degrees < MIN_TILT_DEGREES and abs(plane.k1 + plane.k2) < MIN_DISTORTION:
+        plane = None
+    return View(photo, plane, factors_of(profile.white_balance) if profile.white_balance else None)
+
+
+def examine_with_profile(
+    photo: Photo, profile: Profile | None, pairing: Pairing = "laid", **options: Unpack["Options"]
+) -> "Findings":
+    """A profile that no longer fits is left aside, and the findings have the remark `stale_profile`."""
+    from sockcheck.vision.pipeline import examine  # Making and reading profiles needs no models.
+
+    if profile is None:
+        return examine(View(photo), pairing, **options)
+    if stale := why_stale(profile, photo.pixels(max(photo.width, photo.height))):
+        findings = examine(View(photo), pairing, **options)
+        return replace(findings, remarks=(*findings.remarks, Notice(STALE, stale.text)))
+    heap_area = in_pixels(profile.heap, profile.size) if profile.heap else None
+    return examine(view_with(photo, profile), pairing, heap_area=heap_area, **options)
+
+
 def judge_with_profile(
-    photo: Photo,
-    profile: Profile,
-    pairing: Pairing = "laid",
-    *,
-    whole_table: bool = False,
-    players: int | None = None,
-    known: "Known" = (),
+    photo: Photo, profile: Profile, pairing: Pairing = "laid", **options: Unpack["Options"]
 ) -> Report:
-    """Judge only the seats, in true colours and from straight above. Coordinates are the photo's own.
+    """Judge a photo in true colours and from straight above. Coordinates are the photo's own."""
+    from sockcheck.vision.pipeline import conclude
 
-    A profile that no longer fits is left aside, and the report has the warning `stale_profile`.
-    """
-    from sockcheck.vision.pipeline import judge_photo  # Making and reading profiles needs no models.
-
-    judge = partial(judge_photo, pairing=pairing, whole_table=whole_table, players=players, known=known)
-    pixels = photo.pixels(max(photo.width, photo.height))
-    if stale := why_stale(profile, pixels):
-        report = judge(photo)
-        return replace(report, warnings=(*report.warnings, Notice(STALE, stale.text)))
-    seats = [in_pixels(seat, profile.size) for seat in profile.seats]
-    heap = [in_pixels(profile.heap, profile.size)] if profile.heap else []
-    if profile.white_balance:
-        pixels = balanced(pixels, profile.white_balance)
-    view = top_view(profile)
-    if view is None:
-        return judge(load(pixels, name=photo.name), regions=seats, ignore=heap)
-    regions, ignore = ([view.polygon(p.astype(np.float64)) for p in polygons] for polygons in (seats, heap))
-    above = load(view.of(pixels), name=photo.name)
-    return _with_cut_off(view.back(judge(above, regions=regions, ignore=ignore)))
-
-
-def _with_cut_off(report: Report) -> Report:
-    """The picture's edges run through the top view, where the pipeline cannot know them."""
-    right, bottom = report.image.width - EDGE_PIXELS, report.image.height - EDGE_PIXELS
-    known = {sock for warning in report.warnings if warning.code == "cut_off" for sock in warning.socks}
-    cut = {
-        sock.id
-        for sock in report.socks
-        if min(sock.box[:2]) <= EDGE_PIXELS or sock.box[2] >= right or sock.box[3] >= bottom
-    }
-    return doubted(report, cut - known, "cut_off", "A sock is cut off by the edge of the picture.")
+    return conclude(examine_with_profile(photo, profile, pairing, **options))

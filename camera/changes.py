@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from sockcheck.calibration.doubt import with_pairs
 from sockcheck.camera.difference import Mask
 from sockcheck.camera.table import Spot, Table, cells_of, lies_in, spot_of
 from sockcheck.vision.layout.spots import corners_of
@@ -51,22 +50,19 @@ def is_new(old: Table, new: Table, changed: Mask) -> bool:
     return _stacks_changed(old, new, changed) or _monster_moved(old, new)
 
 
-def with_kept_verdicts(old: Table, new: Table, changed: Mask) -> Table:
-    """`new`, but a pair that nobody has touched keeps its firm verdict, so that no verdict flickers."""
+def untouched(old: Table, new: Table, changed: Mask) -> dict[tuple[int, int], Pair]:
+    """For each of the new pairs that nobody has touched, its firm old verdict, so that none flickers."""
     twins = _twins(old, new)
-    doubtful = {sock for warning in new.report.warnings for sock in warning.socks}
+    doubtful = {sock for warning in new.report.warnings for sock in warning.socks} | new.covered_socks()
     same = {s.id for s in new.report.socks if s.id in twins and not _differs(s, new, changed)} - doubtful
     firm = {frozenset(pair.socks): pair for pair in old.report.pairs if pair.verdict != "unsure"}
-
-    def kept(pair: Pair) -> Pair:
-        earlier = firm.get(frozenset(twins[sock] for sock in pair.socks)) if same >= set(pair.socks) else None
-        if earlier is None:
-            return pair
-        # A difference's rings are in the order of the pair's socks.
-        in_order = twins[pair.socks[0]] == earlier.socks[0]
-        return replace(earlier, socks=pair.socks if in_order else (pair.socks[1], pair.socks[0]))
-
-    return replace(new, report=with_pairs(new.report, tuple(map(kept, new.report.pairs))))
+    kept = {}
+    for first, second in (pair.socks for pair in new.report.pairs if same >= set(pair.socks)):
+        if earlier := firm.get(frozenset((twins[first], twins[second]))):
+            # A difference's rings are in the order of the pair's socks.
+            in_order = twins[first] == earlier.socks[0]
+            kept[first, second] = replace(earlier, socks=(first, second) if in_order else (second, first))
+    return kept
 
 
 def _twins(old: Table, new: Table) -> dict[int, int]:

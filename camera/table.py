@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sockcheck.calibration.doubt import doubted
 from sockcheck.calibration.judging import is_stale
 from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import Corners, centre, seat_at
@@ -85,7 +84,7 @@ def divide(
 
 
 def with_covered(table: Table, hidden: list[Spot]) -> Table:
-    """Marks the places with a blocked sock, or one that was seen at `hidden`, and doubts all their pairs.
+    """Marks the places with a blocked sock, or one that was seen at `hidden`. All their pairs are in doubt.
 
     One hidden sock can shift the pairing of a whole row.
     """
@@ -99,9 +98,7 @@ def with_covered(table: Table, hidden: list[Spot]) -> Table:
         for index, place in enumerate(table.places)
     )
     clear = not hidden and not any(place.covered for place in places)
-    table = replace(table, places=places, clear=clear)
-    text = "Some socks are not judged, as a hand is still on them or next to them."
-    return replace(table, report=doubted(report, table.covered_socks(), "unsettled", text))
+    return replace(table, places=places, clear=clear)
 
 
 def spot_of(box: Box, report: Report) -> Spot:
@@ -127,7 +124,7 @@ def _by_seat(report: Report, profile: Profile, monster: Spot | None) -> tuple[Pl
     spots = {sock.id: spot_of(sock.box, report) for sock in report.socks}
 
     def nearest(*points: Spot) -> int:
-        # The pipeline has left only seated socks, though a box's middle may lie just outside.
+        # Children cannot see the lines, so what lies in no seat belongs to the nearest.
         depths = [sum(cv2.pointPolygonTest(seat, point, True) for point in points) for seat in seats]
         return int(np.argmax(depths))
 

@@ -1,15 +1,15 @@
 """Frames in, a judged table out each time it has settled into a new state. `Settling` says when."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from sockcheck.calibration.judging import judge_with_profile
+from sockcheck.calibration.judging import examine_with_profile
 from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
-from sockcheck.camera.changes import hidden_spots, is_new, with_kept_verdicts
+from sockcheck.camera.changes import hidden_spots, is_new, untouched
 from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
 from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
@@ -104,18 +104,24 @@ class Watcher:
         return bool((differing(detail, self._judged.detail) & elsewhere).any())
 
     def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
-        from sockcheck.vision.pipeline import judge_photo  # A service answers before the models load.
+        # A service answers before the models load.
+        from sockcheck.vision.pipeline import conclude
+        from sockcheck.vision.verdict.doubts import notice
 
-        pixels = frame.rgb()
-        photo = load(pixels, name=self._name)
-        if self._profile:
-            report = judge_with_profile(
-                photo, self._profile, whole_table=True, players=self.players, known=self.known
-            )
-        else:
-            report = judge_photo(photo, whole_table=True, players=self.players, known=self.known)
-        table = divide(report, pixels, frame.seconds, self._profile, find_monster(pixels), moving)
-        table = with_covered(table, hidden_spots(self._told.table, table) if self._told else [])
+        pixels, told = frame.rgb(), self._told
+        findings = examine_with_profile(
+            load(pixels, name=self._name),
+            self._profile,
+            whole_table=True,
+            players=self.players,
+            known=self.known,
+        )
+        table = divide(findings.sketch(), pixels, frame.seconds, self._profile, find_monster(pixels), moving)
+        table = with_covered(table, hidden_spots(told.table, table) if told else [])
+        if covered := table.covered_socks():
+            findings = replace(findings, doubts=(*findings.doubts, notice("unsettled", covered)))
+        earlier = untouched(told.table, table, differing(detail, told.detail)) if told else {}
+        table = replace(table, report=conclude(findings, earlier))
         self._judged = seen = _Seen(table, detail)
         settling.found(self._finding(table, moving.shape))
         return seen
@@ -135,13 +141,8 @@ class Watcher:
         return is_new(self._told.table, judged.table, differing(judged.detail, self._told.detail))
 
     def _tell(self, judged: _Seen) -> Table:
-        table = judged.table
-        if self._told is judged:
-            return table
-        if self._told is not None:
-            table = with_kept_verdicts(self._told.table, table, differing(judged.detail, self._told.detail))
-        self._judged = self._told = _Seen(table, judged.detail)
-        return table
+        self._told = judged
+        return judged.table
 
     def _area(self, table: Table, shape: tuple[int, ...], *, heap: bool) -> Mask:
         """The seats, with or without the heap area; with no seats to trust, the whole picture."""

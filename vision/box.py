@@ -1,16 +1,30 @@
 """Whether the box is complete."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from sockcheck.vision.compare.cutout import describe
 from sockcheck.vision.find.search import find
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known
+from sockcheck.vision.report import Notice
 
 
-def missing_from(photo: Photo, known: Known) -> tuple[Known, int]:
-    """The learnt socks that the photo lacks, of two for each pair, and how many it shows that are unknown."""
+@dataclass(frozen=True)
+class BoxCheck:
+    """The learnt socks that a photo lacks, and how many it shows that are unknown.
+
+    With `warnings`, the photo cannot tell, and nothing is called missing.
+    """
+
+    missing: Known
+    strangers: int
+    warnings: tuple[Notice, ...] = ()
+
+
+def missing_from(photo: Photo, known: Known) -> BoxCheck:
+    """Check a photo of everything against the learnt socks."""
     # A sock that was learnt alone, from an overrule, is no part of the box.
     sizes, scene = Counter(sock.pair for sock in known), find(photo)
     known = tuple(sock for sock in known if sizes[sock.pair] > 1)
@@ -20,4 +34,4 @@ def missing_from(photo: Photo, known: Known) -> tuple[Known, int]:
         counted[sock.pair] += 1
         if seen[sock.pair] < counted[sock.pair] <= 2:
             missing.append(sock)
-    return tuple(missing), found.count(None)
+    return BoxCheck(tuple(missing), found.count(None))

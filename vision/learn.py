@@ -15,10 +15,11 @@ from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known, learnt, new_id
 from sockcheck.vision.layout.spacing import clusters
 from sockcheck.vision.layout.spots import centre_of
-from sockcheck.vision.pipeline import examine
+from sockcheck.vision.pipeline import conclude, examine
 from sockcheck.vision.report import Box, Report
 from sockcheck.vision.verdict.judge import Judge, bears_on
 from sockcheck.vision.verdict.mates import rough_distances
+from sockcheck.vision.view.view import View
 
 NEIGHBOURS = 2
 """The pairs most like each, which are checked for being the same."""
@@ -71,7 +72,8 @@ def _look_alikes(looks: Sequence[Look]) -> list[list[int]]:
 
 def lesson_from(photo: Photo, known: Known) -> Lesson:
     """What the photo adds to what is known."""
-    report, looks = examine(photo)
+    findings = examine(View(photo))
+    report, looks = conclude(findings), findings.comparisons.looks
     faults = [one for one in report.warnings if one.code not in ("single", "grouping")]
     usable, unusable = dict[int, Known](), dict[int, Known]()
     for at, pair in enumerate(report.pairs):

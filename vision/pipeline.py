@@ -1,36 +1,38 @@
 """Photo in, report out: load, find, lay out, compare, judge."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import Look, describe
+from sockcheck.vision.compare.cutout import describe
 from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.find.scene import FoundSock, whole
+from sockcheck.vision.find.scene import Region
 from sockcheck.vision.find.search import find
+from sockcheck.vision.findings import Findings
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import Laid, as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import Couple, as_laid, loosely_paired, worth_as_laid
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.report import Hand, ImageSize, Pairing, Report, Sock, photo_verdict
+from sockcheck.vision.report import Pair, Pairing, Report
 from sockcheck.vision.verdict import doubts
 from sockcheck.vision.verdict.judge import Judge
 from sockcheck.vision.verdict.mates import best_mates
+from sockcheck.vision.verdict.ties import likeliest
+from sockcheck.vision.view.plane import subdivided
+from sockcheck.vision.view.view import View
 
 
 class Options(TypedDict, total=False):
     """As for `examine`."""
 
-    regions: Sequence[Array]
-    ignore: Sequence[Array]
     whole_table: bool
     players: int | None
     known: Known
@@ -62,62 +64,54 @@ def verify(
 
 def judge_photo(photo: Photo, pairing: Pairing = "laid", **options: Unpack[Options]) -> Report:
     """The report on an opened photo."""
-    return examine(photo, pairing, **options)[0]
+    return conclude(examine(View(photo), pairing, **options))
 
 
 def examine(
-    photo: Photo,
+    view: View,
     pairing: Pairing = "laid",
     *,
-    regions: Sequence[Array] = (),
-    ignore: Sequence[Array] = (),
     whole_table: bool = False,
+    heap_area: Array | None = None,
     players: int | None = None,
     known: Known = (),
-) -> tuple[Report, list[Look]]:
-    """The report, and each sock's look. Polygons are (N, 2) in photo pixels, and no pair spans two `regions`.
+) -> Findings:
+    """Every stage but the verdicts.
 
-    With `whole_table`, a scatter over the middle is the heap even before anyone has laid a pair. The number
-    of `players`, if it is known, settles some doubts about their groups.
+    With `whole_table`, a scatter over the middle is the heap even before anyone has laid a pair. `heap_area`
+    is a polygon in pixels of the photo. The number of `players` settles some doubts about their groups.
     """
     if pairing not in get_args(Pairing):
         raise ValueError(f"pairing is 'laid' or 'best', not {pairing!r}.")
     wash = pairing == "best"
-    scene = find(photo, wash=wash)
-    middle = np.array([photo.width, photo.height]) / 2 if whole_table else None
-    in_play = sort_out(scene, regions, ignore, middle, wash=wash)
-    looks = describe(photo, scene, in_play.socks)
+    scene = find(view.flat, wash=wash)
+    middle = view.from_photo(np.array([(view.photo.width, view.photo.height)]) / 2)[0]
+    area = None if heap_area is None else Region(view.from_photo(subdivided(heap_area)).astype(np.float32))
+    in_play = sort_out(scene, middle if whole_table else None, area, wash=wash)
+    looks = describe(view.flat, scene, in_play.socks)
     comparisons = Comparisons([*map(Described, looks)])
-    judge, between = Judge(comparisons), in_play.between
-    together = in_play.regions[:, None] == in_play.regions
+    judge = Judge(comparisons)
     if wash:
-        laid = Laid(best_mates(comparisons, judge, together), set())
+        couples, tied = best_mates(comparisons, judge), set[int]()
     else:
-        laid = as_laid(worth_as_laid(in_play.socks, between) * together, judge.chance)
-    found, recalled = recognise(looks, known, laid.couples, judge.chance)
-    faults = doubts.faults(photo, scene, in_play, looks, laid.couples, {*np.ravel([*recalled])})
-    grouped = in_groups(in_play, laid.couples, players)
-    unlaid = set(range(len(looks))) if wash else laid.tied
-    pairs = tuple(judge.pair(couple, faults, unlaid, recalled.get(couple)) for couple in grouped.couples)
-    unpaired = sorted(set(range(len(looks))).difference(*laid.couples))
-    remarks = doubts.remarks(laid.tied, unpaired, grouped.doubt and not wash, wash and in_play.skipped)
-    report = Report(
-        source=photo.name,
-        image=ImageSize(photo.width, photo.height),
-        verdict=photo_verdict(pairs, faults),
-        socks=tuple(_sock(index, sock, found[index]) for index, sock in enumerate(in_play.socks)),
-        pairs=pairs,
-        unpaired=tuple(unpaired),
-        groups=tuple(grouped.groups),
-        heaps=tuple(heap.box for heap in in_play.heaps),
-        hands=tuple(Hand(hand.box, hand.corners()) for hand in in_play.hands),
-        warnings=(*faults, *remarks),
-        stacks=tuple(stack.box for stack in in_play.stacks),
-        pairing=pairing,
-    )
-    return report, looks
+        choices = as_laid(worth := worth_as_laid(in_play.socks, in_play.between))
+        couples = likeliest(choices, judge.chance)
+        tied = loosely_paired(worth, choices, couples)
+    grouped = in_groups(in_play, couples, players)
+    recognised = recognise(looks, known, couples, judge.chance)
+    faults = doubts.faults(view, scene, in_play, looks, couples, {*np.ravel([*recognised.chances])})
+    unpaired = sorted(set(range(len(looks))).difference(*couples))
+    remarks = doubts.remarks(tied, unpaired, grouped.doubt and not wash, wash and in_play.skipped)
+    unlaid = set(range(len(looks))) if wash else tied
+    return Findings(view, pairing, in_play, grouped, comparisons, recognised, unlaid, (*faults,), (*remarks,))
 
 
-def _sock(index: int, sock: FoundSock, known: str | None) -> Sock:
-    cuff, _, heel, _, toe = map(whole, sock.parts)
-    return Sock(index, sock.box, sock.corners(), cuff, heel, toe, known)
+def conclude(findings: Findings, earlier: Mapping[Couple, Pair] | None = None) -> Report:
+    """Give the verdicts, which are final. `earlier` holds those on pairs that nobody has touched since."""
+    judge, chances = Judge(findings.comparisons), findings.recognised.chances
+    pairs = [
+        (earlier or {}).get(couple)
+        or findings.in_photo(judge.pair(couple, findings.doubts, findings.unlaid, chances.get(couple)))
+        for couple in findings.grouped.couples
+    ]
+    return findings.report(pairs)

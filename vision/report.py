@@ -15,6 +15,7 @@ Where = Literal["cuff", "leg", "heel", "foot", "toe", "whole"]
 What = Literal["colour", "pattern", "shape"]
 Code = Literal[
     "dark", "blurred", "small", "greyscale", "hand", "cut_off", "stacked", "unclear", "crowded",
+    "tilted", "glare", "uneven_light", "coloured_light", "face_down", "covered", "missed",
     "single", "pairing_tie", "grouping", "heap", "unsettled", "stale_profile",
 ]  # fmt: skip
 """Of a warning."""
@@ -101,7 +102,10 @@ class Notice:
 
 @dataclass(frozen=True)
 class Report:
-    """All that was seen in one photo. `stacks` are socks laid on top of each other, which hides one."""
+    """All that was seen in one photo. `stacks` are socks laid on top of each other, which hides one.
+
+    In `doubtful_places` something lies that may be a laid sock, though it is not among the `socks`.
+    """
 
     source: str
     image: ImageSize
@@ -115,6 +119,7 @@ class Report:
     warnings: tuple[Notice, ...]
     stacks: tuple[Box, ...] = ()
     pairing: Pairing = "laid"
+    doubtful_places: tuple[Box, ...] = ()
 
     @property
     def summary(self) -> str:

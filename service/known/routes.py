@@ -108,8 +108,8 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
     def checked(upload: Upload) -> BoxDocument:
         from sockcheck.vision.box import missing_from
 
-        missing, strangers = missing_from(upload.photo(), service.drawer.known)
-        return BoxDocument(missing=_socks(missing), strangers=strangers)
+        check = missing_from(upload.photo(), service.drawer.known)
+        return BoxDocument(missing=_socks(check.missing), strangers=check.strangers)
 
     return await with_upload(request, service.queue, checked)
 

@@ -3,12 +3,11 @@ import numpy as np
 import pytest
 
 from sockcheck.calibration.calibrate import Calibration
-from sockcheck.calibration.colour import balanced
+from sockcheck.calibration.judging import view_with
 from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
-from sockcheck.calibration.top_view import top_view
-from sockcheck.vision.report import ImageSize, Report
+from sockcheck.vision.intake import load
 from training.video.sheet_views import CORNERS, PRINT_PIXELS_PER_MM, Pinhole, printed
 
 MIDDLE = (0.5, 0.5)
@@ -58,7 +57,7 @@ def test_a_board_that_the_printer_shrank_still_gives_millimetres():
 
 def test_the_grey_patches_take_a_lamps_colour_out():
     picture = Pinhole().see_sheet(light=(1.0, 0.88, 0.68))
-    paper = balanced(picture, calibrated(picture)[0].white_balance).reshape(-1, 3)
+    paper = view_with(load(picture), calibrated(picture)[0]).flat.pixels(1920).reshape(-1, 3)
     brightest = paper[paper[:, 1] > 190].mean(axis=0)
     assert np.ptp(brightest) < 4
 
@@ -90,19 +89,18 @@ def test_a_view_of_no_use_is_refused():
 
 def test_the_top_view_shows_a_square_as_a_square_and_leads_back_to_the_picture():
     camera = Pinhole(30, 10, k1=-0.12, k2=0.03)
-    view = top_view(calibrated(*(camera.see_sheet(place, turn=1.5) for place in (MIDDLE, *CORNERS)))[0])
+    profile = calibrated(*(camera.see_sheet(place, turn=1.5) for place in (MIDDLE, *CORNERS)))[0]
     corners = camera.to_pixels(np.array([(150, 0), (350, 0), (350, 200), (150, 200)], float))
-    above = view.polygon(corners)[::8]
-    sides = np.linalg.norm(above - np.roll(above, 1, axis=0), axis=1)
-    assert np.ptp(sides) < 0.01 * sides.mean()
     dotted = cv2.circle(
         np.zeros((1080, 1920, 3), np.uint8), corners[2].round().astype(int).tolist(), 5, (255,) * 3, -1
     )
-    assert np.argwhere(view.of(dotted)[..., 0] > 128).mean(axis=0)[::-1] == pytest.approx(above[2], abs=1.5)
-    x, y = above[2].round().astype(int).tolist()
-    dot = ((x, y, x, y),)
-    report = view.back(Report("", ImageSize(1, 1), "no_pairs", (), (), (), (), dot, (), (), dot))
-    assert report.heaps == report.stacks == (pytest.approx([*corners[2]] * 2, abs=2),)
+    view = view_with(load(dotted), profile)
+    above = view.from_photo(corners)
+    sides = np.linalg.norm(above - np.roll(above, 1, axis=0), axis=1)
+    assert np.ptp(sides) < 0.01 * sides.mean()
+    flat = view.flat.pixels(max(view.width, view.height))
+    assert np.argwhere(flat[..., 0] > 128).mean(axis=0)[::-1] == pytest.approx(above[2], abs=1.5)
+    assert view.to_photo(above) == pytest.approx(corners, abs=0.1)
 
 
 @pytest.mark.parametrize("camera", [Pinhole(35, distance=1200), Pinhole(distance=1000, size=(1280, 720))])

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sockcheck.calibration.judging import why_stale
+from sockcheck.calibration.judging import view_with, why_stale
 from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import area, centre, preset, seat_at
 from sockcheck.calibration.storage import load_profile, save_profile
-from sockcheck.calibration.top_view import top_view
+from sockcheck.vision.intake import load
 
 VERSION_1 = Path(__file__).parent / "profile-version-1.json"
 TEXT = VERSION_1.read_text()
@@ -117,7 +117,7 @@ def test_any_edit_is_refused_in_one_line_or_gives_a_profile_that_works(tmp_path_
         return
     picture = np.zeros((108, 192, 3), np.uint8)
     assert why_stale(profile, picture) is None
-    assert (view := top_view(profile)) is None or view.of(picture).size
+    assert view_with(load(picture), profile).flat.pixels(192).size
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)

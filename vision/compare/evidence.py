@@ -99,9 +99,10 @@ class Comparisons:
             lambda two: compare(looks[two[0]], looks[two[1]])
         )
         self._refitted: Callable[[Couple], Comparison] = cache(self._refit)
-
-    def evidence(self, couple: Couple) -> Evidence:
+        self.evidence: Callable[[Couple], Evidence] = cache(self._evidence)
         """All that was measured of the two."""
+
+    def _evidence(self, couple: Couple) -> Evidence:
         cloth = self._cloth(couple)
         as_cloth = self.as_cloth(couple) if cloth > PLAUSIBLE else None
         return Evidence(

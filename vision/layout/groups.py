@@ -93,18 +93,17 @@ def _players(odds: Array, places: Array, players: int | None) -> tuple[Array, bo
 
 
 def in_groups(in_play: InPlay, couples: Sequence[Couple], players: int | None = None) -> Grouped:
-    """One group for each region or, if there are none, for each player."""
+    """One group for each player."""
     if not couples:
         return Grouped([], [], in_play.heap_in_doubt and bool(in_play.socks))
     members, length = np.array(couples), usual_length(in_play.socks)
     socks = np.array([sock.centre for sock in in_play.socks])[members]
-    centres, labels, doubt = socks.mean(1), in_play.regions[members[:, 0]], in_play.heap_in_doubt
-    if labels.min() < 0:
-        between = in_play.between[members][:, :, members].min((1, 3))
-        middle = max(in_play.heaps, key=lambda heap: heap.area).centre if in_play.heaps else centres.mean(0)
-        labels, close = _players(_link_odds(socks @ (1, 1j), between), (centres - middle) @ (1, 1j), players)
-        too_many = np.bincount(labels).max() > ONE_PLAYER and (in_play.heaps or labels.any())
-        doubt |= bool(too_many or (close and (in_play.heaps or len(couples) > ONE_PLAYER)))
+    centres, doubt = socks.mean(1), in_play.heap_in_doubt
+    between = in_play.between[members][:, :, members].min((1, 3))
+    middle = max(in_play.heaps, key=lambda heap: heap.area).centre if in_play.heaps else centres.mean(0)
+    labels, close = _players(_link_odds(socks @ (1, 1j), between), (centres - middle) @ (1, 1j), players)
+    too_many = np.bincount(labels).max() > ONE_PLAYER and (in_play.heaps or labels.any())
+    doubt |= bool(too_many or (close and (in_play.heaps or len(couples) > ONE_PLAYER)))
     found = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     ordered: list[Couple] = []
     groups = []

@@ -126,9 +126,13 @@ def heaps_among(
     piles: list[Region],
     stacks: list[Region],
     middle: Array | None,
-    scattered: bool,
+    area: Region | None,
 ) -> Heaps:
-    """The `piles` with what slid off them and, if socks may be `scattered`, the scatter, `stacks` and all."""
+    """The `piles` with what slid off them, and the scatter, `stacks` and all.
+
+    Any socks that lie anyhow in the heap's `area` are that scatter. Children do not see its edge, so pairs
+    that were laid there still count.
+    """
     length, odds = usual_length(socks), laid_odds(socks, between)
     away, regions = _away_from(piles, socks, length), list(piles)
     taken, doubt = away < TOUCHING, bool(piles) and _like_a_row(_hull(piles), length)
@@ -137,11 +141,15 @@ def heaps_among(
         to_stack = _away_from([stack], socks, length)
         links = np.minimum(links, np.maximum.outer(to_stack, to_stack))
     members = max(_clusters_of((odds < 0) & ~taken, links), key=len, default=np.zeros(0, int))
+    inside = np.array([bool(area and _holds(area, sock.centre)) for sock in socks])
+    # A hand that searches the heap leaves scraps in view, which say nothing by how they lie.
+    in_area = np.flatnonzero(inside & ~taken & ((odds < 0) | [sock.belief < 0.5 for sock in socks]))
+    members = in_area if len(in_area) else members
     scatter = [socks[index] for index in members]
     others = [sock for sock, gone in zip(socks, taken, strict=True) if not gone and sock not in scatter]
     # There is one heap, so with a pile elsewhere these are a player's untidy pairs.
     elsewhere = bool(piles) and away[members].min(initial=np.inf) > STRAY_GAPS[1]
-    if scattered and not elsewhere and _is_the_heap(scatter, others, middle):
+    if len(in_area) or (not elsewhere and _is_the_heap(scatter, others, middle)):
         regions.append(_hull(scatter))
         away, taken[members] = np.minimum(away, between[members].min(0)), True
         taken |= (away < TOUCHING) & (odds < CLEAR)

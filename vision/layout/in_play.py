@@ -1,9 +1,7 @@
-"""Picks what is to be judged: the socks that were laid, where the caller wants them looked for."""
+"""Picks what is to be judged: the socks that were laid, and not those of the heap."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
@@ -19,7 +17,7 @@ STACK_AREAS = 0.5, 2.2
 
 @dataclass(frozen=True)
 class InPlay:
-    """The laid socks, the gaps `between` them, and the region that each is in, or -1.
+    """The laid socks, and the gaps `between` them.
 
     A stack is one sock on another. With `heap_in_doubt`, laid and thrown socks may be mixed up.
     With `skipped`, a heap or more than a sock's worth of scraps lies there too.
@@ -27,7 +25,6 @@ class InPlay:
 
     socks: list[FoundSock]
     between: Array
-    regions: Array
     stacks: list[Region]
     heaps: list[Region]
     hands: list[Region]
@@ -35,33 +32,16 @@ class InPlay:
     skipped: bool = False
 
 
-def _within(polygons: Sequence[Array], point: Array) -> int:
-    """The index of the first polygon that holds the point, or -1."""
-    at = float(point[0]), float(point[1])
-    inside = (cv2.pointPolygonTest(np.asarray(p, np.float32), at, False) >= 0 for p in polygons)
-    return next((index for index, holds in enumerate(inside) if holds), -1)
-
-
 def sort_out(
-    scene: Scene,
-    regions: Sequence[Array] = (),
-    ignore: Sequence[Array] = (),
-    middle: Array | None = None,
-    wash: bool = False,
+    scene: Scene, middle: Array | None = None, heap_area: Region | None = None, wash: bool = False
 ) -> InPlay:
-    """What is to be judged: the socks outside `ignore` and heaps and, if there are `regions`, within them.
+    """What is to be judged: the socks outside the heap.
 
-    `middle` is the middle of the table, if the picture is known to show a whole one. In a `wash`
-    socks lie anyhow, so all that can be made out count.
+    `middle` is the middle of the table, if the picture is known to show a whole one, and `heap_area` is
+    where the players say that the heap lies. In a `wash` socks lie anyhow, so all that can be made out count.
     """
-
-    def wanted(thing: Region) -> bool:
-        return _within(ignore, thing.centre) < 0 and (not len(regions) or _within(regions, thing.centre) >= 0)
-
     if not scene.socks:
-        return InPlay(
-            [], np.zeros((0, 0)), np.zeros(0, int), [], scene.heaps, scene.hands, skipped=bool(scene.heaps)
-        )
+        return InPlay([], np.zeros((0, 0)), [], scene.heaps, scene.hands, skipped=bool(scene.heaps))
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     piles = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
     # What peeps out from under a hand is a sock, however little of it shows.
@@ -70,17 +50,15 @@ def sort_out(
         for one in scene.scraps
         if one.belief > GLIMPSE and any(gap(one, hand) < TOUCHING * length for hand in scene.hands)
     ]
-    socks = [sock for sock in (*scene.socks, *held) if wanted(sock)]
+    socks = [*scene.socks, *held]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
     if wash or not socks:
         heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:
-        heaps = heaps_among(socks, between, piles, small, middle, scattered=not len(regions))
+        heaps = heaps_among(socks, between, piles, small, middle, heap_area)
     stacks = [
-        pile
-        for pile in small
-        if wanted(pile) and all(gap(pile, heap) > STRAY_GAPS[0] * length for heap in heaps.regions)
+        pile for pile in small if all(gap(pile, heap) > STRAY_GAPS[0] * length for heap in heaps.regions)
     ]
     laid = np.flatnonzero(~heaps.taken).tolist()
     across, down = np.ptp([socks[index].centre for index in laid], 0) if laid else (0, 0)
@@ -88,7 +66,6 @@ def sort_out(
     return InPlay(
         [socks[index] for index in laid],
         between[np.ix_(laid, laid)],
-        np.array([_within(regions, socks[index].centre) for index in laid], int),
         stacks,
         heaps.regions,
         scene.hands,

@@ -1,6 +1,6 @@
 """Decides which socks were laid as a pair, by where they lie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -28,11 +28,11 @@ MUCH_LOOSER = 0.6
 
 
 @dataclass(frozen=True)
-class Laid:
-    """The pairs as laid, and the socks that could as well have been grouped another way."""
+class Choice:
+    """The best way to pair one cluster of socks, and the ways that are as good by position."""
 
-    couples: list[Couple]
-    tied: set[int]
+    best: set[Couple]
+    rivals: list[set[Couple]]
 
 
 def matching(worth: Array) -> set[Couple]:
@@ -85,24 +85,18 @@ def _stretched(worth: Array, couples: Sequence[Couple]) -> set[int]:
     return {sock for couple in couples if worth[couple] < usual - MUCH_LOOSER for sock in couple}
 
 
-def as_laid(worth: Array, chance: Callable[[Couple], float]) -> Laid:
-    """Group by position. `chance` that a couple matches is only asked to break a tie."""
-    couples: list[Couple] = []
-    tied: set[int] = set()
+def as_laid(worth: Array) -> list[Choice]:
+    """The ways to pair each cluster of socks, by position alone."""
+    choices = []
     for members in clusters(worth > 0):
         local = worth[np.ix_(members, members)]
-        best = matching(local)
-        chosen, *rivals = (
-            {(members[a], members[b]) for a, b in way} for way in (best, *_rivals(local, best))
-        )
-        first = set(chosen)
-        for rival in rivals:
-            dropped, added = first - rival, rival - first
-            tied.update(sock for couple in dropped | added for sock in couple)
-            free = not {s for couple in added for s in couple} & {
-                s for couple in chosen - dropped for s in couple
-            }
-            if dropped <= chosen and free and sum(map(chance, added)) > sum(map(chance, dropped)) + 0.5:
-                chosen = chosen - dropped | added
-        couples += chosen
-    return Laid(sorted(couples), tied | _torn_apart(worth, couples) | _stretched(worth, couples))
+        own = matching(local)
+        best, *rivals = ({(members[a], members[b]) for a, b in way} for way in (own, *_rivals(local, own)))
+        choices.append(Choice(best, rivals))
+    return choices
+
+
+def loosely_paired(worth: Array, choices: Sequence[Choice], couples: Sequence[Couple]) -> set[int]:
+    """The socks that could as well have been paired another way than in these couples."""
+    tied = {sock for one in choices for rival in one.rivals for couple in one.best ^ rival for sock in couple}
+    return tied | _torn_apart(worth, couples) | _stretched(worth, couples)

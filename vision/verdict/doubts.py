@@ -6,12 +6,12 @@ import numpy as np
 
 from sockcheck.vision.compare.cutout import Look
 from sockcheck.vision.find.scene import CLEAR, FoundSock, Region, Scene
-from sockcheck.vision.intake import Photo
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
 from sockcheck.vision.report import Code, Notice
 from sockcheck.vision.verdict.quality import faults_of
+from sockcheck.vision.view.view import View
 
 MOST_SOCKS = 120
 """In one photo. The closest look shows so many at the size that the segmenter needs, with room round them."""
@@ -25,6 +25,14 @@ TEXTS: dict[Code, str] = {
     "stacked": "A sock is partly hidden. Lay the socks flat and side by side.",
     "unclear": "A sock is hard to make out. Move the socks a little apart, or onto a plainer surface.",
     "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
+    "unsettled": "Some socks are not judged, as a hand is still on them or next to them.",
+    "tilted": "The photo was taken from too low. Hold the phone above the table.",
+    "glare": "A reflection hides part of a sock. Switch off the flash, or move the lamp aside.",
+    "uneven_light": "The two socks of a pair lie in unlike light. Move them into the same light.",
+    "coloured_light": "The light has a strong colour, so colours cannot be compared. Use a white lamp.",
+    "face_down": "A tile lies face down. Turn it over.",
+    "covered": "Something lies on a sock. Take it off.",
+    "missed": "A pair may have been missed. Lay each pair flat and clear of the heap, on a plain surface.",
     "single": "A sock is left over, with no partner.",
     "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
     "heap": (
@@ -50,9 +58,10 @@ def notice(code: Code, socks: Iterable[int] = ()) -> Notice:
     return Notice(code, TEXTS[code], tuple(sorted(socks)))
 
 
-def _cut_off(sock: FoundSock, photo: Photo) -> bool:
+def _cut_off(sock: FoundSock, view: View) -> bool:
     steps = np.linalg.norm(sock.outline - np.roll(sock.outline, 1, 0), axis=1)
-    away = np.minimum(sock.outline, (photo.width, photo.height) - sock.outline).min(1)
+    outline = view.to_photo(sock.outline)
+    away = np.minimum(outline, (view.photo.width, view.photo.height) - outline).min(1)
     return bool(steps[away < sock.length * AT_FRAME].sum() > sock.length * CUT_LENGTH)
 
 
@@ -69,7 +78,7 @@ def _swollen(single: int, in_play: InPlay) -> bool:
 
 
 def _about_the_socks(
-    photo: Photo, zoom: float, in_play: InPlay, couples: Sequence[Couple]
+    view: View, zoom: float, in_play: InPlay, couples: Sequence[Couple]
 ) -> dict[Code, set[int]]:
     socks = dict(enumerate(in_play.socks))
 
@@ -81,7 +90,7 @@ def _about_the_socks(
         }
 
     covered = near(in_play.hands, TOUCHING)
-    cut_off = {at for at, sock in socks.items() if _cut_off(sock, photo)}
+    cut_off = {at for at, sock in socks.items() if _cut_off(sock, view)}
     unclear = {at for at, sock in socks.items() if sock.belief < CLEAR}
     partial = {at for at, sock in socks.items() if sock.intact < 0.5} - covered - cut_off - unclear
     # The partner of a single beside a pile may well have been counted to the pile.
@@ -97,7 +106,7 @@ def _about_the_socks(
 
 
 def faults(
-    photo: Photo,
+    view: View,
     scene: Scene,
     in_play: InPlay,
     looks: Sequence[Look],
@@ -105,11 +114,11 @@ def faults(
     recognised: set[int],
 ) -> list[Notice]:
     """All that keeps the photo, or some of its socks, from being judged. The `recognised` show enough."""
-    about = _about_the_socks(photo, scene.zoom, in_play, couples)
+    about = _about_the_socks(view, scene.zoom, in_play, couples)
     about["stacked"] -= recognised
     about["unclear"] -= recognised
     return [
-        *map(notice, faults_of(photo, looks)),
+        *map(notice, faults_of(view.flat, looks)),
         *[notice("crowded")] * (len(scene.socks) > MOST_SOCKS),
         *(notice(code, ids) for code, ids in about.items() if ids or (code == "stacked" and in_play.stacks)),
     ]

@@ -1,8 +1,7 @@
 """Weighs the evidence on two socks, and the doubts about them, into a score and a verdict."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sockcheck.vision.compare.evidence import Comparisons, Evidence
@@ -57,7 +56,9 @@ class Judge:
 
     def __init__(self, comparisons: Comparisons) -> None:
         self._comparisons = comparisons
-        self._weighed: Callable[[Couple], Weighed] = cache(lambda couple: weigh(comparisons.evidence(couple)))
+
+    def _weighed(self, couple: Couple) -> Weighed:
+        return weigh(self._comparisons.evidence(couple))
 
     def chance(self, couple: Couple) -> float:
         """The chance that the two socks match."""

@@ -79,11 +79,11 @@ def _worth(comparisons: Comparisons, judge: Judge, couple: Couple) -> float:
     return max(odds - abs(math.log(one.length / other.length)) * SIZE_PRICE, odds / 4)
 
 
-def best_mates(comparisons: Comparisons, judge: Judge, allowed: Array) -> list[Couple]:
-    """The likeliest couples among those `allowed`. Socks that would only make an odd pair stay single."""
-    if len(allowed) < 2:
+def best_mates(comparisons: Comparisons, judge: Judge) -> list[Couple]:
+    """The likeliest couples. Socks that would only make an odd pair stay single."""
+    if len(comparisons.socks) < 2:
         return []
-    untried = np.where(allowed, rough_distances(comparisons.socks), np.inf)
+    untried = rough_distances(comparisons.socks)
     worth, couples = np.zeros(untried.shape), set[Couple]()
     for _ in range(ROUNDS):
         settled = {sock for couple in couples if worth[couple] > SETTLED for sock in couple}

@@ -18,6 +18,12 @@ def transform(homography: Array, points: Array) -> Array:
     return np.asarray(mapped[:, :2] / mapped[:, 2:])
 
 
+def subdivided(corners: Array) -> Array:
+    """The same polygon with more points along its sides, which a lens bends."""
+    sides = np.linspace(corners, np.roll(corners, -1, axis=0), 8, endpoint=False, axis=1)
+    return sides.reshape(-1, 2)
+
+
 @dataclass(frozen=True)
 class Plane:
     """`homography` leads from the table to the undistorted picture; `centre` is the lens's, in pixels."""
@@ -32,14 +38,6 @@ class Plane:
     def radius(self) -> float:
         """Half the picture's diagonal, in pixels: the unit of the distortion's radius."""
         return float(np.hypot(self.image.width, self.image.height) / 2)
-
-    @property
-    def camera_matrix(self) -> Array:
-        return np.array([[self.radius, 0, self.centre[0]], [0, self.radius, self.centre[1]], [0, 0, 1]])
-
-    @property
-    def distortion(self) -> Array:
-        return np.array([self.k1, self.k2, 0, 0])
 
     def to_pixels(self, points: Array) -> Array:
         offset = transform(self.homography, points) - self.centre

@@ -25,6 +25,7 @@ from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
+from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
 
@@ -73,7 +74,7 @@ def test_a_hidden_tile_is_a_firm_match_only_if_what_shows_settles_which_it_is(tm
 
 @pytest.mark.parametrize(("covered", "lead"), [(None, 1), ("toe", 1), ("heel", 0)])
 def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
-    seen, tile, _, rival = examine(load(twice(TILE, GREEN_HEEL)))[1]
+    seen, tile, _, rival = examine(View(load(twice(TILE, GREEN_HEEL)))).comparisons.looks
     if covered:
         spot = cv2.invertAffineTransform(seen.to_photo) @ (*seen.sock.parts[PARTS.index(covered)], 1)
         seen = replace(seen, mask=cv2.circle(seen.mask.copy(), spot.astype(int).tolist(), 32, 0, -1))
@@ -141,7 +142,7 @@ def test_a_remembered_overrule_decides_the_next_time(tmp_path):
 
 
 def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match():
-    report, looks = examine(load(twice(TILE)))
+    report, looks = verify(twice(TILE)), examine(View(load(twice(TILE)))).comparisons.looks
     marked = replace(looks[1], pixels=cv2.circle(looks[1].pixels.copy(), (52, 40), 4, (250, 250, 250), -1))
     marked = replace(marked, detail=cv2.resize(marked.pixels, looks[1].detail.shape[1::-1]))
     known = learnt(looks[0], "plain"), learnt(marked, "marked")
@@ -152,8 +153,8 @@ def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match()
 def test_the_missing_sock_is_named():
     photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
     overruled = replace(load_known(FORMAT_1)[0], id="alone", pair="alone")
-    missing, strangers = missing_from(load(photo), (overruled, *load_known(FORMAT_1)))
-    assert ([sock.pair for sock in missing], strangers) == (["green-heel"], 1)
+    check = missing_from(load(photo), (overruled, *load_known(FORMAT_1)))
+    assert ([sock.pair for sock in check.missing], check.strangers) == (["green-heel"], 1)
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,10 @@ from tests.vision.outlines import pile_at, row_at, sock_at
 
 def grouped(socks, piles=(), players=None):
     in_play = sort_out(Scene(socks, [], list(piles)))
-    laid = as_laid(worth_as_laid(in_play.socks, in_play.between), lambda couple: 0.5)
-    return in_play, in_groups(in_play, laid.couples, players)
+    choices = as_laid(worth_as_laid(in_play.socks, in_play.between))
+    return in_play, in_groups(
+        in_play, sorted(couple for choice in choices for couple in choice.best), players
+    )
 
 
 def sizes(socks, piles=(), players=None):

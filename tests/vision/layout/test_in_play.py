@@ -47,12 +47,10 @@ def test_a_pile_the_size_of_one_sock_is_a_stack():
     assert (in_play.stacks, in_play.heaps) == ([stack], [])
 
 
-def test_only_socks_in_a_region_and_outside_the_ignored_area_count():
-    def box(left, right):
-        return np.array([(left, -99), (right, -99), (right, 99), (left, 99)])
-
-    in_play = sort_out(Scene(row_at(0, 0), [], []), [box(-300, -50), box(-50, 160)], [box(-300, -160)])
-    assert in_play.regions.tolist() == [0, 0, 1, 1, 1, 1]
+def test_in_the_heap_area_a_few_thrown_socks_are_the_heap_but_a_laid_row_counts():
+    area, row = pile_at(0, 0, 1300), row_at(0, 480)
+    scene = Scene(row + scatter_at(0, 0, 1, side=2), [], [])
+    assert (len(sort_out(scene).socks), set(sort_out(scene, heap_area=area).socks)) == (14, set(row))
 
 
 @pytest.mark.parametrize("away", [210, 230, 300])
