@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from sockcheck.service.context import Service
@@ -11,6 +11,7 @@ from sockcheck.service.http.guard import Guard
 from sockcheck.service.http.guests import with_cors
 from sockcheck.service.http.limits import BodyLimit
 from sockcheck.service.http.methods import head_as_get
+from sockcheck.service.http.parameters import only_known_parameters
 from sockcheck.service.http.problems import ProblemDocument, answer_with_problems, problems
 from sockcheck.service.known import routes as known
 from sockcheck.service.lan import routes as network
@@ -39,6 +40,9 @@ def create_app(service: Service) -> FastAPI:
         version=verify.VERSION,
         redoc_url=None,
         responses=problems(401, 403, 408, 413, 422, 503),
+        dependencies=[Depends(only_known_parameters)],
+        # Where OpenTelemetry is set up, FastAPI would export every address, and with it the token.
+        telemetry=dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False),
         generate_unique_id_function=lambda route: route.name,
         # Swagger UI would otherwise send the document's address to a validator on the internet.
         swagger_ui_parameters={"validatorUrl": None},

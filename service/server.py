@@ -3,15 +3,16 @@
 import asyncio
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+import ssl
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
-from typing import Literal
+from weakref import WeakSet
 
 import uvicorn
-from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from sockcheck.service.app import create_app
 from sockcheck.service.context import Service
@@ -42,27 +43,13 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
     with ExitStack() as held:
         # The port comes first, so that a second service by mistake touches nothing.
         listener = held.enter_context(listen(settings.host, settings.port))
+        drawer = Drawer(settings)
         try:
             store = held.enter_context(closing(Store(settings.data_dir)))
             queue = held.enter_context(closing(JudgingQueue()))
-            _Server(settings, listener, store, queue, on_ready).run([listener])
+            _Server(settings, listener, store, queue, drawer, on_ready).run([listener])
         except StorageError as error:
             raise StartError(str(error)) from error
-
-
-def _config(app: FastAPI, lifespan: Literal["on", "off"], certificate: Path | None = None) -> uvicorn.Config:
-    return uvicorn.Config(
-        app,
-        lifespan=lifespan,
-        ssl_certfile=certificate,
-        ws="none",
-        # The access log would show the token, and a forwarded address could pass for this machine.
-        access_log=False,
-        proxy_headers=False,
-        log_level="warning",
-        server_header=False,
-        timeout_graceful_shutdown=round(GRACE_S + 1),
-    )
 
 
 class _Server(uvicorn.Server):
@@ -72,17 +59,28 @@ class _Server(uvicorn.Server):
         listener: socket.socket,
         store: Store,
         queue: JudgingQueue,
+        drawer: Drawer,
         on_ready: OnReady,
     ) -> None:
         port, album = listener.getsockname()[1], Album()
         network = Network(settings, port, self._accept)
-        self._service = Service(
-            settings, Games(store, album), album, queue, network, Calls(), Drawer(settings)
-        )
-        self._app = create_app(self._service)
+        self._service = Service(settings, Games(store, album), album, queue, network, Calls(), drawer)
         self._url = url_of("127.0.0.1" if settings.host in EVERYWHERE else settings.host, port)
         self._on_ready = on_ready
-        super().__init__(_config(self._app, "on"))
+        config = uvicorn.Config(
+            create_app(self._service),
+            lifespan="on",
+            # The loop that Windows has by default stops listening once a new connection is reset.
+            loop="asyncio:SelectorEventLoop",
+            ws="none",
+            # The access log would show the token, and a forwarded address could pass for this machine.
+            access_log=False,
+            proxy_headers=False,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=round(GRACE_S + 1),
+        )
+        super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self._service.network.start()
@@ -99,28 +97,23 @@ class _Server(uvicorn.Server):
         await asyncio.gather(self._service.network.stop(), super().shutdown(sockets))
 
     async def _accept(self, listener: socket.socket, certificate: Path | None) -> Stop:
-        annex = _Annex(_config(self._app, "off", certificate))
-        serving = asyncio.create_task(annex.serve([listener]))
+        """uvicorn takes its sockets only at the start, so a later one is handed to its protocol here."""
+        tls, connections = None, WeakSet[H11Protocol]()
+        if certificate is not None:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(certificate)
+
+        def connection() -> H11Protocol:
+            connections.add(protocol := H11Protocol(self.config, self.server_state, self.lifespan.state))
+            return protocol
+
+        server = await asyncio.get_running_loop().create_server(connection, sock=listener, ssl=tls)
 
         async def stop() -> None:
-            annex.should_exit = True
-            await serving
+            server.close()
+            await self._service.calls.remote_ones_ended()
+            # A polite close of HTTPS would wait for the phone's own goodbye, and one that sleeps says none.
+            for protocol in self.server_state.connections.intersection(connections):
+                protocol.transport.abort()
 
         return stop
-
-
-class _Annex(uvicorn.Server):
-    """Serves the same app on the home network's address, and leaves signals to the main server."""
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Closing HTTPS waits for the phone's own goodbye, and one that sleeps says none.
-        if self.config.is_ssl:
-            if self.server_state.tasks:
-                await asyncio.wait(self.server_state.tasks, timeout=GRACE_S)
-            for connection in list(self.server_state.connections):
-                connection.transport.abort()
-        await super().shutdown(sockets)

@@ -29,3 +29,7 @@ class Settings:
     allow_hosts: tuple[str, ...] = ()
     known: Path | None = None
     """The file of known socks, if it is not the one in the data folder."""
+
+    @property
+    def known_file(self) -> Path:
+        return self.known or self.data_dir / "known-socks.json"

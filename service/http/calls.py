@@ -1,7 +1,7 @@
 """The requests in progress, so that endless streams can be ended when the service stops or closes."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -18,6 +18,7 @@ GRACE_S = 1.5
 class _Call:
     local: bool
     limit: asyncio.Timeout
+    task: asyncio.Task[object] | None = field(default_factory=asyncio.current_task)
     started: bool = False
     streaming: bool = False
     finished: bool = False
@@ -38,6 +39,12 @@ class Calls:
         for call in self._calls:
             if local_too or not call.local:
                 call.end()
+
+    async def remote_ones_ended(self) -> None:
+        """Ends the home network's requests, and waits until they have had their replies."""
+        self.end(local_too=False)
+        if tasks := [call.task for call in self._calls if call.task and not call.local]:
+            await asyncio.wait(tasks, timeout=GRACE_S + 1)
 
     def track(self, app: ASGIApp) -> ASGIApp:
         """The middleware."""

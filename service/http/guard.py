@@ -10,13 +10,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.shut_out import shut_out
+from sockcheck.service.lan.access import EVENING_S
 from sockcheck.service.lan.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.lan.network import Network
 from sockcheck.service.settings import Settings
 
 COOKIE = "sockcheck_token"
-COOKIE_LIFE_S = 365 * 24 * 3600
-"""A phone scans the code once, not every evening."""
+SECURE_COOKIE = f"__Secure-{COOKIE}"
+"""Over HTTPS. Under the same name it would displace the other, and shut the phone out of the plain page."""
 
 _HEADERS = {
     "Cache-Control": "no-cache",
@@ -76,7 +77,10 @@ class Guard:
                 request, Problem(403, "network_closed", "The service is closed to the home network.")
             )
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        sent = (request.cookies.get(COOKIE), bearer if scheme.lower() == "bearer" else None)
+        sent = (
+            *map(request.cookies.get, (COOKIE, SECURE_COOKIE)),
+            bearer if scheme.lower() == "bearer" else None,
+        )
         if any(map(self._network.admits, sent)):
             return None
         detail = "Scan the QR code on the computer that runs sockcheck."
@@ -130,6 +134,8 @@ def _into_cookie(request: Request) -> Response:
     # Two slashes at the start would name another site.
     path = "/" + quote(request.scope["path"].lstrip("/"))
     response = RedirectResponse(f"{path}?{query}" if query else path, 303)
+    secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
+    name, token = SECURE_COOKIE if secure else COOKIE, request.query_params["token"]
     # Lax, since a Strict cookie is withheld when a QR scanner opens the browser.
-    response.set_cookie(COOKIE, request.query_params["token"], COOKIE_LIFE_S, httponly=True, samesite="lax")
+    response.set_cookie(name, token, EVENING_S, secure=secure, httponly=True, samesite="lax")
     return response

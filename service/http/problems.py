@@ -130,7 +130,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 def _with_range_problems(app: ASGIApp) -> ASGIApp:
-    """Starlette's files raise nothing for a bad Range, but answer it themselves, in plain text."""
+    """Ours, as Starlette's files answer a bad Range in plain text, and raise nothing that a handler gets."""
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         refusal: Problem | None = None

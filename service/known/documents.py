@@ -33,6 +33,7 @@ class KnownDocument(BaseModel):
 class BoxDocument(BaseModel):
     missing: list[KnownSockDocument]
     strangers: int = Field(description="Socks in the photo that were not recognised.")
+    warnings: list[Notice] = Field(description="If there are any, the photo cannot tell what is missing.")
 
 
 class Answer(BaseModel):

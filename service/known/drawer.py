@@ -1,45 +1,60 @@
-"""Holds the known socks while the service runs, and saves each change."""
+"""The known socks of a running service. Their file is the one truth, as `sockcheck learn` changes it too."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.settings import Settings, StartError
 
 if TYPE_CHECKING:
-    from sockcheck.vision.known.socks import Known
+    from sockcheck.vision.known.socks import Known, KnownSock
     from sockcheck.vision.learn import Question
-
-FILE_NAME = "known-socks.json"
 
 
 class Drawer:
-    """`known` may be read from any thread. `questions`, by id, and `unusable` are of the last photo."""
+    """It may be used from any thread. `questions`, by id, and `unusable` are of the last photo."""
 
     def __init__(self, settings: Settings) -> None:
-        """Raises `StartError` for a file that cannot be read. One that is not there yet holds nothing."""
-        self.known: Known = ()
+        """Raises `StartError` for a file that cannot be read, or that was named and is not there."""
         self.questions: dict[str, Question] = {}
         self.unusable: Known = ()
-        self._path = settings.known or settings.data_dir / FILE_NAME
-        self._lock = threading.Lock()
-        if self._path.exists():
-            from sockcheck.vision.known.file import KnownError, load_known  # It waits for ONNX Runtime.
+        self._path = settings.known_file
+        if settings.known and not self._path.exists():
+            raise StartError(
+                f"There is no file {self._path}. Check the name, or make it with `sockcheck learn`."
+            )
+        try:
+            self._known = self.read()
+        except Problem as problem:
+            raise StartError(problem.detail) from None
 
-            try:
-                self.known = load_known(self._path)
-            except KnownError as error:
-                raise StartError(str(error)) from None
+    @property
+    def known(self) -> "Known":
+        """For judging, which goes on with the socks last read if the file has become unreadable."""
+        with suppress(Problem):
+            self._known = self.read()
+        return self._known
 
-    def change(self, changed: Callable[["Known"], "Known"]) -> None:
-        """Starts from the file, to which `sockcheck learn` may have added. A failure changes nothing."""
-        from sockcheck.storage.known import change_known
+    def read(self) -> "Known":
+        """What the file holds now. Raises a 409 `Problem` if it cannot be read."""
+        if not self._path.exists():
+            return ()
+        from sockcheck.vision.known.file import KnownError, load_known  # It waits for ONNX Runtime.
+
+        try:
+            return load_known(self._path)
+        except KnownError as error:
+            raise Problem(409, "known_socks", str(error)) from None
+
+    @contextmanager
+    def changing(self) -> Iterator[list["KnownSock"]]:
+        """As `changing_known`. A failure is a 409 `Problem`, and changes nothing."""
+        from sockcheck.storage.known import changing_known
         from sockcheck.vision.known.file import KnownError
 
-        with self._lock:
-            try:
-                after = change_known(self._path, changed)
-            except KnownError as error:
-                raise Problem(409, "known_socks", str(error)) from None
-            self.known = after
+        try:
+            with changing_known(self._path) as socks:
+                yield socks
+        except KnownError as error:
+            raise Problem(409, "known_socks", str(error)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from sockcheck.service.context import TheService
 from sockcheck.service.http.problems import Problem, problems
@@ -20,7 +20,7 @@ from sockcheck.service.known.drawer import Drawer
 from sockcheck.vision.intake import load
 
 if TYPE_CHECKING:
-    from sockcheck.vision.known.socks import Known, KnownSock
+    from sockcheck.vision.known.socks import KnownSock
 
 router = APIRouter(prefix="/known", tags=["known socks"], responses=problems(409))
 
@@ -32,7 +32,7 @@ class PngResponse(Response):
 
 
 @router.get("")
-async def get_known(service: TheService) -> KnownDocument:
+def get_known(service: TheService) -> KnownDocument:
     """All that has been learnt."""
     return _document(service.drawer)
 
@@ -44,7 +44,10 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
     def learnt(upload: Upload) -> KnownDocument:
         from sockcheck.vision.learn import lesson_from
 
-        lesson = lesson_from(upload.photo(), service.drawer.known)
+        photo = upload.photo()
+        with service.drawer.changing() as known:
+            lesson = lesson_from(photo, tuple(known))
+            known += lesson.socks
         service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
         service.drawer.unusable = tuple(sock for pair in lesson.unusable.values() for sock in pair)
         unused = {
@@ -52,7 +55,6 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
             "unusable": _socks(service.drawer.unusable),
             "warnings": [one for one in lesson.report.warnings if one.code != "grouping"],
         }
-        _add(service.drawer, lesson.socks)
         return _document(service.drawer, lesson.socks).model_copy(update=unused)
 
     return await with_upload(request, service.queue, learnt)
@@ -63,7 +65,11 @@ def answer(question_id: str, body: Answer, service: TheService) -> KnownDocument
     """Answers a question on the last photo."""
     if (question := service.drawer.questions.get(question_id)) is None:
         raise Problem(404, "question_gone", "That question has been answered, or a newer photo was learnt.")
-    _add(service.drawer, socks := question.answered(body.yes))
+    with service.drawer.changing() as known:
+        # Two devices may answer at once.
+        saved = {sock.id for sock in known}
+        socks = tuple(sock for sock in question.answered(body.yes) if sock.id not in saved)
+        known += socks
     service.drawer.questions.pop(question_id, None)
     return _document(service.drawer, socks)
 
@@ -80,14 +86,22 @@ async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
         from sockcheck.vision.learn import ruling_on
 
         photo = load(snapshot.original or snapshot.jpeg)
-        _add(service.drawer, socks := ruling_on(photo, boxes, body.match, service.drawer.known))
+        with service.drawer.changing() as known:
+            socks = ruling_on(photo, boxes, body.match, tuple(known))
+            known += socks
         return _document(service.drawer, socks)
 
     with service.queue.place():
         return await service.queue.run(remembered)
 
 
-@router.delete("")
+async def _without_a_body(request: Request) -> None:
+    """Ids in a body would be overlooked, and with no ids everything is forgotten."""
+    if (await request.body()).strip() not in (b"", b"{}"):
+        raise Problem(422, "invalid", "This takes no body. Name the socks in the address, as ?id=ID.")
+
+
+@router.delete("", dependencies=[Depends(_without_a_body)])
 def forget(
     service: TheService,
     ids: Annotated[
@@ -95,9 +109,8 @@ def forget(
     ] = None,
 ) -> KnownDocument:
     """Forgets pairs, single socks, or everything."""
-    service.drawer.change(
-        lambda known: tuple(one for one in known if ids and not {one.id, one.pair} & {*ids})
-    )
+    with service.drawer.changing() as known:
+        known[:] = [] if ids is None else [one for one in known if not {one.id, one.pair} & {*ids}]
     return _document(service.drawer)
 
 
@@ -108,24 +121,22 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
     def checked(upload: Upload) -> BoxDocument:
         from sockcheck.vision.box import missing_from
 
-        check = missing_from(upload.photo(), service.drawer.known)
-        return BoxDocument(missing=_socks(check.missing), strangers=check.strangers)
+        check = missing_from(upload.photo(), service.drawer.read())
+        return BoxDocument(
+            missing=_socks(check.missing), strangers=check.strangers, warnings=list(check.warnings)
+        )
 
     return await with_upload(request, service.queue, checked)
 
 
 @router.get("/socks/{sock_id}.png", response_class=PngResponse, responses=problems(404))
-async def get_cut_out(sock_id: str, service: TheService) -> Response:
+def get_cut_out(sock_id: str, service: TheService) -> Response:
     """A sock that is known, in question, or was just found unusable."""
     asked = (sock for question in service.drawer.questions.values() for sock in question.socks)
     for sock in (*service.drawer.known, *asked, *service.drawer.unusable):
         if sock.id == sock_id:
             return PngResponse(sock.png)
     raise Problem(404, "not_found", "No such sock is known.")
-
-
-def _add(drawer: Drawer, socks: "Known") -> None:
-    drawer.change(lambda known: known + tuple(sock for sock in socks if sock not in known))
 
 
 def _socks(socks: Iterable["KnownSock"]) -> list[KnownSockDocument]:
@@ -135,8 +146,8 @@ def _socks(socks: Iterable["KnownSock"]) -> list[KnownSockDocument]:
 
 
 def _document(drawer: Drawer, added: Collection["KnownSock"] = ()) -> KnownDocument:
-    questions = []
+    known, questions = drawer.read(), []
     for name, question in list(drawer.questions.items()):
-        like = [sock for sock in drawer.known if sock.pair == question.like][:2]
+        like = [sock for sock in known if sock.pair == question.like][:2]
         questions.append(KnownQuestion(id=name, kind=question.kind, socks=_socks([*like, *question.socks])))
-    return KnownDocument(socks=_socks(drawer.known), questions=questions, added=[sock.id for sock in added])
+    return KnownDocument(socks=_socks(known), questions=questions, added=[sock.id for sock in added])

@@ -5,18 +5,15 @@ import secrets
 import socket
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.lan.access import Access, read_access, write_access
+from sockcheck.service.lan.access import Access, erase_access, read_access, write_access
 from sockcheck.service.lan.addresses import EVERYWHERE, LOCAL_NAMES, home_addresses, listen, url_of
 from sockcheck.service.settings import Settings, StartError
-
-REOPEN_S = 12 * 3600
-"""A restart on the same evening lets phones back in; the next day the service is on loopback again."""
 
 Stop = Callable[[], Awaitable[None]]
 Accept = Callable[[socket.socket, Path | None], Awaitable[Stop]]
@@ -64,33 +61,39 @@ class Network:
         """Opens if the host asks for it, or if it was open lately at an address that we still have."""
         was = self._access
         if self._settings.host not in LOCAL_NAMES:
-            await self._save(was)
-            self.address = self.choices()[0]
-        elif was.opened_on is not None and time.time() - was.opened_at < REOPEN_S:
+            await self._open(self.choices()[0], was.model_copy(update={"opened_on": None}))
+        elif was.opened_on and was.opened_on in self.choices():
             with suppress(Problem):
-                await self._listen(was.opened_on)
-        await self._resume_secure()
+                await self._open(was.opened_on, was)
 
     async def open(self, address: str | None = None) -> None:
         """Lets phones in at one of the `choices`; by default the present one, or the first."""
         async with self._turn:
-            await self._listen(address)
+            choices = self.choices()
+            if not choices:
+                detail = "This computer is not on a home network. Connect it to the Wi-Fi."
+                raise Problem(409, "no_network", detail)
+            if address is not None and address not in choices:
+                raise Problem(422, "unknown_address", f"This computer's addresses are {', '.join(choices)}.")
+            address = address or (self.address if self.address in choices else choices[0])
+            access = self._access if self.address else Access()
             if self._settings.host in LOCAL_NAMES:
-                opening = {"opened_on": self.address, "opened_at": time.time()}
-                await self._save(self._access.model_copy(update=opening))
-            await self._resume_secure()
+                access = access.model_copy(update={"opened_on": address, "opened_at": time.time()})
+            await self._open(address, access)
 
     async def open_secure(self) -> None:
         """Also serves HTTPS, at the same address and to the same token."""
         async with self._turn:
-            await self._listen_secure()
+            if self.address is None:
+                raise Problem(409, "network_closed", "Open the service to the home network first.")
             await self._save(self._access.model_copy(update={"secure": True}))
+            await self._listen_secure(self.address)
 
-    async def close(self, *, forget_phones: bool) -> None:
-        """Shuts phones out. With `forget_phones` they have to scan a new code next time."""
+    async def close(self) -> None:
+        """Shuts phones out for good: the next opening has another token."""
         async with self._turn:
             await self.stop()
-            await self._save(Access() if forget_phones else Access(token=self._access.token))
+            erase_access(self._settings.data_dir)
 
     async def stop(self) -> None:
         """Stops listening, but leaves the opening in force for a restart."""
@@ -98,35 +101,29 @@ class Network:
         stops, self._stops = self._stops, []
         await asyncio.gather(*(stop() for stop in stops))
 
-    async def _listen(self, address: str | None) -> None:
-        choices = self.choices()
-        if not choices:
-            raise Problem(
-                409, "no_network", "This computer is not on a home network. Connect it to the Wi-Fi."
-            )
-        if address is not None and address not in choices:
-            raise Problem(422, "unknown_address", f"This computer's addresses are {', '.join(choices)}.")
-        address = address or (self.address if self.address in choices else choices[0])
-        if address is not None and address != self.address and self._settings.host in LOCAL_NAMES:
-            listener = _listener(address, self._port)
+    async def _open(self, address: str, access: Access) -> None:
+        """Nobody is let in until the address is ours and the opening is saved, as either can fail."""
+        with ExitStack() as unless_opened:
+            listener = None
+            if address != self.address and self._settings.host in LOCAL_NAMES:
+                listener = unless_opened.enter_context(_listener(address, self._port))
+            await self._save(access)
+            unless_opened.pop_all()
+        if listener is not None:
             await self.stop()
             self._stops.append(await self._accept(listener, None))
         self.address = address
-
-    async def _resume_secure(self) -> None:
         # Plain HTTP must not fail with it. Whoever next asks for HTTPS is told why there is none.
         with suppress(Problem, StorageError):
-            if self._access.secure:
-                await self._listen_secure()
+            if access.secure:
+                await self._listen_secure(address)
 
-    async def _listen_secure(self) -> None:
+    async def _listen_secure(self, address: str) -> None:
         from sockcheck.service.lan.certificate import certificate_file  # Most services never need it.
 
-        if self.address is None:
-            raise Problem(409, "network_closed", "Open the service to the home network first.")
         if self._secure_port is None:
-            certificate = await asyncio.to_thread(certificate_file, self._settings.data_dir, self.address)
-            host = self.address if self._settings.host in LOCAL_NAMES else self._settings.host
+            certificate = await asyncio.to_thread(certificate_file, self._settings.data_dir, address)
+            host = address if self._settings.host in LOCAL_NAMES else self._settings.host
             # The next port, so that a phone finds it again after a restart; failing that, any.
             try:
                 listener = _listener(host, (self._port + 1) % 65536)
@@ -136,7 +133,8 @@ class Network:
             self._secure_port = listener.getsockname()[1]
 
     async def _save(self, access: Access) -> None:
-        await asyncio.to_thread(write_access, self._settings.data_dir, access)
+        if access != read_access(self._settings.data_dir):
+            await asyncio.to_thread(write_access, self._settings.data_dir, access)
         self._access = access
 
 

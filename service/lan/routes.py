@@ -71,14 +71,12 @@ async def open_secure(request: Request, service: TheService, path: LandingPath =
 async def close_network(
     request: Request,
     service: TheService,
-    forget: Annotated[
-        bool, Query(description="Also make a new token, so that phones must scan again.")
-    ] = False,
+    forget: Annotated[bool, Query(description="Makes no difference: phones are always forgotten.")] = True,
 ) -> NetworkDocument:
-    """Shuts phones out, and ends their streams."""
+    """Shuts phones out, and ends their streams. They must scan the next opening's code."""
     _expect_local(request)
     service.calls.end(local_too=False)
-    await service.network.close(forget_phones=forget)
+    await service.network.close()
     return _document(request, service, "/")
 
 

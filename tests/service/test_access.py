@@ -2,9 +2,12 @@
 
 import io
 import json
+import os
 import socket
 import stat
 import subprocess
+import sys
+import time
 
 import httpx
 import pytest
@@ -76,7 +79,7 @@ def test_a_phone_is_let_in_by_the_qr_code_and_stays_in_across_a_restart(tmp_path
             assert problem(refused) == (401, "token_needed")
         scanned = phone.get(opened["url"])
         assert (scanned.status_code, scanned.headers["location"]) == (303, game)
-        assert "HttpOnly" in scanned.headers["set-cookie"]
+        assert "HttpOnly; Max-Age=43200;" in scanned.headers["set-cookie"]
         token = phone.cookies["sockcheck_token"]
         assert (
             phone.get(f"{home}//elsewhere.example?token={token}").headers["location"] == "/elsewhere.example"
@@ -91,22 +94,60 @@ def test_a_phone_is_let_in_by_the_qr_code_and_stays_in_across_a_restart(tmp_path
         with phone.stream("GET", f"{home}{game}/events") as reply:
             stream = messages(reply)
             assert next(stream)[0] == 1
-            assert not service.http.delete("/network?forget=true").json()["open"]
+            assert not service.http.delete("/network").json()["open"]
             assert list(stream) == []
         with pytest.raises(httpx.ConnectError):
             phone.get(home + game)
         service.http.post("/network")
-        assert problem(phone.get(home + game)) == (401, "token_needed")
+        assert phone.cookies["sockcheck_token"] == token
+        for refused in (phone.get(home + game), phone.get(opened["url"])):
+            assert problem(refused) == (401, "token_needed")
         assert service.interrupt() == (0, "")
 
 
-def test_an_opening_from_another_day_is_not_renewed_but_its_token_is_kept(tmp_path, phone):
-    saved = {"format": 1, "token": "t" * 22, "opened_on": HOME, "opened_at": 0}
+@pytest.mark.parametrize(("hours_ago", "in_force"), [(1, True), (13, False)])
+def test_an_opening_and_its_token_lapse_overnight(tmp_path, phone, hours_ago, in_force):
+    saved = {"format": 1, "token": "t" * 22, "opened_on": HOME, "opened_at": time.time() - hours_ago * 3600}
     (tmp_path / "network.json").write_text(json.dumps(saved))
     with running(tmp_path, "--network-address", HOME) as service:
-        assert not service.http.get("/network").json()["open"]
+        assert service.http.get("/network").json()["open"] == in_force
         assert problem(service.http.post("/network?address=127.0.0.3")) == (422, "unknown_address")
-        assert service.http.post("/network").json()["url"].endswith(saved["token"])
+        assert service.http.post("/network").json()["url"].endswith(saved["token"]) == in_force
+        assert problem(service.http.delete("/network?forgett=true")) == (422, "invalid")
+        assert not service.http.delete("/network?forget=true").json()["open"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit a running process's files")
+def test_on_a_full_disk_the_network_stays_closed_and_can_still_be_closed(tmp_path, phone):
+    import resource
+
+    with running(tmp_path, "--network-address", HOME) as service:
+        link = service.http.post("/network").json()["url"]
+        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (0, 0))
+        assert problem(service.http.post("/network/secure")) == (503, "storage")
+        assert service.http.get("/network").json()["secure_url"] is None
+        assert not service.http.delete("/network").json()["open"]
+        assert problem(service.http.post("/network")) == (503, "storage")
+        assert not service.http.get("/network").json()["open"]
+        with pytest.raises(httpx.ConnectError):
+            phone.get(link)
+    assert not (tmp_path / "network.json").exists()
+
+
+def test_the_token_reaches_no_telemetry_that_the_computer_has_set_up(tmp_path, phone):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from opentelemetry import trace\n"
+        "from opentelemetry.sdk.trace import TracerProvider, export\n"
+        "trace.set_tracer_provider(provider := TracerProvider())\n"
+        "import sys\n"
+        "provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter(out=sys.stderr)))\n"
+        "trace.get_tracer('test').start_span('exporting works').end()\n"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with running(tmp_path, "--network-address", HOME, env=environment) as service:
+        assert phone.get(service.http.post("/network").json()["url"]).status_code == 303
+        exported = service.interrupt()[1]
+    assert "exporting works" in exported and exported.count('"trace_id"') == 1
 
 
 def test_an_outward_host_prints_its_link_and_needs_the_token_under_any_name(tmp_path, phone):

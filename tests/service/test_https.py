@@ -26,7 +26,10 @@ def test_https_is_guarded_as_http_is_and_outlasts_a_restart(tmp_path):
         trusting = ssl.create_default_context(cafile=file)
         browser = httpx.Client(verify=trusting, timeout=PATIENCE_S, trust_env=False)
         assert problem(browser.get(f"{secure}/games")) == (401, "token_needed")
-        assert browser.get(opened["secure_url"]).status_code == 303
+        assert "; Secure" in browser.get(opened["secure_url"]).headers["set-cookie"]
+        assert problem(browser.get(f"{plain}/games")) == (401, "token_needed")
+        assert "Secure" not in browser.get(opened["url"]).headers["set-cookie"]
+        assert len(browser.cookies) == 2
         for site, other in ((secure, "http" + secure[5:]), (plain, "https" + plain[4:])):
             assert browser.get(f"{site}/games", headers={"Origin": site}).status_code == 200
             assert problem(browser.get(f"{site}/games", headers={"Origin": other})) == (403, "foreign_origin")

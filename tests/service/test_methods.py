@@ -1,5 +1,7 @@
 """What HTTP clients take for granted."""
 
+import re
+
 import pytest
 
 from tests.service.running import problem
@@ -41,3 +43,18 @@ def test_a_range_is_served_or_refused_with_a_problem(http):
     beyond = http.get(path, headers={"Range": f"bytes={len(whole)}-"})
     assert problem(beyond) == (416, "range_not_satisfiable")
     assert beyond.headers["content-range"].endswith(f"*/{len(whole)}")
+
+
+def test_every_route_that_changes_something_refuses_a_parameter_that_it_does_not_know(service, http):
+    game = service.new_game()
+    changing = [
+        (method, re.sub(r"\{\w+\}", "0", path.replace("/games/{game_id}", game)))
+        for path, methods in http.get("/openapi.json").json()["paths"].items()
+        for method in methods
+        if method != "get"
+    ]
+    assert {("delete", "/known"), ("delete", "/network"), ("delete", game)} < set(changing)
+    for method, path in changing:
+        reply = http.request(method, path, params={"forgett": "true"})
+        assert problem(reply) == (422, "invalid") and reply.json()["detail"].startswith("forgett: "), path
+    assert http.get(game, params={"forgett": "true"}).json()["version"] == 1

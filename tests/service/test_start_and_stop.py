@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sqlite3
+import struct
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,24 @@ def test_a_port_in_use_gets_one_line_and_nothing_is_touched(service, tmp_path):
 def test_a_missing_video_gets_one_line_and_nothing_is_touched(tmp_path):
     assert "gone.mp4" in refusal(serve_command(tmp_path / "new", "--camera", str(tmp_path / "gone.mp4")))
     assert contents(tmp_path) == {}
+
+
+def test_a_mistyped_file_of_known_socks_gets_one_line_and_nothing_is_touched(tmp_path):
+    assert "no file" in refusal(serve_command(tmp_path / "new", "--known", str(tmp_path / "typo.json")))
+    assert contents(tmp_path) == {}
+
+
+def test_the_service_does_not_take_the_systems_own_event_loop_and_outlasts_reset_connections(tmp_path):
+    # The loop that uvicorn would choose on Windows stops listening when a new connection is reset.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import uvicorn.loops.auto as auto\nauto.auto_loop_factory = None"
+    )
+    with running(tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as service:
+        for _ in range(20):
+            with socket.create_connection(("127.0.0.1", service.port)) as connection:
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        assert service.http.get("/games").status_code == 200
+        assert service.interrupt() == (0, "")
 
 
 def test_a_damaged_database_gets_one_line_and_is_left_untouched(tmp_path):
