@@ -1,18 +1,16 @@
 """Judge photos one after another, printing each report as soon as it is ready."""
 
-import io
 import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from sockcheck.cli.destinations import SIGNATURE
+from sockcheck.cli.destinations import save_picture
 from sockcheck.cli.inputs import STDIN, is_folder_without_photos, read_stdin
 from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
-from sockcheck.storage.files import write_whole
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
 from sockcheck.vision.known.file import KnownError, load_known
 from sockcheck.vision.known.socks import Known
@@ -72,10 +70,12 @@ def _judge_one(source: str, judge: Judge, picture: Path | None, as_json: bool) -
         raise
     except Exception as error:  # Uncaught, it would end the batch with the status that means an odd pair.
         return _refuse(source, "failed", f"sockcheck failed on this photo: {error!r}", as_json)
-    show_styled(json_line(report) if as_json else describe(report))
+    show_styled(json_line(report) if as_json else describe(report, drawn=picture is not None))
     if picture is not None:
+        from sockcheck.vision.annotate import annotate
+
         try:
-            _draw(photo, report, picture)
+            save_picture(annotate(photo, report), picture)
         except (OSError, PhotoError) as error:
             say(f"{picture}: The picture cannot be written: {getattr(error, 'strerror', None) or error}")
             return FAILED
@@ -98,17 +98,3 @@ def _open(source: str) -> Photo:
     if is_folder_without_photos(source):
         raise PhotoError("empty", "There are no photos in this folder.")
     return load(source)
-
-
-def _draw(photo: Photo, report: Report, picture: Path) -> None:
-    from PIL import ExifTags, Image
-
-    from sockcheck.vision.annotate import annotate
-
-    exif = Image.Exif()
-    exif[ExifTags.Base.Software] = SIGNATURE
-    if not picture.parent.exists():
-        picture.parent.mkdir(parents=True)
-    file, kind = io.BytesIO(), Image.registered_extensions()[picture.suffix.lower()]
-    annotate(photo, report).save(file, kind, quality=90, exif=exif)
-    write_whole(picture, file.getvalue())

@@ -2,11 +2,11 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from sockcheck.cli.options import ProfilesFolder
+from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, say, show
 
 if TYPE_CHECKING:
@@ -19,112 +19,137 @@ if TYPE_CHECKING:
 _CORNERS = "'X,Y X,Y X,Y ...'"
 
 
-def command(
-    photos: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PHOTO]...", help="Photos of the sheet; in the first it lies on the table."),
-    ] = None,
-    camera: Annotated[
-        str | None,
-        typer.Option(metavar="INDEX|FILE|URL", help="The camera to look through, or that took the photos."),
-    ] = None,
-    players: Annotated[
-        int | None, typer.Option(min=2, max=6, help="Seat this many players along the picture's edges.")
-    ] = None,
-    seat: Annotated[
-        list[str] | None,
-        typer.Option(metavar=_CORNERS, help="One seat's corners, as fractions of the picture. Repeat it."),
-    ] = None,
-    heap: Annotated[str | None, typer.Option(metavar=_CORNERS, help="The heap area's corners.")] = None,
-    sheet: Annotated[
-        bool | None,
-        typer.Option("--sheet/--no-sheet", help="Insist on the printed sheet, or do not look for it."),
-    ] = None,
-    views: Annotated[
-        int,
-        typer.Option(min=1, max=12, help="Views to take as you slide the sheet about; 5 measure the lens."),
-    ] = 1,
-    sock_mm: Annotated[
-        float, typer.Option(min=10, max=1000, help="Your socks' length, for the advice.")
-    ] = 90,
-    board_mm: Annotated[
-        float, typer.Option(min=50, max=1000, help="The printed board's width, if the printer scaled it.")
-    ] = 180,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the profile here, not in the data folder.")
-    ] = None,
-    data_dir: ProfilesFolder = None,
-) -> None:
+@click.command(short_help="Measure a camera's view and save it as a profile.")
+@click.argument("photos", nargs=-1, type=PATH, metavar="[PHOTO]...")
+@click.option("--camera", metavar=CAMERA, help="The camera to look through, or that took the photos.")
+@click.option(
+    "--players", type=click.IntRange(2, 6), help="Seat this many players along the picture's edges."
+)
+@click.option(
+    "--seat",
+    multiple=True,
+    metavar=_CORNERS,
+    help="One seat's corners, as fractions of the picture. Repeat it.",
+)
+@click.option("--heap", metavar=_CORNERS, help="The heap area's corners.")
+@click.option("--sheet/--no-sheet", default=None, help="Insist on the printed sheet, or do not look for it.")
+@click.option(
+    "--views",
+    type=click.IntRange(1, 12),
+    default=1,
+    help="Views to take as you slide the sheet about; 5 measure the lens.",
+)
+@click.option(
+    "--sock-mm",
+    type=click.FloatRange(10, 1000),
+    default=90,
+    help="Your socks' length, for the advice, if it is not 90.",
+)
+@click.option(
+    "--board-mm",
+    type=click.FloatRange(50, 1000),
+    default=180,
+    help="The printed board's width, if it is not 180.",
+)
+@click.option(
+    "--keep/--no-keep",
+    default=True,
+    help="Once the camera has moved, --no-keep drops the seats or calibration that this run does not set.",
+)
+@click.option("--out", type=PATH, metavar="FILE", help="Save the profile here, not in the data folder.")
+@data_dir_option
+def calibrate(
+    photos: tuple[Path, ...],
+    camera: str | None,
+    players: int | None,
+    seat: tuple[str, ...],
+    heap: str | None,
+    sheet: bool | None,
+    views: int,
+    sock_mm: float,
+    board_mm: float,
+    keep: bool,
+    out: Path | None,
+    data_dir: Path | None,
+) -> int:
     """Save a profile: seats from --players or --seat; plane, scale and colour from the printed sheet.
 
-    Exits with 0 if the set-up is good enough, 3 if it should be changed, and 2 if nothing was saved.
+    In the first PHOTO, or the camera's first view, the sheet lies flat on the table. Exits with 0 if the
+    set-up is good enough, 3 if it should be changed, and 2 if nothing was saved.
     """
     from sockcheck.calibration import advice as advise
-    from sockcheck.calibration.calibrate import Calibration, with_seats
+    from sockcheck.calibration.calibrate import Calibration, refuse_loss, with_seats
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import change_profile
     from sockcheck.camera.address import CameraError, parse_address
-    from sockcheck.service.settings import Settings
 
     if photos and camera is None and out is None:
-        raise typer.BadParameter("say where the profile goes, with --out FILE or --camera.")
-    seats, heap_area = _seats(players, seat or [], heap)
+        raise click.UsageError("Say where the profile goes, with --out FILE or --camera.")
+    seats, heap_area = _seats(players, seat, heap)
     drawn = bool(seats or heap_area)
     if sheet is False and not drawn:
-        raise typer.BadParameter("without the sheet there are only seats to save; give --players or --seat.")
-    calibration = Calibration(board_mm)
+        raise click.UsageError("Without the sheet there are only seats to save; give --players or --seat.")
+    calibration, advice = Calibration(board_mm), list[advise.Advice]()
+
+    def changed(before: "Profile | None") -> "Profile":
+        nonlocal advice
+        profile = before
+        if drawn:
+            profile = with_seats(before, pixels, seats or (before.seats if before else ()), heap_area, name)
+        if calibration.views or profile is None:
+            profile, advice = calibration.finish(profile, name, sock_mm)
+        if keep:
+            refuse_loss(before, profile, "seats")
+            refuse_loss(before, profile, "calibration")
+        return profile
+
     try:
         address = parse_address(camera or "0") if camera or not photos else None
         name = address.name if address else ""
-        path = out or (address.profile_path(data_dir or Settings().data_dir) if address else Path())
-        profile = _earlier(path, ours=out is None)
+        path = out or (address.profile_path(data_folder(data_dir)) if address else Path())
+        _check_replaceable(path, ours=out is None)
         needed = bool(sheet) or not drawn
         wanted = 0 if sheet is False else len(photos) if photos else views
         if address and not photos:
             pixels = _from_camera(address, calibration, wanted, needed)
         else:
-            pixels = _from_photos(photos or [], calibration, wanted, needed)
-        if drawn:
-            profile = with_seats(
-                profile, pixels, seats or (profile.seats if profile else ()), heap_area, name
-            )
+            pixels = _from_photos(photos, calibration, wanted, needed)
         advice = advise.on_picture(pixels)
-        if calibration.views or profile is None:
-            profile, advice = calibration.finish(profile, name, sock_mm)
-        change_profile(path, lambda _: profile)
+        profile = change_profile(path, changed)
     except (CameraError, ProfileError) as error:
-        fail(error.text)
+        way_out = " Nothing was saved. Set both the seats and the sheet, or add --no-keep."
+        fail(error.text + (way_out if error.code == "would_forget" else ""))
     good = all(one.code in ("good", "no_white_balance") for one in advice)
     lines = [*_findings(profile), *(one.text for one in advice), f"Saved the profile as {path}."]
     if calibration.views or not good:
         lines.append("The set-up is good enough." if good else "Change that and calibrate again.")
     show(*lines)
-    raise typer.Exit(0 if good else 3)
+    return 0 if good else 3
 
 
-def _earlier(path: Path, *, ours: bool) -> "Profile | None":
-    """The profile to build on. A file that the user named is not replaced unless it is one."""
+def _check_replaceable(path: Path, *, ours: bool) -> None:
+    """A file that the user named is not replaced unless it is a profile."""
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import KEPT_SUFFIX, load_profile
 
     try:
-        return load_profile(path) if path.is_file() and path.stat().st_size else None
+        if path.is_file() and path.stat().st_size:
+            load_profile(path)
     except ProfileError as error:
         if not ours:
             raise
         say(f"{error.text} It will be kept as {path.name}{KEPT_SUFFIX}.")
-        return None
 
 
 def _seats(
-    players: int | None, seats: list[str], heap: str | None
+    players: int | None, seats: tuple[str, ...], heap: str | None
 ) -> "tuple[tuple[Corners, ...], Corners | None]":
     from sockcheck.calibration.seats import MAX_SEATS, preset
 
     if players and seats:
-        raise typer.BadParameter("give --players or --seat, not both.")
+        raise click.UsageError("Give --players or --seat, not both.")
     if len(seats) > MAX_SEATS:
-        raise typer.BadParameter(f"a table has at most {MAX_SEATS} seats.")
+        raise click.UsageError(f"A table has at most {MAX_SEATS} seats.")
     found, middle = preset(players) if players else (tuple(_corners(text, "--seat") for text in seats), None)
     return found, middle if heap is None else _corners(heap, "--heap")
 
@@ -141,10 +166,10 @@ def _corners(text: str, flag: str) -> "Corners":
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ") if fault["type"] == "value_error" else None
         example = "give three or more corners, as in '0,0.7 1,0.7 1,1 0,1'"
-        raise typer.BadParameter(f"{cause or example}.", param_hint=flag) from None
+        raise click.BadParameter(f"{cause or example}.", param_hint=flag) from None
 
 
-def _from_photos(photos: list[Path], calibration: "Calibration", wanted: int, needed: bool) -> "Pixels":
+def _from_photos(photos: tuple[Path, ...], calibration: "Calibration", wanted: int, needed: bool) -> "Pixels":
     """Adds the views, and returns the first photo."""
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.vision.intake import PhotoError, load

@@ -1,19 +1,24 @@
-"""Where `--annotate` puts each photo's picture, without ever replacing a photo."""
+"""Where pictures and PDFs go. Only a file that sockcheck made itself is ever replaced."""
 
+import io
 import os
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sockcheck.cli.inputs import ANNOTATED_ENDING, STDIN
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 SIGNATURE = "Verdicts drawn by sockcheck"
 """In the EXIF block of every picture, so that a later run can tell it from a photo and replace it."""
-LARGEST_PICTURE_BYTES = 100_000_000
+LARGEST_OWN_BYTES = 100_000_000
 
 
 class DestinationError(Exception):
-    """`--annotate` names a place that cannot or must not be written."""
+    """An option names a place that cannot or must not be written."""
 
 
 def destinations(target: str, photos: list[str]) -> list[Path]:
@@ -54,9 +59,25 @@ def _identity(path: Path) -> object:
 
 
 def _may_write(path: Path, inputs: set[object]) -> bool:
-    """Whether the place is free, or holds an empty file or an earlier picture that is not to be judged."""
-    if _identity(path) in inputs:
-        return False
+    return _identity(path) not in inputs and may_replace(path, SIGNATURE.encode())
+
+
+def may_replace(path: Path, signature: bytes) -> bool:
+    """Whether the place is free, or holds an empty file or one of ours, which has this signature."""
     if not path.is_file() or not (size := path.stat().st_size):
         return True
-    return size <= LARGEST_PICTURE_BYTES and SIGNATURE.encode() in path.read_bytes()
+    return size <= LARGEST_OWN_BYTES and signature in path.read_bytes()
+
+
+def save_picture(picture: "Image.Image", path: Path) -> None:
+    """With the signature, in the format that the name says. Raises `OSError`."""
+    from PIL import ExifTags, Image
+
+    from sockcheck.storage.files import write_whole
+
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Software] = SIGNATURE
+    picture.save(file, Image.registered_extensions()[path.suffix.lower()], quality=90, exif=exif)
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True)
+    write_whole(path, file.getvalue())

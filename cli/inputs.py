@@ -3,6 +3,7 @@
 import glob
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 STDIN = "-"
@@ -13,7 +14,7 @@ _SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe",
 _SUFFIXES |= {".mpo", ".tif", ".tiff", ".webp"}
 
 
-def expand(arguments: list[str]) -> list[str]:
+def expand(arguments: Iterable[str]) -> list[str]:
     """The arguments, with each folder replaced by the photos in it. One with none stays, to be reported."""
     return [photo for argument in arguments for photo in _photos_in(argument) or [argument]]
 
@@ -23,6 +24,11 @@ def is_folder_without_photos(argument: str) -> bool:
         return bool(argument) and not any(map(_is_photo, Path(argument).iterdir()))
     except OSError:
         return False
+
+
+def someone_is_there() -> bool:
+    """Whether standard input is a keyboard, at which a question can be answered."""
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def read_stdin(limit: int) -> bytes:

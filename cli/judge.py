@@ -1,53 +1,53 @@
 """`sockcheck PHOTO...`."""
 
+import gc
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from sockcheck import samples
 from sockcheck.cli.destinations import DestinationError, destinations
 from sockcheck.cli.inputs import STDIN, expand
-from sockcheck.cli.options import KnownFile
-from sockcheck.cli.output import fail, show
-from sockcheck.vision.report import Pairing
+from sockcheck.cli.options import PATH, known_option
+from sockcheck.cli.output import fail
+
+if TYPE_CHECKING:
+    from sockcheck.vision.report import Pairing
 
 
-def command(
-    photos: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PHOTO...", help="A photo, a folder of photos, or - for standard input."),
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each photo.")] = False,
-    pairing: Annotated[
-        Pairing, typer.Option(help="Pair socks as they are laid, or find the best mate for each.")
-    ] = "laid",
-    annotate: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Draw the verdicts, into this picture or folder.")
-    ] = None,
-    profile: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Use this profile from `sockcheck calibrate`.")
-    ] = None,
-    known: KnownFile = None,
-    sample: Annotated[
-        bool, typer.Option("--sample", help="Judge the samples that come with sockcheck.")
-    ] = False,
-    models: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Load the models from this folder.")
-    ] = None,
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
-) -> None:
+@click.command()
+@click.argument("photos", nargs=-1, metavar="PHOTO...")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
+@click.option(
+    "--pairing",
+    type=click.Choice(["laid", "best"]),
+    default="laid",
+    help="Pair socks as they are laid (the default), or find the best mate for each.",
+)
+@click.option("--annotate", metavar="PATH", help="Draw the verdicts, into this picture or folder.")
+@click.option("--profile", type=PATH, metavar="FILE", help="Use this profile from `sockcheck calibrate`.")
+@known_option
+@click.option("--sample", is_flag=True, help="Judge the samples that come with sockcheck.")
+@click.option("--models", metavar="DIR", help="Load the models from this folder.")
+@click.version_option(package_name="sockcheck", message="sockcheck %(version)s")
+def judge(
+    photos: tuple[str, ...],
+    as_json: bool,
+    pairing: "Pairing",
+    annotate: str | None,
+    profile: Path | None,
+    known: Path | None,
+    sample: bool,
+    models: str | None,
+) -> int:
     """Find the socks in each photo and say which pairs are odd.
 
-    Exits with 0 if all match, 1 for an odd pair, 2 for bad usage or an unreadable photo, and 3 if unsure
-    or there are no pairs.
+    A PHOTO is a file, a folder of photos, or - for standard input. Exits with 0 if all match, 1 for an odd
+    pair, 2 for bad usage or an unreadable photo, and 3 if unsure or there are no pairs.
     """
-    if version:
-        from importlib import metadata
-
-        return show(f"sockcheck {metadata.version('sockcheck')}")
-    sources = expand(photos or []) + [str(photo) for photo in samples.photos() if sample]
+    sources = expand(photos) + [str(photo) for photo in samples.photos() if sample]
     if not sources:
         fail("sockcheck: name a photo, or try --sample. `sockcheck --help` lists the other commands.")
     if sources.count(STDIN) > 1:
@@ -59,7 +59,12 @@ def command(
     if models is not None:
         os.environ["SOCKCHECK_MODELS"] = models
 
-    # OpenCV and ONNX Runtime load here, after --help and bad usage have had their answer.
+    # NumPy's threads would spin for a while as it loads, on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # OpenCV and ONNX Runtime load here. Importing leaves no garbage, so looking for some is a waste of time.
+    gc.disable()
     from sockcheck.cli.batch import judge_all
 
-    raise typer.Exit(judge_all(sources, pairing, profile, pictures, as_json=as_json, known=known))
+    gc.freeze()
+    gc.enable()
+    return judge_all(sources, pairing, profile, pictures, as_json=as_json, known=known)

@@ -44,7 +44,7 @@ def fail(line: str) -> NoReturn:
 
 
 def leave(status: int) -> NoReturn:
-    """Exit at once. Python's own way out waits for a silent camera, and retries output that has failed."""
+    """Exit at once. Python's own way out is slow, waits for a silent camera, and retries failed output."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()

@@ -1,23 +1,95 @@
-"""Writes the PDFs of `sockcheck print`, without ever replacing a file of another kind."""
+"""`sockcheck print`: the deck and the calibration sheet, as PDFs."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sockcheck.cli.output import fail
-from sockcheck.storage.files import write_whole
+import click
+
+from sockcheck.cli.destinations import may_replace
+from sockcheck.cli.options import PATH
+from sockcheck.cli.output import fail, show
+
+if TYPE_CHECKING:
+    from sockcheck.deck.designs import Level
+    from sockcheck.deck.pdf import Paper
+    from sockcheck.deck.style import Cut, Ink, Language
+
+SIGNATURE = b"/Author (sockcheck)"
+"""Every PDF of ours has it."""
+
+_out_argument = click.argument("out", type=PATH, metavar="OUT.pdf")
+_paper_option = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Paper size."
+)
 
 
-def _holds_something_else(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(5) not in (b"", b"%PDF-")
+@click.group("print", context_settings={"show_default": True})
+def printouts() -> None:
+    """Write a PDF: `print deck` has socks, and `print sheet` is to calibrate."""
 
 
-def write_pdf(path: Path, pdf: bytes) -> None:
-    """Write the file, or say why not and exit with status 2."""
+@printouts.command()
+@_out_argument
+@click.option(
+    "--level",
+    type=click.Choice(["easy", "hard"]),
+    default="easy",
+    help="Look-alikes differ in two details (easy) or in as little as one (hard).",
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=1, help="Each number gives another deck, the same every time."
+)
+@_paper_option
+@click.option("--backs/--no-backs", default=True, help="Follow each sheet with its mirrored back.")
+@click.option(
+    "--cut",
+    type=click.Choice(["socks", "cards"]),
+    default="socks",
+    help="Cut round each sock, or straight along cards.",
+)
+@click.option(
+    "--ink", type=click.Choice(["full", "light"]), default="full", help="Light leaves the socks' bodies pale."
+)
+@click.option("--small", is_flag=True, help="12 pairs in place of 24.")
+@click.option("--language", type=click.Choice(["en", "de"]), default="en", help="Of the text on the sheets.")
+def deck(
+    out: Path,
+    level: "Level",
+    seed: int,
+    paper: "Paper",
+    backs: bool,
+    cut: "Cut",
+    ink: "Ink",
+    small: bool,
+    language: "Language",
+) -> None:
+    """Write look-alike socks and a monster, to print and cut out."""
+    from sockcheck.deck.pdf import deck_pdf
+    from sockcheck.deck.style import Style
+
+    _write(out, deck_pdf(seed, level, paper, Style(cut, ink, small, backs, language)))
+    sides = "on both sides (--no-backs for one), flipped on the long edge" if backs else "on one side"
+    show(f"Wrote {out}. Print it at actual size {sides}, on the thickest matt paper that you have.")
+
+
+@printouts.command()
+@_out_argument
+@_paper_option
+def sheet(out: Path, paper: "Paper") -> None:
+    """Write the calibration sheet and the monster token."""
+    from sockcheck.calibration.sheet import sheet_pdf
+    from sockcheck.deck.pictures import monster_picture
+
+    _write(out, sheet_pdf(paper, monster_picture(600)))
+    show(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")
+
+
+def _write(path: Path, pdf: bytes) -> None:
+    from sockcheck.storage.files import write_whole
+
     try:
-        if _holds_something_else(path):
-            fail(f"Cannot write {path}: it is not a PDF, and would be lost. Name a new file.")
+        if not may_replace(path, SIGNATURE):
+            fail(f"Cannot write {path}: it is not a PDF from sockcheck, and would be lost. Name a new file.")
         write_whole(path, pdf)
     except OSError as error:
         fail(f"Cannot write {path}: {error.strerror}.")

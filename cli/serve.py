@@ -1,73 +1,77 @@
-"""`sockcheck serve`, whose options `sockcheck play` shares."""
+"""`sockcheck serve`, and `sockcheck play`, which also opens the page."""
 
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from sockcheck.cli.options import KnownFile
-from sockcheck.cli.output import fail, leave, show
-from sockcheck.service.settings import DEFAULT_HOST, DEFAULT_PORT, Settings, StartError
+from sockcheck.cli.options import CAMERA, data_dir_option, data_folder, known_option
+from sockcheck.cli.output import fail, show
 
 
-def serving(summary: str, on_ready: Callable[[str], object]) -> Callable[..., None]:
+def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> click.Command:
     """A command that serves until Ctrl-C. `on_ready` gets the page's address and must not block."""
 
+    @click.command(name, help=summary, context_settings={"show_default": True})
+    @click.option(
+        "--host",
+        default="127.0.0.1",
+        help="The address to listen on. 0.0.0.0 lets in phones that have the token.",
+    )
+    @click.option(
+        "--port", type=click.IntRange(0, 65535), default=8000, help="The port to listen on; 0 takes any."
+    )
+    @data_dir_option
+    @click.option("--camera", metavar=CAMERA, help="A camera over the table.")
+    @click.option("--network-address", help="This computer's address for phones, if the one found is wrong.")
+    @click.option(
+        "--allow-origin",
+        multiple=True,
+        metavar="ORIGIN",
+        help="Let this web app call the service. May be repeated.",
+    )
+    @click.option(
+        "--allow-host",
+        multiple=True,
+        metavar="NAME",
+        help="Answer a reverse proxy under this name. May be repeated.",
+    )
+    @known_option
     def command(
-        host: Annotated[
-            str, typer.Option(help="The address to listen on. 0.0.0.0 lets in phones that have the token.")
-        ] = DEFAULT_HOST,
-        port: Annotated[
-            int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")
-        ] = DEFAULT_PORT,
-        data_dir: Annotated[
-            Path | None, typer.Option(help="Where games are saved. [default: your data folder]")
-        ] = None,
-        camera: Annotated[
-            str | None, typer.Option(metavar="INDEX|FILE|URL", help="A camera over the table.")
-        ] = None,
-        network_address: Annotated[
-            str | None,
-            typer.Option(help="This computer's address for phones, if the one that is found is wrong."),
-        ] = None,
-        allow_origin: Annotated[
-            list[str] | None,
-            typer.Option(metavar="ORIGIN", help="Let this web app call the service. May be repeated."),
-        ] = None,
-        allow_host: Annotated[
-            list[str] | None,
-            typer.Option(metavar="NAME", help="Answer a reverse proxy under this name. May be repeated."),
-        ] = None,
-        known: KnownFile = None,
+        host: str,
+        port: int,
+        data_dir: Path | None,
+        camera: str | None,
+        network_address: str | None,
+        allow_origin: tuple[str, ...],
+        allow_host: tuple[str, ...],
+        known: Path | None,
     ) -> None:
-        folder = Settings().data_dir if data_dir is None else data_dir.expanduser()
-        guests = tuple(allow_origin or ()), tuple(allow_host or ())
-        _run(Settings(host, port, folder, camera, network_address, *guests, known), on_ready)
+        from sockcheck.service.lan.addresses import EVERYWHERE
+        from sockcheck.service.server import serve
+        from sockcheck.service.settings import Settings, StartError
 
-    command.__doc__ = summary
+        def ready(url: str, phone_link: str | None) -> None:
+            show(f"sockcheck is at {url} (API: {url}/docs). Ctrl-C stops it.")
+            if phone_link is not None:
+                _show_link(phone_link)
+            # Bound to one outward address, even this computer's own browser needs the token.
+            on_ready(url if phone_link is None or host in EVERYWHERE else phone_link)
+
+        folder = data_folder(data_dir)
+        try:
+            with suppress(KeyboardInterrupt):
+                serve(
+                    Settings(host, port, folder, camera, network_address, allow_origin, allow_host, known),
+                    ready,
+                )
+        except StartError as error:
+            fail(str(error))
+
     return command
-
-
-def _run(settings: Settings, on_ready: Callable[[str], object]) -> None:
-    from sockcheck.service.lan.addresses import EVERYWHERE
-    from sockcheck.service.server import serve
-
-    def ready(url: str, phone_link: str | None) -> None:
-        show(f"sockcheck is at {url} (API: {url}/docs). Ctrl-C stops it.")
-        if phone_link is not None:
-            _show_link(phone_link)
-        # Bound to one outward address, even this computer's own browser needs the token.
-        on_ready(url if phone_link is None or settings.host in EVERYWHERE else phone_link)
-
-    try:
-        with suppress(KeyboardInterrupt):
-            serve(settings, ready)
-    except StartError as error:
-        fail(str(error))
-    leave(0)
 
 
 def _show_link(link: str) -> None:
@@ -78,6 +82,16 @@ def _show_link(link: str) -> None:
         segno.make_qr(link).terminal(compact=sys.stdout.encoding.lower() == "utf-8")
 
 
-command = serving(
-    "Start the HTTP service: it judges photos, scores games and serves the page.", lambda _: None
-)
+def _open_page(url: str) -> None:
+    import webbrowser
+
+    def open_browser() -> None:
+        if not webbrowser.open(url):
+            show(f"No browser could be started. Open {url} in one.")
+
+    # Some browsers return only when they are closed.
+    threading.Thread(target=open_browser, daemon=True).start()
+
+
+play = _serving("play", "Play a game: start the service and open its page.", _open_page)
+serve = _serving("serve", "Start the HTTP service, which judges photos and scores games.", lambda _: None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 ALL_MATCH, ODD_PAIR, FAILED, UNDECIDED = 0, 1, 2, 3
+SOCK_MISSING = 1
 # As a shell reports SIGINT and SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
 

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from sockcheck.cli.output import printable
 from sockcheck.vision.layout.spots import centre_of, spots_of, spots_of_singles
-from sockcheck.vision.report import ImageSize, Report, advice_in
+from sockcheck.vision.report import ImageSize, Pair, Report, advice_in
 
 MAP_COLUMNS = 44
 MAP_ROWS = 12
 """The most characters that the sketch of the photo takes up, across and down."""
 CHARACTER_ASPECT = 2.2
 """A terminal's character is about this many times as high as it is wide."""
+MOST_LISTED_MATES = 12
+"""Socks. Among more, words cannot say which is whose mate, so a wash gets a summary."""
 
 _SYMBOLS = {"match": "✓", "odd": "✗", "unsure": "?"}
 # ANSI styles.
@@ -41,15 +43,23 @@ def json_line(report: Report) -> str:
     return json.dumps(report.to_dict())
 
 
-def describe(report: Report) -> str:
+def describe(report: Report, *, drawn: bool = False) -> str:
     """The report for a person, in the colours and symbols that standard output can show."""
     lines = [f"{printable(report.source)}: {_styled(report.summary, _BOLD)}"]
-    lines += [f"  {line}" for line in _rows(report)]
-    if _needs_map(report):
-        lines += [f"  {line}" for line in _map(report)]
+    if report.pairing == "best" and len(report.socks) > MOST_LISTED_MATES:
+        sure = sum(pair.verdict == "match" for pair in report.pairs)
+        lines.append(f"  Sure pairs: {sure}. Likely pairs: {len(report.pairs) - sure}.")
+        lines += [] if drawn else ["  To see each sock's mate, add --annotate mates.jpg."]
+    else:
+        lines += [f"  {line}" for line in _rows(report)]
+        lines += [sketch(report)] if _needs_sketch(report) else []
     lines += [f"  ! {text}" for text in advice_in(report)]
-    text = "\n".join(lines)
-    return text if _terminal_can_show(_FANCY) else text.translate(_PLAIN)
+    return _showable("\n".join(lines))
+
+
+def place_of(pair: Pair, report: Report) -> str:
+    """In words, such as "top left"."""
+    return " and ".join(dict.fromkeys(_place(x, y, report.image) for x, y in spots_of(pair, report)))
 
 
 def _styled(text: str, style: int) -> str:
@@ -59,16 +69,13 @@ def _styled(text: str, style: int) -> str:
     return f"\x1b[{style}m{text}\x1b[0m" if able and wanted else text
 
 
-def _terminal_can_show(text: str) -> bool:
+def _showable(text: str) -> str:
     encoding = getattr(sys.stdout, "encoding", None) or "ascii"
-    return text.encode(encoding, "replace").decode(encoding) == text
+    return text if _FANCY.encode(encoding, "replace").decode(encoding) == _FANCY else text.translate(_PLAIN)
 
 
 def _rows(report: Report) -> list[str]:
-    places = [
-        " and ".join(dict.fromkeys(_place(x, y, report.image) for x, y in spots_of(pair, report)))
-        for pair in report.pairs
-    ]
+    places = [place_of(pair, report) for pair in report.pairs]
     singles = [_place(*spot, report.image) for spot in spots_of_singles(report)]
     width = max(map(len, ["where", *places, *singles]))
     rows = [_styled(f"pair  {'where':{width}}  verdict   score", _DIM)] if places or singles else []
@@ -98,7 +105,7 @@ def _marks(report: Report) -> list[_Mark]:
     return marks + [_Mark(*centre_of(heap), "heap") for heap in report.heaps]
 
 
-def _needs_map(report: Report) -> bool:
+def _needs_sketch(report: Report) -> bool:
     """Words will do unless a sock that must be found shares its ninth of the photo with others."""
     marks = _marks(report)
     crowds = Counter(_place(mark.x, mark.y, report.image) for mark in marks)
@@ -107,7 +114,7 @@ def _needs_map(report: Report) -> bool:
     return any(crowds[_place(mark.x, mark.y, report.image)] > 1 for mark in wanted)
 
 
-def _map(report: Report) -> list[str]:
+def sketch(report: Report) -> str:
     """A sketch of the photo with each pair's number where it lies."""
     image = report.image
     aspect = CHARACTER_ASPECT * image.width / image.height
@@ -122,4 +129,5 @@ def _map(report: Report) -> list[str]:
     # One empty row says as much as several.
     lines = [line for above, line in pairwise(["top edge", *lines]) if above or line]
     width = max(columns + 1, *map(len, lines)) + 1
-    return [f"┌{'─' * width}┐", *(f"│{line:{width}}│" for line in lines), f"└{'─' * width}┘"]
+    framed = [f"┌{'─' * width}┐", *(f"│{line:{width}}│" for line in lines), f"└{'─' * width}┘"]
+    return _showable("\n".join(f"  {line}" for line in framed))

@@ -5,11 +5,11 @@ import sys
 import threading
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from sockcheck.cli.options import KnownFile, ProfilesFolder
+from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder, known_option
 from sockcheck.cli.output import fail, say, show_styled
 
 if TYPE_CHECKING:
@@ -18,20 +18,22 @@ if TYPE_CHECKING:
     from sockcheck.camera.watcher import Watcher
 
 
-def command(
-    camera: Annotated[
-        str,
-        typer.Option(
-            metavar="INDEX|FILE|URL",
-            help="A number from `sockcheck cameras`, a video, an RTSP or MJPEG URL, or `sample`.",
-        ),
-    ] = "0",
-    as_json: Annotated[bool, typer.Option("--json", help="Print one report a line, as JSON.")] = False,
-    profile: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Use this profile, not the one saved for the camera.")
-    ] = None,
-    data_dir: ProfilesFolder = None,
-    known: KnownFile = None,
+@click.command(short_help="Judge the table under a camera each time it settles.")
+@click.option(
+    "--camera",
+    metavar=CAMERA,
+    default="0",
+    show_default=True,
+    help="A number from `sockcheck cameras`, a video, an RTSP or MJPEG URL, or `sample`.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one report a line, as JSON.")
+@click.option(
+    "--profile", type=PATH, metavar="FILE", help="Use this profile, not the one saved for the camera."
+)
+@data_dir_option
+@known_option
+def watch(
+    camera: str, as_json: bool, profile: Path | None, data_dir: Path | None, known: Path | None
 ) -> None:
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
     from sockcheck.calibration.profile import ProfileError
@@ -39,14 +41,13 @@ def command(
     from sockcheck.camera.address import CameraError, parse_address
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
-    from sockcheck.service.settings import Settings
     from sockcheck.vision.known.file import KnownError, load_known
     from sockcheck.vision.models.folder import ModelError
     from sockcheck.vision.pipeline import warm_up
 
     try:
         address = parse_address(camera)
-        saved = address.profile_path(data_dir or Settings().data_dir)
+        saved = address.profile_path(data_folder(data_dir))
         profile = profile or (saved if saved.is_file() else None)
         watcher = Watcher(address.name, load_profile(profile) if profile else None)
         watcher.known = load_known(known) if known else ()

@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from sockcheck.deck import token
-from sockcheck.deck.captions import caption
+from sockcheck.deck.captions import caption, title
 from sockcheck.deck.designs import PAIRS, Level, designs
 from sockcheck.deck.drawing import Colour, Points, Tile
 from sockcheck.deck.palette import CREAM, INK
@@ -65,8 +65,8 @@ def deck_pdf(seed: int, level: Level, paper: Paper, style: Style = USUAL) -> byt
     width, height = PAPER_SIZES[paper]
     document = BytesIO()
     canvas = Canvas(document, pagesize=(width * mm, height * mm), invariant=True)
-    canvas.setTitle(f"sockcheck deck: {level}, seed {seed}")
-    canvas.setAuthor("sockcheck")
+    canvas.setTitle(title(seed, level, style))
+    canvas.setAuthor("sockcheck")  # By this, `sockcheck print` knows a PDF that it may replace.
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if style.backs else "Simplex")
     laid = sheets(seed, level, paper, style)

@@ -1,12 +1,10 @@
 """How a service is started, and how starting can fail."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
-DEFAULT_HOST = "127.0.0.1"
-DEFAULT_PORT = 8000
+KNOWN_FILE = "known-socks.json"
+"""In the data folder."""
 
 
 class StartError(Exception):
@@ -20,16 +18,12 @@ class Settings:
     `allow_origins` are web apps that may call the service, and `allow_hosts` the names of reverse proxies.
     """
 
-    host: str = DEFAULT_HOST
-    port: int = DEFAULT_PORT
-    data_dir: Path = field(default_factory=lambda: user_data_path("sockcheck", appauthor=False))
+    host: str
+    port: int
+    data_dir: Path
     camera: str | None = None
     network_address: str | None = None
     allow_origins: tuple[str, ...] = ()
     allow_hosts: tuple[str, ...] = ()
     known: Path | None = None
     """The file of known socks, if it is not the one in the data folder."""
-
-    @property
-    def known_file(self) -> Path:
-        return self.known or self.data_dir / "known-socks.json"

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.settings import Settings, StartError
+from sockcheck.service.settings import KNOWN_FILE, Settings, StartError
 
 if TYPE_CHECKING:
     from sockcheck.vision.known.socks import Known, KnownSock
@@ -19,7 +19,7 @@ class Drawer:
         """Raises `StartError` for a file that cannot be read, or that was named and is not there."""
         self.questions: dict[str, Question] = {}
         self.unusable: Known = ()
-        self._path = settings.known_file
+        self._path = settings.known or settings.data_dir / KNOWN_FILE
         if settings.known and not self._path.exists():
             raise StartError(
                 f"There is no file {self._path}. Check the name, or make it with `sockcheck learn`."

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from sockcheck.runtime import naming_the_runtime
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.known.drawer import Drawer
 from sockcheck.vision.intake import Photo
@@ -74,7 +75,8 @@ class JudgingQueue:
 
 def _load_models() -> None:
     try:
-        from sockcheck.vision.pipeline import warm_up
+        with naming_the_runtime():
+            from sockcheck.vision.pipeline import warm_up
 
         warm_up()
     except Exception as error:

@@ -4,6 +4,8 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from sockcheck.runtime import naming_the_runtime
+
 if TYPE_CHECKING:
     from sockcheck.vision.annotate import annotate
     from sockcheck.vision.intake import PhotoError
@@ -22,7 +24,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"sockcheck.vision.{_HOMES[name]}"), name)
+        with naming_the_runtime():
+            return getattr(import_module(f"sockcheck.vision.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.seats import preset
 from sockcheck.calibration.storage import load_profile
 from sockcheck.camera.address import parse_address
+from sockcheck.service.live.feed import Feed
 from tests.camera.tables import lay, sockcheck
 from training.video.film import write_video
 from training.video.sheet_views import CORNERS, Pinhole
@@ -56,6 +58,32 @@ def test_seats_need_no_sheet_and_a_later_sheet_keeps_them(tmp_path):
     )
     assert done.returncode == 3 and "Socks will be 75 pixels long; lower the camera" in done.stdout
     assert load_profile(out).seats[1] == ((0, 0), (1, 0), (0.5, 0.3)) and load_profile(out).table
+
+
+def test_once_the_camera_has_moved_neither_seats_nor_calibration_are_dropped_unasked(tmp_path):
+    out, sheet = tmp_path / "profile.json", photo(tmp_path / "sheet.jpg", Pinhole().see_sheet())
+    moved = photo(tmp_path / "moved.jpg", cv2.resize(Pinhole().see_sheet(), (1600, 900)))
+    sockcheck("calibrate", sheet, "--players", 2, "--out", out)
+    before = out.read_bytes()
+    for flags, dropped in (((), "seats"), (("--players", 3, "--no-sheet"), "calibration")):
+        done = sockcheck("calibrate", moved, *flags, "--out", out)
+        assert done.returncode == 2 and f"drops its {dropped}" in done.stderr and "--no-keep" in done.stderr
+        assert out.read_bytes() == before
+    sockcheck("calibrate", moved, "--players", 3, "--out", out)
+    assert len(load_profile(out).seats) == 3 and load_profile(out).table
+    sockcheck("calibrate", sheet, "--no-keep", "--out", out)
+    assert not load_profile(out).seats and load_profile(out).table
+
+
+def test_the_service_builds_on_a_calibration_that_the_command_made_meanwhile(tmp_path):
+    video = write_video(tmp_path / "sheet.avi", [Pinhole().see_sheet()[..., ::-1]] * 3, 2)
+    feed = Feed(parse_address(str(video)), tmp_path)
+    with closing(feed.source):
+        feed.frame = feed.source.read(0)
+        assert sockcheck("calibrate", "--camera", video, "--data-dir", tmp_path).returncode == 0
+        feed.set_seats(*preset(2), keep=True)
+    profile = load_profile(feed.address.profile_path(tmp_path))
+    assert profile.table and len(profile.seats) == 2 and profile == feed.profile
 
 
 def test_a_failed_calibration_overwrites_nothing(tmp_path):

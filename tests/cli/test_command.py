@@ -202,20 +202,26 @@ def test_bad_usage_exits_with_2_and_says_why(arguments, cause):
 
 def test_help_lists_every_command():
     listing = run("--help").stdout
-    assert all(f"  {name}  " in listing for name in COMMANDS)
+    assert all(f"  {name}  " in listing for name in COMMANDS.commands)
 
 
-@pytest.mark.parametrize("name", ["", *COMMANDS])
-def test_help_imports_neither_opencv_nor_onnx_runtime(name):
-    modules = imported_by(*name.split(), "--help")
-    assert "sockcheck.cli.main" in modules
-    assert not modules & {"cv2", "onnxruntime"}
+def test_help_imports_neither_opencv_nor_onnx_runtime():
+    modules = imported_by("--help")
+    assert {"sockcheck.cli.main", "sockcheck.cli.watch"} <= modules
+    assert not modules & {"cv2", "onnxruntime", "numpy", "PIL"}
+
+
+@pytest.mark.parametrize("name", [*COMMANDS.commands, "print deck", "print sheet"])
+def test_each_command_has_its_own_help(name):
+    result = run(*name.split(), "-h")
+    assert result.returncode == 0 and result.stdout.startswith(f"Usage: sockcheck {name} ")
 
 
 def test_judging_a_jpeg_imports_nothing_that_it_does_not_use():
     modules = imported_by(MATCH)
     assert "onnxruntime" in modules
-    assert not modules & {"fastapi", "pillow_heif", "rich", "reportlab"}
+    unused = {"fastapi", "filelock", "httpx", "pillow_heif", "platformdirs", "pydantic", "reportlab", "rich"}
+    assert not modules & {*unused, "PIL.ImageCms", "PIL.ImageDraw"}
 
 
 def test_an_ascii_terminal_gets_the_table_whatever_the_name():

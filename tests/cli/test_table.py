@@ -61,6 +61,18 @@ def test_no_pair_is_hidden_in_a_crowded_sketch():
     assert len({len(line) for line in sketch}) == 1
 
 
+def test_a_wash_gets_a_summary_and_a_few_socks_their_rows():
+    places = side_by_side(*[(200 + 100 * number, 600) for number in range(12)])
+    wash = lines_for(places, ["match"] * 3 + ["unsure"] * 5, pairing="best")
+    assert wash[:3] == [
+        "table.jpg: Pairs found: 8. Socks left over: 8.",
+        "  Sure pairs: 3. Likely pairs: 5.",
+        "  To see each sock's mate, add --annotate mates.jpg.",
+    ]
+    assert all(line.startswith("  ! ") for line in wash[3:])
+    assert "✓ match" in lines_for(places[:4], ["match"] * 2, pairing="best")[2]
+
+
 def test_warnings_are_shown():
     lines = lines_for(
         side_by_side((300, 200)), ["match"], verdict="unsure", warnings=[Notice("dark", "Too dark.")]

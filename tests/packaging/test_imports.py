@@ -64,7 +64,7 @@ def test_training_and_the_benchmarks_need_only_the_extras():
         ("storage", {"vision"}),
         ("calibration", {"storage", "vision"}),
         ("camera", {"calibration", "storage", "vision", "samples"}),
-        ("service", {"camera", "calibration", "storage", "vision", "game", "deck", "samples"}),
+        ("service", {"camera", "calibration", "storage", "vision", "game", "deck", "runtime", "samples"}),
     ],
 )
 def test_imports_run_one_way(package, may_import):

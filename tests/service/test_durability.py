@@ -26,7 +26,7 @@ SETUP = Setup((Player("A"), Player("B")))
 
 
 def serve_and_tell(folder, pipe):
-    serve(Settings(port=0, data_dir=folder), lambda url, _: pipe.send(url))
+    serve(Settings("127.0.0.1", 0, folder), lambda url, _: pipe.send(url))
 
 
 class Writer:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms
+from PIL import Image
 
 from sockcheck.vision.intake.picture import Pixels
 
@@ -34,23 +34,25 @@ _PQ_WHITE_NITS = 203
 def icc_to_srgb(profile: object) -> Conversion | None:
     """The conversion for RGB pixels with this ICC profile; None if it is absent or broken."""
     transform = _transform(profile, "RGB") if isinstance(profile, bytes) else None
-    return (lambda pixels: np.asarray(transform.apply(Image.fromarray(pixels)))) if transform else None
+    return (lambda pixels: np.asarray(transform(Image.fromarray(pixels)))) if transform else None
 
 
 def inks_to_srgb(image: Image.Image) -> Image.Image:
     """A CMYK image in sRGB, by its profile if it has one that works."""
     profile = image.info.get("icc_profile")
     transform = _transform(profile, "CMYK") if isinstance(profile, bytes) else None
-    return transform.apply(image) if transform else image.convert("RGB")
+    return transform(image) if transform else image.convert("RGB")
 
 
 @lru_cache(maxsize=8)
-def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+def _transform(profile: bytes, mode: str) -> Callable[[Image.Image], Image.Image] | None:
+    from PIL import ImageCms  # Many photos have no profile.
+
     try:
         # Without its one-pixel cache, a transform can be shared between threads.
         return ImageCms.buildTransform(
             io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB", flags=ImageCms.Flags.NOCACHE
-        )
+        ).apply
     except ImageCms.PyCMSError:
         return None
 

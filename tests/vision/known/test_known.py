@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -95,11 +96,11 @@ def test_the_command_saves_what_is_sure_and_says_what_it_left_out(tmp_path):
     Image.fromarray(photo_of(pairs_of(*pairs), width=1400)).save(photo := tmp_path / "box.png")
     done = learn(photo, "--into", into := tmp_path / "known.json")
     assert done.returncode == 0
-    assert "Pair 2 looks odd" in done.stdout and "Pair 3 and pair 4 look the same" in done.stdout
+    assert re.search(r"Pair 2 .* looks odd.*\n +Pair 3 .* and pair 4 .* look the same", done.stdout)
     first, second = load_known(into)
     assert names(verify(twice(TILE), known=into)) == [first.pair, second.pair]
     again = learn(photo, "--into", into)
-    assert again.returncode == 3 and f"Pair 1 is already known as {first.pair}" in again.stdout
+    assert again.returncode == 3 and "Pairs known already: 1." in again.stdout
     assert (learn("--forget", first.pair, "--into", into).returncode, load_known(into)) == (0, ())
 
 

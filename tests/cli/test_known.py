@@ -1,0 +1,98 @@
+import io
+import json
+import shutil
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from sockcheck.cli import main
+from sockcheck.cli.contact_sheet import CELL, SOCK
+from sockcheck.vision import box
+from sockcheck.vision.known.file import load_known
+from sockcheck.vision.report import Notice
+from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, STRANGER, twice
+from tests.vision.scenes import TILE, pairs_of, photo_of
+
+
+@pytest.fixture
+def sockcheck(tmp_path, monkeypatch, capsys):
+    """Runs the command within this process, so that the models load once. Gives its status and lines."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["sockcheck", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main.main()
+        return stop.value.code, "".join(capsys.readouterr()).splitlines()
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(main, "leave", sys.exit)
+    return run
+
+
+def shown_in(cell):
+    """The learnt pairs of which a sock stands in this part of a contact sheet."""
+    pairs = []
+    for sock in load_known(FORMAT_1)[::2]:
+        cut_out = np.asarray(Image.open(io.BytesIO(sock.png)).resize(SOCK))
+        colours, mask = cut_out[..., :3].copy(), (cut_out[..., 3] == 255).astype(np.uint8)
+        misfit = cv2.matchTemplate(np.asarray(cell), colours, cv2.TM_SQDIFF, mask=mask) / mask.sum()
+        pairs += [sock.pair] * int(misfit.min() < 150)
+    return pairs
+
+
+def test_the_learnt_pairs_are_listed_and_drawn_in_the_same_order(sockcheck):
+    status, lines = sockcheck("known", FORMAT_1, "--picture", "socks.png")
+    assert (status, lines[1:]) == (0, ["  plain  2 socks", "  green-heel  2 socks", "Drawn in socks.png"])
+    with Image.open("socks.png") as sheet:
+        cells = [sheet.crop((left, 0, left + CELL[0], CELL[1])) for left in range(0, sheet.width, CELL[0])]
+    assert [*map(shown_in, cells)] == [["plain"], ["green-heel"]]
+
+
+def test_with_no_file_named_it_lists_the_socks_of_the_page(sockcheck, tmp_path):
+    assert sockcheck("known", "--data-dir", tmp_path, "--json") == (0, ['{"socks": []}'])
+    shutil.copy(FORMAT_1, "known-socks.json")
+    (line,) = sockcheck("known", "--data-dir", tmp_path, "--json")[1]
+    assert [sock["pair"] for sock in json.loads(line)["socks"]] == ["plain"] * 2 + ["green-heel"] * 2
+
+
+def test_checking_the_box_names_and_draws_the_missing_sock(sockcheck):
+    Image.fromarray(twice(TILE, GREEN_HEEL)).save("all.png")
+    Image.fromarray(photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))).save("short.png")
+    assert sockcheck("known", FORMAT_1, "--check", "all.png") == (0, ["Every sock is there."])
+    status, lines = sockcheck("known", FORMAT_1, "--check", "short.png", "--picture", "lost.png")
+    assert (status, lines[:2]) == (1, ["Socks missing: 1.", "  green-heel  1 sock"])
+    with Image.open("lost.png") as sheet:
+        assert sheet.size == CELL and shown_in(sheet) == ["green-heel"]
+
+
+def test_a_photo_that_cannot_tell_never_reads_as_a_complete_box(sockcheck, monkeypatch):
+    monkeypatch.setattr(box, "missing_from", lambda *_: box.BoxCheck((), 0, (Notice("dark", "Too dark."),)))
+    Image.new("RGB", (640, 480)).save("dark.png")
+    status, lines = sockcheck("known", FORMAT_1, "--check", "dark.png")
+    assert (status, lines) == (3, ["This photo cannot tell what is missing.", "  ! Too dark."])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["typo.json"], "typo.json"),
+        ([FORMAT_1, "--check", "typo.jpg"], "typo.jpg: There is no such file."),
+        ([FORMAT_1, "--picture", "holiday.png"], "would be overwritten"),
+        (["--data-dir", ".", "--check", "holiday.png"], "no box to check"),
+    ],
+)
+def test_a_slip_gets_one_line(sockcheck, arguments, cause):
+    Image.new("RGB", (64, 48)).save("holiday.png")
+    status, (line,) = sockcheck("known", *arguments)
+    assert status == 2 and cause in line
+
+
+def test_learning_a_box_prints_a_summary(sockcheck):
+    Image.fromarray(twice(TILE, GREEN_HEEL, STRANGER)).save("box.png")
+    assert sockcheck("learn", "box.png", "--into", "ours.json") == (
+        0,
+        ["box.png: Pairs learnt: 3.", "Pairs now known: 3. `sockcheck known ours.json` lists them."],
+    )
