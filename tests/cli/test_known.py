@@ -34,12 +34,13 @@ def sockcheck(tmp_path, monkeypatch, capsys):
 
 def shown_in(cell):
     """The learnt pairs of which a sock stands in this part of a contact sheet."""
-    pairs = []
-    for sock in load_known(FORMAT_1)[::2]:
+    pairs = set()
+    for sock in load_known(FORMAT_1):
         cut_out = np.asarray(Image.open(io.BytesIO(sock.png)).resize(SOCK))
         colours, mask = cut_out[..., :3].copy(), (cut_out[..., 3] == 255).astype(np.uint8)
         misfit = cv2.matchTemplate(np.asarray(cell), colours, cv2.TM_SQDIFF, mask=mask) / mask.sum()
-        pairs += [sock.pair] * int(misfit.min() < 150)
+        if misfit.min() < 1:
+            pairs.add(sock.pair)
     return pairs
 
 
@@ -48,7 +49,7 @@ def test_the_learnt_pairs_are_listed_and_drawn_in_the_same_order(sockcheck):
     assert (status, lines[1:]) == (0, ["  plain  2 socks", "  green-heel  2 socks", "Drawn in socks.png"])
     with Image.open("socks.png") as sheet:
         cells = [sheet.crop((left, 0, left + CELL[0], CELL[1])) for left in range(0, sheet.width, CELL[0])]
-    assert [*map(shown_in, cells)] == [["plain"], ["green-heel"]]
+    assert [*map(shown_in, cells)] == [{"plain"}, {"green-heel"}]
 
 
 def test_with_no_file_named_it_lists_the_socks_of_the_page(sockcheck, tmp_path):
@@ -65,7 +66,7 @@ def test_checking_the_box_names_and_draws_the_missing_sock(sockcheck):
     status, lines = sockcheck("known", FORMAT_1, "--check", "short.png", "--picture", "lost.png")
     assert (status, lines[:2]) == (1, ["Socks missing: 1.", "  green-heel  1 sock"])
     with Image.open("lost.png") as sheet:
-        assert sheet.size == CELL and shown_in(sheet) == ["green-heel"]
+        assert sheet.size == CELL and shown_in(sheet) == {"green-heel"}
 
 
 def test_a_photo_that_cannot_tell_never_reads_as_a_complete_box(sockcheck, monkeypatch):

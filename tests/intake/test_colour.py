@@ -2,8 +2,9 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
+from sockcheck import verify
 from sockcheck.vision.intake import load
 from tests.intake.saving import (
     ADOBE_COLORANTS,
@@ -64,3 +65,20 @@ def test_hdr_reference_levels_land_where_they_do_in_srgb(signal, level):
     grey = Image.new("RGB", (64, 64), (round(255 * signal),) * 3)
     heic = saved(grey, "HEIF", color_primaries=9, transfer_characteristics=16, quality=95)
     assert np.abs(colours_of(load(heic)) - level).max() <= 3
+
+
+def png_naming(image, primaries, transfer, **options):
+    (chunks := PngImagePlugin.PngInfo()).add(b"cICP", bytes([primaries, transfer, 0, 1]))
+    return saved(without_profile(image), "PNG", pnginfo=chunks, **options)
+
+
+def test_a_png_may_name_its_colours_by_code_point_which_counts_before_its_profile():
+    wide = png_naming(converted(quarters(), P3), 12, 13, icc_profile=SRGB)
+    assert np.abs(colours_of(load(wide)) - QUARTERS).max() <= 4
+    grey_card = png_naming(Image.new("RGB", (64, 64), (97,) * 3), 9, 16)
+    assert np.abs(colours_of(load(grey_card)) - 101).max() <= 3
+
+
+def test_the_colours_in_an_hdr_png_are_named_as_they_are(shared):
+    (pair,) = verify(shared / "inputs" / "hdr.png").pairs
+    assert {*pair.differences[0].colours} == {"red", "blue"}

@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image, ImageFile
 
 from sockcheck.vision.intake import PhotoError, load
@@ -188,3 +189,13 @@ def test_a_panorama_that_lacks_rows_is_not_saved_by_its_trailer():
 
 def test_a_pillow_image_of_a_file_cut_short_is_refused():
     assert refusal(Image.open(io.BytesIO(saved(noise(), "PNG")[:9000]))) == "truncated"
+
+
+@pytest.mark.parametrize(
+    ("dtype", "layout"),
+    [(np.uint8, {"bigtiff": True, "byteorder": ">"}), (np.float32, {}), (np.uint32, {})],
+    ids=["big-endian BigTIFF", "floating point", "32 bits a channel"],
+)
+def test_a_sound_tiff_that_cannot_be_read_is_not_called_damaged(dtype, layout):
+    tifffile.imwrite(file := io.BytesIO(), np.asarray(noise(), dtype), photometric="rgb", **layout)
+    assert refusal(file.getvalue()) == "unsupported"

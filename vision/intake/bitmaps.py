@@ -6,12 +6,11 @@ import numpy as np
 from PIL import Image
 
 from sockcheck.vision.intake.colour import code_points_to_srgb, icc_to_srgb, inks_to_srgb
-from sockcheck.vision.intake.errors import raw_file
+from sockcheck.vision.intake.errors import unsupported
 from sockcheck.vision.intake.headers import (
     WholeStream,
     check_riff_is_whole,
     code_points_in,
-    meta_box,
     orientation_in,
     tags_in,
 )
@@ -25,6 +24,8 @@ STRIP_ROWS = 256
 # Opened by class, since Image.open imports every plugin and has a pixel limit below a phone's.
 _PLUGINS = {"AVIF": "Avif", "BMP": "Bmp", "GIF": "Gif", "PNG": "Png", "TIFF": "Tiff", "WebP": "WebP"}
 _SUBFILE_TYPE, _PREVIEW, _DNG_VERSION = 254, 1, 50706
+_LAYOUT = {256, 257, 262}
+"""The tags for a TIFF's width, height and kind of colour."""
 
 
 def read_bitmap(kind: str, data: bytes) -> Picture:
@@ -32,11 +33,17 @@ def read_bitmap(kind: str, data: bytes) -> Picture:
         check_riff_is_whole(data)
     # DNG and most other raw files are TIFFs, whose first image is a small preview or the sensor's own.
     if kind == "TIFF" and (_DNG_VERSION in (tags := tags_in(data)) or tags.get(_SUBFILE_TYPE) == _PREVIEW):
-        raise raw_file()
-    code_points = code_points_in(meta_box(data)) if kind == "AVIF" else (0, 0)
+        raise unsupported("A raw file")
+    code_points = code_points_in(kind, data)
     plugin = _PLUGINS[kind]
     image_file = getattr(import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")
-    header: Image.Image = image_file(WholeStream(data))
+    try:
+        header: Image.Image = image_file(WholeStream(data))
+    except SyntaxError as error:
+        # Pillow reads only some of the layouts that a sound TIFF may have.
+        if kind == "TIFF" and tags.keys() >= _LAYOUT:
+            raise unsupported("This kind of TIFF") from error
+        raise
 
     def decode(long_side: int) -> Pixels:
         return rgb_pixels(image_file(WholeStream(data)), long_side)
@@ -45,7 +52,7 @@ def read_bitmap(kind: str, data: bytes) -> Picture:
     if kind == "PNG" and exif is None and (late := data.rfind(b"eXIf")) > 0:
         # Some editors write it after the pixels, where Pillow does not look until it has decoded them.
         exif = data[late + 4 :]
-    to_srgb = icc_to_srgb(header.info.get("icc_profile")) or code_points_to_srgb(*code_points)
+    to_srgb = code_points_to_srgb(*code_points) or icc_to_srgb(header.info.get("icc_profile"))
     # A TIFF has no separate EXIF block, and Pillow turns it upright by itself.
     return Picture(header.width, header.height, decode, orientation_in(tags_in(exif)), to_srgb)
 

@@ -1,4 +1,4 @@
-"""Bring a photo's colours into sRGB, from an ICC profile or from the code points that HEIC and AVIF use."""
+"""Bring a photo's colours into sRGB, from an ICC profile or from the code points of HEIC, AVIF and PNG."""
 
 import io
 from collections.abc import Callable

@@ -34,8 +34,8 @@ def damaged(kind: str) -> PhotoError:
     return PhotoError("damaged", f"The {kind} file is damaged and cannot be decoded.")
 
 
-def raw_file() -> PhotoError:
-    return PhotoError("unsupported", "A raw file cannot be read. Save the photo as a JPEG.")
+def unsupported(what: str) -> PhotoError:
+    return PhotoError("unsupported", f"{what} cannot be read. Save the photo as a JPEG.")
 
 
 def file_too_large() -> PhotoError:

@@ -13,9 +13,9 @@ from sockcheck.vision.intake.errors import (
     check_size,
     damaged,
     file_too_large,
-    raw_file,
     too_many_pixels,
     truncated,
+    unsupported,
 )
 from sockcheck.vision.intake.picture import Picture, Pixels
 
@@ -29,12 +29,14 @@ _SIGNATURES = {
     b"II*\0": "TIFF",
     b"MM\0*": "TIFF",
     b"II+\0": "TIFF",
-    b"MM\0+": "TIFF",
 }
-_RAW_SIGNATURES = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILMCCD-RAW")
+_UNSUPPORTED = {
+    "A raw file": (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILMCCD-RAW"),
+    "JPEG XL": (b"\xff\x0a", b"\0\0\0\x0cJXL "),
+    "A big-endian BigTIFF": (b"MM\0+",),
+}
 _AVIF_BRANDS = {b"avif", b"avis"}
 _HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
-_JPEG_XL_SIGNATURES = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
 
 
 def open_picture(data: bytes) -> Picture:
@@ -83,12 +85,11 @@ def _kind(data: bytes) -> str:
         if brands & _HEIF_BRANDS:
             return "HEIC"
         if b"crx " in brands:
-            raise raw_file()
+            raise unsupported("A raw file")
         raise PhotoError("not_an_image", "This is a video, not a photo.")
-    if data.startswith(_RAW_SIGNATURES):
-        raise raw_file()
-    if data.startswith(_JPEG_XL_SIGNATURES):
-        raise PhotoError("unsupported", "JPEG XL cannot be read. Save the photo as a JPEG.")
+    for kind, signatures in _UNSUPPORTED.items():
+        if data.startswith(signatures):
+            raise unsupported(kind)
     raise PhotoError("not_an_image", f"This is not an image ({SUPPORTED}).")
 
 

@@ -67,7 +67,12 @@ def _check_reaches(data: bytes, end: int) -> None:
         raise truncated()
 
 
-def code_points_in(meta: bytes) -> tuple[int, int]:
-    """An AVIF's colour primaries and transfer curve as H.273 numbers them; 0 where it names none."""
-    points = meta.partition(b"colrnclx")[2]
-    return int.from_bytes(points[:2]), int.from_bytes(points[2:4])
+def code_points_in(kind: str, data: bytes) -> tuple[int, int]:
+    """An AVIF's or PNG's colour primaries and transfer curve as H.273 numbers them; 0 where it names none."""
+    if kind == "AVIF":
+        points = meta_box(data).partition(b"colrnclx")[2]
+        return int.from_bytes(points[:2]), int.from_bytes(points[2:4])
+    if kind == "PNG":
+        points = data[: data.find(b"IDAT")].partition(b"\0\0\0\4cICP")[2]
+        return int.from_bytes(points[:1]), int.from_bytes(points[1:2])
+    return 0, 0
