@@ -1,9 +1,10 @@
 """What `--camera` names, and a name for it that is safe to show."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 from sockcheck import samples
 from sockcheck.calibration.storage import profile_path
@@ -17,23 +18,27 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
 # Cameras take credentials under any key, so only a small number (a channel, a profile) stays readable.
 _VALUE = re.compile(r"=(?!\d{1,2}(?:&|$))[^&]*")
 _FROM_SECRET = re.compile(r"((?:pass|pwd|secret|token|key|auth)\w*[=:]).*", re.IGNORECASE | re.DOTALL)
+_USER_ALONE = re.compile(r"^(\w+://[^:/?#]+)@(?=[^@/?#]*(?:[/?#]|$))")
 
-Cause = Literal["no_picture", "wrong_address", "wrong_password", "viewer_page"]
+Cause = Literal["no_picture", "wrong_address", "wrong_password", "viewer_page", "untrusted_certificate"]
 _CAUSES: dict[Cause, str] = {
     "no_picture": "check that it is switched on, and that no other program is watching it",
     "wrong_address": "no camera answers there, so check the address, and that it is on this network",
     "wrong_password": "it wants another user or password, written as USER:PASSWORD@ before the host",
     "viewer_page": "that is a web page, so right-click the picture on it and copy the image's address",
+    "untrusted_certificate": "it leads on to a certificate that is not trusted, so give its https:// address",
 }
 
 
 class CameraError(Exception):
     """A camera that cannot be used. `text` is one line that names the cause, and holds no password."""
 
-    def __init__(self, code: str, text: str) -> None:
+    def __init__(self, code: str, text: str, fingerprint: str | None = None) -> None:
+        """`fingerprint` is that of a certificate which a person may choose to trust."""
         super().__init__(text)
         self.code = code
         self.text = text
+        self.fingerprint = fingerprint
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,21 @@ class Address:
     kind: Literal["device", "stream", "file", "sample", "browser"]
     name: str
     target: int | str = field(repr=False)
+    certificate: Path | None = field(default=None, compare=False)
+    """Where a certificate that a person trusts for this camera is kept."""
+
+    def kept_in(self, data_dir: Path) -> "Address":
+        """The same camera, with the trust that is kept in this data folder."""
+        return replace(self, certificate=self.profile_path(data_dir).with_suffix(".pem"))
+
+    @property
+    def lacks_password(self) -> bool:
+        """Whether it is a URL that names a user, and leaves their password out."""
+        return bool(_USER_ALONE.match(str(self.target)))
+
+    def with_password(self, password: str) -> "Address":
+        escaped = quote(password, safe="", errors="surrogateescape")
+        return replace(self, target=_USER_ALONE.sub(rf"\g<1>:{escaped}@", str(self.target)))
 
     @property
     def is_video(self) -> bool:

@@ -1,10 +1,10 @@
 """Opening a camera, around the quirks of OpenCV's backends."""
 
 import os
-import socket
 import sys
 import time
 from collections.abc import Generator
+from contextlib import nullcontext
 from itertools import chain
 from urllib.parse import urlsplit
 
@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 
 from sockcheck.camera.address import Address, CameraError, Cause, cause_of, no_picture
-from sockcheck.camera.web import web_jpegs
 from sockcheck.vision.intake import PhotoError, Pixels, load
 
 # Every backend answers a size that a device lacks with the nearest that it has. More than 4K adds
@@ -73,7 +72,7 @@ def open_capture(address: Address) -> Capture:
         return capture
     capture.release()
     if address.kind == "stream":
-        raise no_picture(address, _ask_rtsp(address) if address.name.startswith("rtsp:") else "no_picture")
+        raise no_picture(address, _ask_rtsp(address) if address.name.startswith("rtsp") else "no_picture")
     hint = f"plug it in, close other programs that use it, and {_PERMISSION}"
     raise CameraError("no_picture", f"The camera {address.name} gives no picture; {hint}.")
 
@@ -101,6 +100,11 @@ def _silence_logs() -> None:
 
 
 def _stream(address: Address) -> Capture:
+    # Slow to import, and most cameras are not on the network.
+    from sockcheck.camera.certificates import check_certificate, ffmpeg_checking
+    from sockcheck.camera.web import web_jpegs
+
+    check_certificate(address)
     url = str(address.target)
     if url.startswith("http") and (jpegs := web_jpegs(address, READ_SECONDS)):
         return Jpegs(jpegs)
@@ -111,7 +115,8 @@ def _stream(address: Address) -> Capture:
         # Each further decoding thread holds one more frame back.
         cv2.CAP_PROP_N_THREADS: 2,
     }
-    capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, list(chain.from_iterable(settings.items())))
+    with nullcontext() if url.startswith("rtsp:") else ffmpeg_checking(address):
+        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, list(chain.from_iterable(settings.items())))
     if capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
         # Undecoded, a frame that is skipped costs nothing, and one of a new size is not stretched to the old.
         capture.set(cv2.CAP_PROP_FORMAT, -1)
@@ -119,10 +124,15 @@ def _stream(address: Address) -> Capture:
 
 
 def _ask_rtsp(address: Address) -> Cause:
-    """Why FFmpeg, which does not tell, could not open the stream. The password is not sent again."""
+    """Why the stream could not be opened. The password is not sent again.
+
+    Ours, as OpenCV hides FFmpeg's error, and the libraries that speak RTSP each bring a second FFmpeg.
+    """
+    from sockcheck.camera.certificates import connect
+
     try:
-        url = urlsplit(str(address.target))
-        with socket.create_connection((url.hostname, url.port or 554), READ_SECONDS) as camera:
+        with connect(address) as camera:
+            url = urlsplit(str(address.target))
             bare = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
             camera.sendall(f"DESCRIBE {bare} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
             return cause_of(int(camera.recv(12).removeprefix(b"RTSP/1.0")))

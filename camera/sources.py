@@ -1,6 +1,7 @@
 """Frames from a video file or a live camera."""
 
 import atexit
+import logging
 import math
 import threading
 import time
@@ -30,6 +31,8 @@ RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0)
 WAIT_SECONDS = 0.25
 # Frames seldom fall exactly on the interval asked for; one this much early will do.
 EARLY_SECONDS = 0.02
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -157,7 +160,7 @@ class LiveCamera:
         self._thread.join()
 
     def _run(self, capture: Capture | None) -> None:
-        failures = 0
+        failures, refused = 0, None
         while True:
             if capture is not None:
                 try:
@@ -170,8 +173,12 @@ class LiveCamera:
                 return atexit.unregister(self._wait_for_the_end)
             try:
                 capture, failures = open_capture(self.address), 0
-            except (CameraError, cv2.error):
+            except (CameraError, cv2.error) as error:
                 capture, failures = None, failures + 1
+                # Waiting cures most faults, but not this one.
+                if (fingerprint := getattr(error, "fingerprint", None)) not in (None, refused):
+                    log.warning("%s Choose the camera again to trust it.", error)
+                    refused = fingerprint
                 self._status = "lost"
 
     def _drain(self, capture: Capture) -> None:

@@ -7,13 +7,13 @@ import re
 import ssl
 import time
 from collections.abc import Generator
-from contextlib import suppress
-from http.client import HTTPException, HTTPResponse
-from urllib import request
-from urllib.error import HTTPError, URLError
-from urllib.parse import quote, unquote, urlsplit
+from contextlib import ExitStack, closing, suppress
+from email.message import Message
+
+import httpx
 
 from sockcheck.camera.address import Address, CameraError, cause_of, no_picture
+from sockcheck.camera.certificates import tls_context
 
 # A still-picture address is asked no more often, as each picture costs a small camera its full attention.
 POLL_SECONDS = 0.2
@@ -26,67 +26,78 @@ _LENGTH = re.compile(rb"content-length:\s*(\d{1,9})", re.IGNORECASE)
 
 def web_jpegs(address: Address, timeout: float) -> Generator[bytes, None, None] | None:
     """The camera's JPEGs until it fails; None if it sends some other kind of video. Raises `CameraError`."""
-    reply = _get(address, timeout)
-    kind = reply.headers.get_content_type()
-    if kind.startswith("multipart/"):
-        return _parts(reply)
-    if kind == "image/jpeg":
-        return _polled(reply, address, timeout)
-    reply.close()
-    if kind == "text/html":
-        raise no_picture(address, "viewer_page")
-    return None
-
-
-def _get(address: Address, timeout: float) -> HTTPResponse:
-    # Cameras sign their own certificates.
-    any_certificate = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    any_certificate.check_hostname, any_certificate.verify_mode = False, ssl.CERT_NONE
-    logins = request.HTTPPasswordMgrWithDefaultRealm()
-    opener = request.build_opener(
-        request.ProxyHandler({}),
-        request.HTTPSHandler(context=any_certificate),
-        request.HTTPDigestAuthHandler(logins),
-        request.HTTPBasicAuthHandler(logins),
+    client = httpx.Client(
+        verify=tls_context(address),
+        timeout=timeout,
+        follow_redirects=True,
+        # A proxy that the computer has set up would be handed the password.
+        trust_env=False,
+        headers={"Accept-Encoding": "identity"},
     )
+    with ExitStack() as unless_jpegs:
+        unless_jpegs.callback(client.close)
+        reply = _get(client, address)
+        (header := Message())["Content-Type"] = reply.headers.get("Content-Type", "")
+        if header.get_content_type() == "text/html":
+            raise no_picture(address, "viewer_page")
+        if header.get_content_maintype() == "multipart":
+            jpegs = _parts(client, reply, header.get_boundary(""))
+        elif header.get_content_type() == "image/jpeg":
+            jpegs = _polled(client, reply, address)
+        else:
+            return None
+        unless_jpegs.pop_all()
+        return jpegs
+
+
+def _get(client: httpx.Client, address: Address) -> httpx.Response:
+    """The password goes only to a camera that asks for it, and as a digest if the camera takes one."""
     try:
-        parts = urlsplit(str(address.target))
-        host = parts.netloc.rpartition("@")[2]
-        path = quote(f"{parts.path}?{parts.query}" if parts.query else parts.path, safe="%/?:@!$&'()*+,;=[]")
-        site = f"{parts.scheme}://{host}"
-        if parts.username is not None:
-            logins.add_password(None, site, unquote(parts.username), unquote(parts.password or ""))
-        reply: HTTPResponse = opener.open(site + path, timeout=timeout)
-    except HTTPError as refusal:
-        raise no_picture(address, cause_of(refusal.code)) from None
-    except (URLError, ValueError):
-        raise no_picture(address, "wrong_address") from None
-    except (OSError, HTTPException):
+        named = httpx.URL(str(address.target))
+        reply = client.send(client.build_request("GET", named.copy_with(userinfo=b"")), stream=True)
+        # A redirect must not lead the password to another host, or out of HTTPS.
+        same_camera = reply.url.host == named.host and reply.url.scheme in (named.scheme, "https")
+        if reply.status_code == 401 and named.userinfo and same_camera:
+            reply.close()
+            digest = "digest " in reply.headers.get("WWW-Authenticate", "").lower()
+            login = (httpx.DigestAuth if digest else httpx.BasicAuth)(named.username, named.password)
+            if not reply.history:
+                client.auth = login  # So that the next picture takes one request.
+            reply = client.send(client.build_request("GET", reply.url), stream=True, auth=login)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL, ValueError) as error:
+        untrusted = isinstance(error.__cause__ and error.__cause__.__context__, ssl.SSLCertVerificationError)
+        raise no_picture(address, "untrusted_certificate" if untrusted else "wrong_address") from None
+    except (httpx.HTTPError, KeyError, NotImplementedError):
+        # The last two are for a kind of digest that httpx does not know.
         raise no_picture(address) from None
+    if not reply.is_success:
+        raise no_picture(address, cause_of(reply.status_code))
     return reply
 
 
-def _parts(reply: HTTPResponse) -> Generator[bytes, None, None]:
+def _parts(client: httpx.Client, reply: httpx.Response, boundary: str) -> Generator[bytes, None, None]:
     """Each part runs for its stated length or to the next boundary, which may come before it or after."""
-    boundary, held = b"--" + reply.headers.get_boundary("").lstrip("-").encode(), bytearray()
-    with reply, suppress(OSError, HTTPException):
-        while len(held) < LARGEST_FRAME_BYTES and (more := reply.read1(65_536)):
+    between, held = b"--" + boundary.lstrip("-").encode(), bytearray()
+    with closing(client), suppress(httpx.HTTPError):
+        for more in reply.iter_raw():
             held += more
             while (start := held.find(_START_OF_IMAGE)) >= 0:
                 lengths = _LENGTH.findall(held, 0, start)
-                end = start + int(lengths[-1]) if lengths else held.find(boundary, start)
+                end = start + int(lengths[-1]) if lengths else held.find(between, start)
                 if not start < end <= len(held):
                     break
                 yield bytes(held[start:end])
                 del held[:end]
+            if len(held) > LARGEST_FRAME_BYTES:
+                return
 
 
-def _polled(reply: HTTPResponse, address: Address, timeout: float) -> Generator[bytes, None, None]:
-    with suppress(OSError, HTTPException, CameraError):
+def _polled(client: httpx.Client, reply: httpx.Response, address: Address) -> Generator[bytes, None, None]:
+    with closing(client), suppress(httpx.HTTPError, CameraError):
         while True:
             due = time.monotonic() + POLL_SECONDS
-            with reply:
-                jpeg = reply.read(LARGEST_FRAME_BYTES)
+            with closing(reply):
+                jpeg = next(reply.iter_raw(LARGEST_FRAME_BYTES), b"")
             yield jpeg
             time.sleep(max(0, due - time.monotonic()))
-            reply = _get(address, timeout)
+            reply = _get(client, address)

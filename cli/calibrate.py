@@ -82,6 +82,7 @@ def calibrate(
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import change_profile
     from sockcheck.camera.address import CameraError, parse_address
+    from sockcheck.cli.camera_access import camera_named
 
     if photos and camera is None and out is None:
         raise click.UsageError("Say where the profile goes, with --out FILE or --camera.")
@@ -104,7 +105,10 @@ def calibrate(
         return profile
 
     try:
-        address = parse_address(camera or "0") if camera or not photos else None
+        if photos:
+            address = parse_address(camera) if camera else None
+        else:
+            address = camera_named(camera or "0", data_folder(data_dir))
         name = address.name if address else ""
         path = out or (address.profile_path(data_folder(data_dir)) if address else Path())
         _check_replaceable(path, ours=out is None)

@@ -2,23 +2,30 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
-from sockcheck.cli.options import CAMERA
+from sockcheck.cli.options import CAMERA, data_dir_option, data_folder
 from sockcheck.cli.output import fail, say, show
 
 
 @click.command(short_help="List the cameras, with the size and rate of each.")
 @click.option("--camera", metavar=CAMERA, help="Measure this one instead of every device.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each camera.")
-def cameras(camera: str | None, as_json: bool) -> None:
+@click.option(
+    "--trust", metavar="FINGERPRINT", help="Trust the camera's own certificate, if it has this one."
+)
+@data_dir_option
+def cameras(camera: str | None, as_json: bool, trust: str | None, data_dir: Path | None) -> None:
     """List this computer's cameras, with the size and rate that each delivers now."""
-    from sockcheck.camera.address import CameraError, parse_address
+    from sockcheck.camera.address import CameraError
     from sockcheck.camera.devices import list_devices, measure
+    from sockcheck.cli.camera_access import camera_named
 
+    address = None if camera is None else camera_named(camera, data_folder(data_dir), trust)
     try:
-        deliveries = list_devices() if camera is None else [measure(parse_address(camera))]
+        deliveries = list_devices() if address is None else [measure(address)]
     except CameraError as error:
         fail(error.text)
     found = False

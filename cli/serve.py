@@ -50,6 +50,7 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
         allow_host: tuple[str, ...],
         known: Path | None,
     ) -> None:
+        from sockcheck.cli.camera_access import camera_named
         from sockcheck.service.lan.addresses import EVERYWHERE
         from sockcheck.service.server import serve
         from sockcheck.service.settings import Settings, StartError
@@ -62,6 +63,8 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
             on_ready(url if phone_link is None or host in EVERYWHERE else phone_link)
 
         folder = data_folder(data_dir)
+        if camera is not None and (address := camera_named(camera, folder)).kind == "stream":
+            camera = str(address.target)
         try:
             with suppress(KeyboardInterrupt):
                 serve(

@@ -38,15 +38,16 @@ def watch(
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import load_profile
-    from sockcheck.camera.address import CameraError, parse_address
+    from sockcheck.camera.address import CameraError
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
+    from sockcheck.cli.camera_access import camera_named
     from sockcheck.vision.known.file import KnownError, load_known
     from sockcheck.vision.models.folder import ModelError
     from sockcheck.vision.pipeline import warm_up
 
     try:
-        address = parse_address(camera)
+        address = camera_named(camera, data_folder(data_dir))
         saved = address.profile_path(data_folder(data_dir))
         profile = profile or (saved if saved.is_file() else None)
         watcher = Watcher(address.name, load_profile(profile) if profile else None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -54,15 +54,24 @@ class ProblemDocument(BaseModel):
     status: int
     code: str
     detail: str
+    fingerprint: str | None = Field(None, description="Only with `untrusted_certificate`: its SHA-256.")
 
 
 class Problem(HTTPException):
     """Raise this anywhere in a request to answer with a problem document."""
 
-    def __init__(self, status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        detail: str,
+        headers: Mapping[str, str] | None = None,
+        *,
+        fingerprint: str | None = None,
+    ) -> None:
         retry = {"Retry-After": str(RETRY_AFTER_S)} if status == 503 else {}
         super().__init__(status, detail, {**retry, **(headers or {})})
-        self.code = code
+        self.code, self.fingerprint = code, fingerprint
 
     @property
     def body(self) -> bytes:
@@ -70,8 +79,10 @@ class Problem(HTTPException):
         # A detail may quote the sender's text, which need not be valid Unicode.
         detail = self.detail.encode(errors="replace").decode()
         title = HTTPStatus(self.status_code).phrase
-        document = ProblemDocument(title=title, status=self.status_code, code=self.code, detail=detail)
-        return document.model_dump_json().encode()
+        document = ProblemDocument(
+            title=title, status=self.status_code, code=self.code, detail=detail, fingerprint=self.fingerprint
+        )
+        return document.model_dump_json(exclude_none=True).encode()
 
     def response(self) -> Response:
         """The whole reply."""

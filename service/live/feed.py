@@ -33,7 +33,7 @@ class Feed:
 
     def __init__(self, address: Address, data_dir: Path, *, patient: bool = False) -> None:
         self.address = address
-        self.source = _open(address, patient)
+        self.source = _open(address.kept_in(data_dir), patient)
         self.frame: Frame | None = None
         self.table: Table | None = None
         self.calibration = Calibration()

@@ -11,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
 from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_address
+from sockcheck.camera.certificates import check_certificate
 from sockcheck.camera.devices import list_devices
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse
@@ -82,7 +83,8 @@ def _as_problems() -> Iterator[None]:
     try:
         yield
     except (CameraError, ProfileError) as error:
-        raise Problem(_STATUS.get(error.code, 422), error.code, error.text) from None
+        status, fingerprint = _STATUS.get(error.code, 422), getattr(error, "fingerprint", None)
+        raise Problem(status, error.code, error.text, fingerprint=fingerprint) from None
 
 
 @router.get("/cameras")
@@ -118,7 +120,9 @@ def get_camera(station: TheStation) -> CameraState:
 def choose_camera(station: TheStation, choice: ChooseCamera) -> CameraState:
     """Watches another camera. If it gives no picture, the one in use stays."""
     with _as_problems():
-        station.choose(_address(station, choice))
+        address = _address(station, choice)
+        check_certificate(address.kept_in(station.service.settings.data_dir), choice.trust)
+        station.choose(address)
     return render_camera(station)
 
 

@@ -37,6 +37,11 @@ class ChooseCamera(Request):
         description="A `source` from `GET /cameras`, the RTSP or HTTP address of a stream, or `browser`.",
         examples=["sample"],
     )
+    trust: str | None = Field(
+        default=None,
+        max_length=200,
+        description="The `fingerprint` from a 409 `untrusted_certificate`, to trust it from now on.",
+    )
     sender: str | None = Field(default=None, max_length=100, description=SENDER)
 
 

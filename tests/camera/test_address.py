@@ -55,6 +55,22 @@ def test_what_is_no_camera_is_refused_with_the_cause(text, cause):
     assert "hunter2" not in refusal.value.text
 
 
+@pytest.mark.parametrize(
+    ("url", "completed"),
+    [
+        ("rtsp://ann@cam.local:554/a@b", "rtsp://ann:p%40%2F%5C1@cam.local:554/a@b"),
+        ("https://ann@home.example@cam.local", "https://ann@home.example:p%40%2F%5C1@cam.local"),
+        ("rtsp://ann:@cam.local/live", None),
+        ("rtsp://ann@home.example:secret@cam.local/live", None),
+        ("http://cam.local/video?user=ann@home", None),
+    ],
+)
+def test_a_password_is_lacking_only_after_a_user_alone(url, completed):
+    address = parse_address(url)
+    assert address.lacks_password == bool(completed)
+    assert address.with_password("p@/\\1").target == (completed or url)
+
+
 def test_cameras_on_one_host_have_profiles_of_their_own(tmp_path):
     urls = [f"http://cam.local/video?channel={number}" for number in (1, 2)]
     assert len({parse_address(url).profile_path(tmp_path) for url in urls}) == 2

@@ -1,8 +1,11 @@
+import hashlib
+import ssl
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from socketserver import StreamRequestHandler, ThreadingTCPServer
+from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
 
@@ -17,17 +20,35 @@ PART = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s"
 
 
 @contextmanager
-def camera_saying(reply, scheme="http"):
-    """The address of a server that sends the pieces of `reply(the request's head)` and hangs up."""
+def camera_saying(reply, scheme="http", certificate=None):
+    """The address of a server that sends the pieces of `reply(the request's head)` and hangs up.
+
+    For TLS, `certificate()` gives the file to use for each connection.
+    """
+
+    class Server(ThreadingTCPServer):
+        def finish_request(self, connection, peer):
+            with suppress(OSError):
+                if certificate:
+                    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate())
+                    connection = context.wrap_socket(connection, server_side=True)
+                with connection:
+                    Handler(connection, peer, self)
 
     class Handler(StreamRequestHandler):
         def handle(self):
+            self.answer()
+            # FFmpeg sends the password on the same connection.
+            if scheme == "rtsps":
+                self.answer()
+
+        def answer(self):
             with suppress(OSError):
                 for piece in reply(b"".join(iter(lambda: self.rfile.readline() or b"\r\n", b"\r\n"))):
                     self.wfile.write(piece)
                     time.sleep(0.01)
 
-    with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server:
         server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
@@ -79,9 +100,7 @@ def test_frames_need_no_end_marker():
 
 def test_a_still_picture_address_is_polled():
     asked = count()
-    with camera_saying(
-        lambda _: [b"HTTP/1.0 200 OK\r\n", PART % (len(j := numbered(next(asked))), j)]
-    ) as url:
+    with camera_saying(lambda _: a_picture(next(asked))) as url:
         assert_gives_changing_pictures(url)
 
 
@@ -90,14 +109,44 @@ def test_a_password_may_be_percent_encoded():
         assert_gives_changing_pictures(phone.url.replace("//", "//ann:hun%40ter2@"))
 
 
-def test_a_camera_may_ask_for_a_digest_of_the_password():
+def a_picture(number):
+    return [b"HTTP/1.0 200 OK\r\n", PART % (len(jpeg := numbered(number)), jpeg)]
+
+
+@pytest.mark.parametrize("algorithm", ["MD5", "SHA-256"])
+def test_a_camera_that_takes_a_digest_gets_a_true_one_and_never_the_password(algorithm):
+    heads = []
+
+    def hashed(*parts):
+        return hashlib.new(algorithm.replace("-", ""), ":".join(parts).encode()).hexdigest()
+
     def camera(head):
-        if b'Digest username="ann"' not in head:
-            return [b'HTTP/1.0 401 No\r\nWWW-Authenticate: Digest realm="c", nonce="1", qop="auth"\r\n\r\n']
-        return [b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n"]
+        heads.append(head)
+        sent = parse_keqv_list(parse_http_list(head.decode().partition("Digest ")[2].partition("\r")[0]))
+        secret, request = hashed("ann", "c", "hun@ter2"), hashed("GET", "/video")
+        if sent and sent["response"] == hashed(secret, "1", sent["nc"], sent["cnonce"], "auth", request):
+            return a_picture(len(heads))
+        digest = f'Digest realm="c", nonce="1", qop="auth", algorithm={algorithm}'
+        return [f"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\nWWW-Authenticate: {digest}\r\n\r\n".encode()]
 
     with camera_saying(camera) as url:
-        assert refusal(url) == "viewer_page"
+        assert_gives_changing_pictures(url)
+        assert refusal(url.replace("hun", "bun")) == "wrong_password"
+    assert not any(b"Basic" in head for head in heads)
+
+
+def test_a_redirect_leads_the_password_to_no_other_host():
+    heads = []
+
+    def stranger(head):
+        heads.append(head)
+        return [b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\n\r\n"]
+
+    with camera_saying(stranger) as elsewhere:
+        target = elsewhere.replace("ann:hun%40ter2@127.0.0.1", "localhost").encode()
+        with camera_saying(lambda _: [b"HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n" % target]) as url:
+            assert refusal(url) == "wrong_password"
+    assert len(heads) == 1 and b"Authorization" not in heads[0]
 
 
 @pytest.mark.parametrize(

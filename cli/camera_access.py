@@ -1,0 +1,45 @@
+"""What a camera on the network may need from a person: trust in its certificate, and its password."""
+
+import os
+from pathlib import Path
+
+import click
+
+from sockcheck.camera.address import Address, CameraError, parse_address
+from sockcheck.cli.inputs import someone_is_there
+from sockcheck.cli.output import fail, say
+
+PASSWORD_VARIABLE = "SOCKCHECK_CAMERA_PASSWORD"
+
+
+def camera_named(text: str, data_dir: Path, trust: str | None = None) -> Address:
+    """The address in `--camera`, ready to open. Says why not, and exits with 2, if it cannot be."""
+    try:
+        address = parse_address(text).kept_in(data_dir)
+        if address.kind == "stream":
+            _settle_certificate(address, trust)
+    except CameraError as error:
+        how = " If it is the camera's, run `sockcheck cameras --camera URL --trust FINGERPRINT` once."
+        fail(error.text + (how if error.fingerprint else ""))
+    if not address.lacks_password:
+        return address
+    password = os.environ.get(PASSWORD_VARIABLE)
+    if password is None and someone_is_there():
+        password = click.prompt(
+            f"Password for {address.name}", default="", hide_input=True, show_default=False, err=True
+        )
+    return address if password is None else address.with_password(password)
+
+
+def _settle_certificate(address: Address, trust: str | None) -> None:
+    from sockcheck.camera.certificates import check_certificate
+
+    try:
+        check_certificate(address, trust)
+    except CameraError as error:
+        if trust or not (error.fingerprint and someone_is_there()):
+            raise
+        say(error.text)
+        if not click.confirm("Is that the camera's own, to be trusted from now on?", err=True):
+            fail("The camera was not used, and got no password.")
+        check_certificate(address, error.fingerprint)

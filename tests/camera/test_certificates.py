@@ -1,0 +1,179 @@
+"""A camera gets its password only once its certificate is trusted, and a person can give both."""
+
+import base64
+import os
+import ssl
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from datetime import timedelta
+from hashlib import sha256
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+
+from sockcheck.camera import certificates
+from sockcheck.camera.address import CameraError, parse_address
+from sockcheck.camera.certificates import check_certificate
+from sockcheck.camera.devices import measure
+from sockcheck.camera.sources import LiveCamera
+from sockcheck.service.lan import certificate
+from tests.camera.tables import sockcheck
+from tests.camera.test_sources import grey
+from tests.camera.test_web import a_picture, camera_saying
+from tests.camera.waiting import eventually
+from tests.service.running import problem, running
+from training.video.film import write_video
+
+LOGIN = base64.b64encode(b"ann:hun@ter2")
+
+
+def self_signed(folder, name="ipcam"):
+    folder.mkdir()
+    return certificate.certificate_file(folder, name)
+
+
+def fingerprint_of(file):
+    pem = file.read_text()
+    return sha256(ssl.PEM_cert_to_DER_cert(pem[pem.index(ssl.PEM_HEADER) :])).digest().hex(":").upper()
+
+
+@contextmanager
+def secure_camera(file, scheme="https", pictures=a_picture):
+    """It wants a password. `file` can be changed as it runs, and `logins` counts the passwords that came."""
+    camera, asked = SimpleNamespace(file=file, logins=0), count()
+
+    def reply(head):
+        if LOGIN in head:
+            camera.logins += 1
+            return pictures(next(asked))
+        protocol = b"HTTP" if scheme == "https" else b"RTSP"
+        return [protocol + b'/1.0 401 No\r\nCSeq: 1\r\nWWW-Authenticate: Basic realm="c"\r\n\r\n'] * bool(
+            head
+        )
+
+    with camera_saying(reply, scheme, lambda: camera.file) as camera.url:
+        yield camera
+
+
+@pytest.fixture(params=["JPEGs by HTTPS", "video by HTTPS", "RTSPS"])
+def camera(request, tmp_path):
+    video = write_video(tmp_path / "video.avi", map(grey, range(40)), 25).read_bytes()
+    kinds = {
+        "JPEGs by HTTPS": {},
+        "video by HTTPS": {
+            "pictures": lambda _: [b"HTTP/1.0 200 OK\r\nContent-Type: video/avi\r\n\r\n", video]
+        },
+        "RTSPS": {"scheme": "rtsps", "pictures": lambda _: []},
+    }
+    with secure_camera(self_signed(tmp_path / "own"), **kinds[request.param]) as camera:
+        yield camera
+
+
+def outcome(address):
+    try:
+        with closing(LiveCamera(address)):
+            return "pictures"
+    except CameraError as error:
+        return error.code
+
+
+def test_only_the_trusted_certificate_gets_the_password(camera, tmp_path, monkeypatch):
+    address = parse_address(camera.url).kept_in(tmp_path / "Ann's data; 1|2")
+    assert outcome(address) == "untrusted_certificate"
+    with pytest.raises(CameraError, match=f"no known authority.*{fingerprint_of(camera.file)}"):
+        check_certificate(address, "0" * 64)
+    assert camera.logins == 0
+
+    check_certificate(address, fingerprint_of(camera.file).replace(":", "").lower())
+    # The stand-in for RTSP takes the password, and is never content with it.
+    assert outcome(address) == ("wrong_password" if camera.url.startswith("rtsps") else "pictures")
+    assert camera.logins > 0
+
+    camera.file, camera.logins = self_signed(tmp_path / "other"), 0
+    with pytest.raises(CameraError, match="not the one that you trusted"):
+        LiveCamera(address)
+    # The connection that carries the password checks for itself, whatever an earlier one found.
+    monkeypatch.setattr(certificates, "check_certificate", lambda _: None)
+    assert outcome(address) != "pictures" and camera.logins == 0
+    assert "OPENCV_FFMPEG_CAPTURE_OPTIONS" not in os.environ
+
+
+@pytest.mark.parametrize(("name", "accepted"), [("127.0.0.1", True), ("elsewhere.example", False)])
+def test_a_certificate_from_a_known_authority_needs_only_the_right_name(
+    camera, tmp_path, monkeypatch, name, accepted
+):
+    camera.file = self_signed(tmp_path / "vouched", name)
+    monkeypatch.setenv("SSL_CERT_FILE", str(camera.file))
+    assert (outcome(parse_address(camera.url)) != "untrusted_certificate") == accepted == bool(camera.logins)
+
+
+def test_a_camera_whose_certificate_has_run_out_can_be_trusted(tmp_path, monkeypatch):
+    monkeypatch.setattr(certificate, "LIFE", timedelta(hours=1))
+    with secure_camera(self_signed(tmp_path / "old")) as camera:
+        check_certificate(address := parse_address(camera.url).kept_in(tmp_path), fingerprint_of(camera.file))
+        assert measure(address).image.width == 160
+
+
+def test_a_redirect_to_an_untrusted_certificate_is_named(tmp_path):
+    with secure_camera(self_signed(tmp_path / "own")) as camera:
+        moved = b"HTTP/1.0 302 Found\r\nLocation: https://%s\r\n\r\n" % camera.url.partition("@")[2].encode()
+        with camera_saying(lambda _: [moved]) as url:
+            assert (outcome(parse_address(url)), camera.logins) == ("untrusted_certificate", 0)
+
+
+def test_a_camera_that_is_waited_for_says_once_that_its_certificate_is_the_cause(tmp_path, caplog):
+    with secure_camera(self_signed(tmp_path / "own")) as camera:
+        address = parse_address(camera.url).kept_in(tmp_path)
+        with closing(LiveCamera(address, patient=True)) as waiting:
+            eventually(lambda: caplog.messages)
+            check_certificate(address, fingerprint_of(camera.file))
+            eventually(lambda: waiting.status == "live")
+    (said,) = caplog.messages
+    assert fingerprint_of(camera.file) in said
+
+
+def test_the_service_takes_a_camera_once_its_fingerprint_is_sent_back(tmp_path):
+    with secure_camera(self_signed(tmp_path / "own")) as camera, running(tmp_path) as service:
+        refusal = service.http.put("/camera", json={"source": camera.url})
+        assert (problem(refusal), camera.logins) == ((409, "untrusted_certificate"), 0)
+        assert refusal.json()["fingerprint"] == fingerprint_of(camera.file)
+        for trust in ({"trust": refusal.json()["fingerprint"]}, {}):
+            assert service.http.put("/camera", json={"source": camera.url, **trust}).status_code == 200
+            service.http.delete("/camera")
+    assert not any(b"ter2" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+
+
+def test_a_script_names_the_fingerprint_once_and_gives_the_password_in_a_variable(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOCKCHECK_CAMERA_PASSWORD", "hun@ter2")
+    with secure_camera(self_signed(tmp_path / "own")) as camera:
+        named = "--camera", camera.url.replace(":hun%40ter2", ""), "--data-dir", tmp_path
+        refused = sockcheck("serve", "--port", 0, *named)
+        (line,) = refused.stderr.splitlines()
+        assert refused.returncode == 2 and fingerprint_of(camera.file) in line and "--trust" in line
+        assert "160 x 120" in sockcheck("cameras", *named, "--trust", fingerprint_of(camera.file)).stdout
+        with running(tmp_path, *named[:2]) as service:
+            eventually(lambda: service.http.get("/camera").json()["status"] == "live")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
+def test_a_person_is_asked_once_about_the_certificate_and_types_the_password_unseen(tmp_path):
+    def conversation(*answers):
+        keyboard, terminal = os.openpty()
+        url, shown = camera.url.replace(":hun%40ter2", ""), b""
+        command = [sys.executable, "-m", "sockcheck", "cameras", "--camera", url, "--data-dir", tmp_path]
+        with subprocess.Popen(command, preexec_fn=lambda: os.login_tty(terminal)) as process:
+            for awaited, typed in answers:
+                while awaited not in shown:
+                    shown += os.read(keyboard, 4096)
+                os.write(keyboard, typed)
+        os.close(keyboard), os.close(terminal)
+        return process.returncode, shown
+
+    password = (b"Password for ", b"hun@ter2\n"), (b"160 x 120", b"")
+    with secure_camera(self_signed(tmp_path / "own")) as camera:
+        assert (conversation((b"[y/N]", b"\n"))[0], camera.logins) == (2, 0)
+        status, shown = conversation((b"[y/N]", b"y\n"), *password)
+        assert status == 0 and fingerprint_of(camera.file).encode() in shown and b"ter2" not in shown
+        assert b"certificate" not in conversation(*password)[1]
