@@ -13,6 +13,7 @@ import numpy as np
 
 from sockcheck.camera.address import Address, CameraError
 from sockcheck.camera.capture import READ_SECONDS, Capture, not_a_video, open_capture, open_video, retrieve
+from sockcheck.camera.freezing import FROZEN_SECONDS, Freezing
 from sockcheck.vision.intake import Pixels
 
 Status = Literal["connecting", "live", "frozen", "lost", "ended"]
@@ -22,9 +23,6 @@ DEFAULT_RATE = 25.0
 # A damaged frame and the end of a file fail alike, in 0.1 ms. So many failures in a row mean the end:
 # as many as the file says that it has frames left, within these bounds.
 BAD_FRAMES = 30, 20_000
-# A sensor's noise makes every frame differ, but H.264 can repeat a still picture between key frames,
-# which come every few seconds.
-FROZEN_SECONDS = 8.0
 # Seconds between attempts to reconnect; the last repeats.
 RETRY_SECONDS = (0.2, 0.5, 1.0, 2.0)
 # How long `read` waits for a live frame, so that its caller can do other things.
@@ -123,8 +121,7 @@ class LiveCamera:
         self._newest = Newest()
         self._heard = time.monotonic()
         self._interval = 0.0
-        self._sample: Pixels | None = None
-        self._differed = self._heard
+        self._freezing = Freezing()
         self._closed = threading.Event()
         capture = None
         try:
@@ -184,6 +181,9 @@ class LiveCamera:
     def _drain(self, capture: Capture) -> None:
         """Read until the camera is closed, lost or frozen."""
         opened, taken, decoding = time.monotonic(), -math.inf, 0.0
+        # A frozen camera that was reopened stays frozen until its picture moves, and gets a while to do so.
+        if self._status != "frozen":
+            self._freezing.wait_afresh()
         while not self._closed.is_set():
             if not capture.grab():
                 self._status = "lost"
@@ -194,18 +194,14 @@ class LiveCamera:
                 continue
             if (pixels := retrieve(capture)) is not None:
                 taken, decoding = now, time.monotonic() - now
-                self._take(Frame(pixels, now))
+                if self._freezing.is_new(pixels):
+                    self._status = "live"
+                    self._newest.put(Frame(pixels, now))
             # An unplugged camera may go on reporting success with its last frame, or with none.
-            if now - self._differed > FROZEN_SECONDS:
+            if self._freezing.frozen:
                 self._status = "frozen"
                 if now - opened > FROZEN_SECONDS:
                     return
-
-    def _take(self, frame: Frame) -> None:
-        sample = frame.pixels[::16, ::16].copy()
-        if self._sample is None or self._status == "lost" or not np.array_equal(sample, self._sample):
-            self._sample, self._differed, self._status = sample, frame.seconds, "live"
-        self._newest.put(frame)
 
 
 def status_text(address: Address, status: Status) -> str:

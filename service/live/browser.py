@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from sockcheck.camera.address import Address
+from sockcheck.camera.freezing import Freezing
 from sockcheck.camera.sources import Frame, Newest, Status
 from sockcheck.camera.watcher import BUSY_INTERVAL, IDLE_INTERVAL
 from sockcheck.service.http.problems import Problem
@@ -23,6 +24,7 @@ FRAME_SIDE_PX = 2100
 TEXTS: dict[Status, str] = {
     "connecting": "Waiting for the browser's first frame.",
     "live": "Watching a browser's camera.",
+    "frozen": "The browser's picture stands still. Look at its device, and start its camera again.",
     "lost": "The browser sends no frames. Unlock its device, and keep the page open.",
 }
 
@@ -40,6 +42,7 @@ class BrowserCamera:
         self._status: Status = "connecting"
         self._heard = time.monotonic()
         self._interval = BUSY_INTERVAL
+        self._freezing = Freezing()
         self._newest, self._looked = Newest(), threading.Event()
 
     @property
@@ -53,10 +56,16 @@ class BrowserCamera:
         if not upload.data.startswith(b"\xff\xd8"):
             raise Problem(415, "not_an_image", "A frame is a JPEG.")
         arrival = time.monotonic()
-        pixels = cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR)
-        self._sender, self._heard, self._status = sender, arrival, "live"
+        pixels = np.asarray(cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR), np.uint8)
+        if self.status == "lost":
+            self._freezing.wait_afresh()
+        is_new = self._freezing.is_new(pixels)
+        self._sender, self._heard = sender, arrival
+        self._status = "frozen" if self._freezing.frozen else "live"
+        if not is_new:
+            return min(self._interval, IDLE_INTERVAL)
         self._looked.clear()
-        self._newest.put(Frame(np.asarray(pixels, np.uint8), arrival))
+        self._newest.put(Frame(pixels, arrival))
         # This very frame may show the first motion. If the look takes long, the table is being judged, and
         # more frames would only take the processor from that.
         if not self._looked.wait(BUSY_INTERVAL):

@@ -18,14 +18,18 @@ def service(tmp_path_factory):
 
 
 def show_until(service, picture, holds, sender="phone"):
-    """Sends that frame until the camera's state and the reply are as wanted."""
-    jpeg = as_jpeg(np.ascontiguousarray(picture))
+    """Films that picture until the camera's state and the reply are as wanted. Gives the last frame."""
+    noise, sent = np.random.default_rng(0), []
 
     def send():
-        pace = service.http.post("/camera/frames", params={"sender": sender}, content=jpeg).json()
+        sent[:] = [
+            as_jpeg(cv2.add(np.ascontiguousarray(picture), noise.integers(6, size=picture.shape, dtype="u1")))
+        ]
+        pace = service.http.post("/camera/frames", params={"sender": sender}, content=sent[0]).json()
         return holds({**service.http.get("/camera").json(), "interval": pace["interval"]})
 
     eventually(send)
+    return sent[0]
 
 
 def test_only_jpegs_are_frames_and_only_from_the_one_sender(service):
@@ -48,6 +52,26 @@ def test_the_first_frame_that_shows_motion_is_answered_with_a_quick_pace(service
     show_until(service, table, lambda state: state["interval"] == 1)
     table[100:, 300:380] = 20
     assert service.http.post("/camera/frames?sender=phone", content=as_jpeg(table)).json()["interval"] < 0.5
+
+
+def test_a_picture_that_has_frozen_scores_nothing_and_is_named(service):
+    http, game = service.http, service.new_game("Ann", "Bo")
+    http.put("/camera", json={"source": "browser", "sender": "frozen"})
+    http.put("/camera/game", json={"game": game.rpartition("/")[2]})
+    picture = lay(Tabletop(6, 2, SIZE), "=====", "==")
+    last = show_until(service, picture, lambda state: state["round"]["proposed"], "frozen")
+    http.post("/camera/frames?sender=frozen", content=last)
+    http.post("/camera/grab", json={"player": "Ann"})
+
+    def repeat():
+        http.post("/camera/frames?sender=frozen", content=last)
+        state = http.get("/camera").json()
+        return (state["status"], state["round"]["state"]) == ("frozen", "aside")
+
+    eventually(repeat)
+    assert http.get(game).json()["rounds"] == []
+    assert problem(http.post("/camera/check?afresh=true")) == (409, "no_picture")
+    show_until(service, picture, lambda state: state["status"] == "live", "frozen")
 
 
 def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_scores_it_again(tmp_path):

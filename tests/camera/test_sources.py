@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sockcheck.camera import capture, sources
+from sockcheck.camera import capture, freezing, sources
 from sockcheck.camera.address import CameraError, parse_address
 from sockcheck.camera.devices import measure
 from sockcheck.camera.replay import Replay
@@ -35,7 +35,8 @@ def phone():
 @pytest.fixture
 def camera(phone, monkeypatch):
     monkeypatch.setattr(capture, "READ_SECONDS", 0.5)
-    monkeypatch.setattr(sources, "FROZEN_SECONDS", 0.7)
+    for module in (sources, freezing):
+        monkeypatch.setattr(module, "FROZEN_SECONDS", 0.7)
     with closing(LiveCamera(parse_address(phone.url))) as camera:
         eventually(camera.read)
         yield camera
