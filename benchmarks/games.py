@@ -25,9 +25,9 @@ from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.scoring import Count, score_round
 from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Setup
-from sockcheck.game.spread import Spread
+from sockcheck.game.spread import Spread, typed_spread
 from sockcheck.game.state import Game
-from sockcheck.service.games.spreads import photo_spread, typed_spread
+from sockcheck.service.games.spreads import photo_spread
 from training.scenes.lookalike import CHANGES
 from training.scenes.noise import Array, Rng, pick
 from training.scenes.photos import LaidPair, Shot, new_pair, shot_of

@@ -16,3 +16,10 @@ class InvalidMove(RuleError):
 
 class NotNow(RuleError):
     """The move does not fit the state that the game is in."""
+
+
+class UnknownGame(RuleError):
+    """No game has the id that a move names."""
+
+    def __init__(self) -> None:
+        super().__init__("unknown_game", "There is no such game. It may have been deleted.")

@@ -170,10 +170,17 @@ class Undone:
 
 @dataclass(frozen=True)
 class RematchStarted:
-    """The same players went on to the game with this id."""
+    """The table went on to the game with this id."""
 
     game: str
     kind: Literal["rematch_started"] = "rematch_started"
+
+
+@dataclass(frozen=True)
+class GameResumed:
+    """The table came back to this game from another."""
+
+    kind: Literal["game_resumed"] = "game_resumed"
 
 
 Event = (
@@ -196,4 +203,5 @@ Event = (
     | DeciderTried
     | Undone
     | RematchStarted
+    | GameResumed
 )

@@ -57,15 +57,22 @@ def _apply(game: Game, event: Event) -> Game:
         case events.DeciderTried():
             return _tried(game, event)
         case events.Undone():
-            # Neither the seating nor a later game is a move in this one, so both outlast an undo.
-            return replace(game.before or game, seats=game.seats, rematch=game.rematch)
+            return _undone(game)
         case events.RematchStarted():
             return replace(game, rematch=event.game)
+        case events.GameResumed():
+            return replace(game, rematch=None)
         case _:
             spread = _changed(playing.spreads.get(event.player, NOTHING), event)
-            return replace(
-                game, open_round=replace(playing, spreads={**playing.spreads, event.player: spread})
-            )
+            spreads = {**playing.spreads, event.player: spread}
+            return replace(game, open_round=replace(playing, spreads=spreads, newly_counted=True))
+
+
+def _undone(game: Game) -> Game:
+    """Neither the seating nor a later game is a move in this one, so both outlast an undo."""
+    before = game.before or game
+    playing = replace(before.open_round, newly_counted=False)
+    return replace(before, open_round=playing, seats=game.seats, rematch=game.rematch)
 
 
 def _changed(spread: Spread, event: _SpreadEvent) -> Spread:
@@ -97,7 +104,7 @@ def _divided(playing: OpenRound, event: _OverviewEvent) -> OpenRound:
         overview, spreads = with_split(overview, spreads, event.cluster, event.new, event.pairs)
     # Saying whose pairs are whose never scores a round by itself.
     stage = "checking" if playing.stage == "held" else playing.stage
-    return OpenRound(stage, playing.grabber, spreads, overview)
+    return OpenRound(stage, playing.grabber, spreads, overview, newly_counted=True)
 
 
 def _scored(game: Game, event: events.RoundScored) -> Game:

@@ -1,6 +1,7 @@
 """What people and the camera can do. Each move checks the rules and returns the events that follow."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from sockcheck.game import events
 from sockcheck.game.errors import InvalidMove, NotNow
@@ -9,8 +10,10 @@ from sockcheck.game.fold import fold
 from sockcheck.game.overview import Cluster, Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
-from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread
+from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread, typed_pair, typed_spread
 from sockcheck.game.state import Game, OpenRound, Phase
+
+Move = Callable[[Game], Sequence[Event]]
 
 _WRONG_PHASE = {
     "playing": "There is no decider: rounds are still being played.",
@@ -69,6 +72,37 @@ def lay(game: Game, spreads: Mapping[str, Spread]) -> list[Event]:
     """Sets these players' socks in the open round. A second time is a retake."""
     _expect(game, "playing", *spreads)
     return _then_release(game, *(events.PairsLaid(name, spread) for name, spread in spreads.items()))
+
+
+def set_count(game: Game, player: str, correct: int | None, odd: int | None) -> list[Event]:
+    """Sets how many of a player's pairs match, or are odd. Pairs from a picture stay as far as they can."""
+    _expect(game, "playing", player)
+    spread = game.open_round.spreads.get(player, NOTHING)
+    count = spread.count
+    count = count if correct is None else replace(count, correct=correct)
+    count = count if odd is None else replace(count, odd=odd)
+    if spread.source == "typed":
+        return lay(game, {player: typed_spread(count)})
+    log = _recounted(player, spread, "match", count.correct)
+    log += _recounted(player, fold(log, game).open_round.spreads[player], "odd", count.odd)
+    return _then_release(game, *log)
+
+
+def _recounted(player: str, spread: Spread, verdict: Ruling, number: int) -> list[Event]:
+    counted = [laid for laid in spread.laid if laid.verdict == verdict]
+    log: list[Event] = [
+        events.PairRuled(player, laid.id, "ignored") if laid.seen else events.PairRemoved(player, laid.id)
+        for laid in counted[number:]
+    ]
+    # A pair that a person misses in the count is most likely one that the picture shows already.
+    shown = [laid for laid in spread.laid if laid.verdict in ("unsure", "stacked")]
+    shown += [laid for laid in spread.laid if laid.verdict == "ignored" and laid.seen == verdict]
+    for _ in range(number - len(counted)):
+        if shown:
+            log.append(events.PairRuled(player, shown.pop(0).id, verdict))
+        else:
+            log.append(events.PairAdded(player, typed_pair(verdict == "match")))
+    return log
 
 
 def photograph_table(game: Game, overview: Overview) -> list[Event]:
@@ -191,17 +225,14 @@ def decide_by_camera(game: Game, player: str, spread: Spread) -> list[Event]:
     return [events.DeciderTried(player, verdict, spread)]
 
 
-def undo(game: Game) -> list[Event]:
-    """Takes back the last scored round or try in the decider, and whatever was laid since."""
+def undo(game: Game, keep: bool = True) -> list[Event]:
+    """Takes back the last scored round or try in the decider. With `keep`, not if a later count goes too."""
     if game.before is None:
         raise NotNow("nothing_to_undo", "There is nothing to undo.")
+    if keep and game.open_round.newly_counted and game.open_round.is_begun:
+        text = f"This forgets the pairs counted in round {game.round}. Send keep=false to go ahead."
+        raise NotNow("would_forget", text)
     return [events.Undone()]
-
-
-def expect_round(game: Game, number: int | None) -> None:
-    """Refuses a move meant for another round than the game's."""
-    if number is not None and number != game.round:
-        raise NotNow("moved_on", f"The game is at round {game.round}, not round {number}.")
 
 
 def _expect(game: Game, phase: Phase, *players: str | None) -> None:

@@ -1,5 +1,6 @@
 """What lies in front of one player: what the camera saw, and what people said about it."""
 
+import secrets
 from dataclasses import dataclass
 from typing import Literal
 
@@ -95,3 +96,19 @@ class Spread:
 
 NOTHING = Spread("typed")
 """The spread of a player whom nobody has counted."""
+
+
+def typed_spread(count: Count) -> Spread:
+    """Pairs that people counted, so there is nothing to ask about them."""
+    verdicts = [True] * count.correct + [False] * count.odd
+    return Spread("typed", tuple(map(typed_pair, verdicts)), confirmed=True)
+
+
+def typed_pair(match: bool) -> Laid:
+    """A pair that only a person has seen."""
+    return Laid(new_id(), ruling="match" if match else "odd")
+
+
+def new_id() -> str:
+    # Random, so that a late tap on a pair from before a retake cannot land on another pair.
+    return secrets.token_hex(4)

@@ -26,6 +26,8 @@ class OpenRound:
     grabber: str | None = None
     spreads: Mapping[str, Spread] = field(default_factory=dict)
     overview: Overview | None = None
+    newly_counted: bool = field(default=False, compare=False)
+    """It holds counts or rulings besides those that an undo brought back."""
 
     @property
     def is_begun(self) -> bool:

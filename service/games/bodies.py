@@ -71,6 +71,15 @@ class TypedCount(BaseModel):
         return Count(self.correct, self.odd)
 
 
+class CountChange(BaseModel):
+    """New numbers for one player's pairs. One that is left out stays as it is."""
+
+    model_config = _example(correct=4)
+
+    correct: Pairs | None = None
+    odd: Pairs | None = None
+
+
 class TypedRound(BaseModel):
     """A whole round, counted by people."""
 

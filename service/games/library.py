@@ -2,42 +2,31 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise
 
 from pydantic import ValidationError
 
 from sockcheck.game import moves
-from sockcheck.game.errors import NotNow
-from sockcheck.game.events import Event, RematchStarted
+from sockcheck.game.errors import NotNow, UnknownGame
+from sockcheck.game.events import Event, GameResumed, RematchStarted
+from sockcheck.game.guard import Missed, Seen, guarded
+from sockcheck.game.moves import Move
 from sockcheck.game.setup import Setup
-from sockcheck.game.state import Game
+from sockcheck.service.bell import Bell
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.documents import GameList, GameSummary
 from sockcheck.service.games.render import render_game, render_summary
 from sockcheck.service.games.saved import Saved, replay
 from sockcheck.service.games.store import Change, Reply, StorageError, Store
-from sockcheck.service.http.problems import Problem, as_problem
-
-Move = Callable[[Game], Sequence[Event]]
-Watcher = Callable[[str], None]
 
 FOLDED_GAMES = 16
 """Games kept folded in memory. A table plays one at a time; any other is folded again in a moment."""
-
-
-@dataclass(frozen=True)
-class Seen:
-    """The version that a move's sender saw. Others may have moved since, unless they ended that grab."""
-
-    version: int
-    spoilers: tuple[str, ...] = ("round_scored", "round_cleared", "undone")
-
-    def is_overtaken(self, since: Sequence[Change]) -> bool:
-        """Whether these later changes make the move mean something else than it did."""
-        return any(event.kind in self.spoilers for change in since for event in change.events)
+TICK_S = 0.001
+"""The least time between two changes, as they are saved."""
+SENDERS_KEPT = 1000
+"""Changes whose sender is remembered: several games' worth. Any other counts as someone else's."""
 
 
 class Games:
@@ -47,10 +36,12 @@ class Games:
         self._store = store
         self._album = album
         self._folded: dict[str, Saved] = {}
-        self._watchers: set[Watcher] = set()
+        self._senders: dict[tuple[str, int], str | None] = {}
+        self.bell = Bell()
+        """Rings after each change is saved."""
 
     def get(self, game_id: str) -> Saved:
-        """The game as it stands. Raises a 404 `Problem` if there is none."""
+        """The game as it stands. Raises `UnknownGame` if there is none."""
         with self._store.reading():
             return self._load(game_id)
 
@@ -90,32 +81,37 @@ class Games:
 
         def work() -> Reply:
             log, old = moves.start(setup), None
-            with suppress(Problem, StorageError):
+            with suppress(UnknownGame, StorageError):
                 old = self._load(follows) if follows else None
             return self._reply(201, self._start(log, old))
 
         return self._once(key, follows, work)
 
     def change(
-        self,
-        game_id: str,
-        move: Move,
-        *,
-        round: int | None = None,
-        version: int | None = None,
-        seen: Seen | None = None,
-        key: str | None = None,
-        status: int = 200,
+        self, game_id: str, move: Move, seen: Seen | None = None, *, key: str | None = None, status: int = 200
     ) -> Reply:
-        """Makes a move on the game as it stands, unless the game has left `round`, `version` or `seen`."""
+        """Makes a move on the game as it stands, unless that is no longer as its sender has `seen` it."""
+        seen = seen or Seen()
 
         def work() -> Reply:
             saved = self._load(game_id)
-            moves.expect_round(saved.game, round)
-            overtaken = seen is not None and seen.is_overtaken(self._store.changes(game_id, seen.version))
-            if overtaken or version not in (None, saved.version):
-                raise NotNow("moved_on", "The game has changed since you last saw it.")
-            return self._reply(status, self._append(game_id, saved, move(saved.game)))
+            log = guarded(move, saved.game, seen, self._missed(saved, seen))
+            return self._reply(status, self._append(game_id, saved, log, seen.sender))
+
+        return self._once(key, game_id, work)
+
+    def resume(self, game_id: str, key: str | None = None) -> Reply:
+        """Makes this the game played last, and tells the one that was, if that can still be read."""
+
+        def work() -> Reply:
+            saved = self._load(game_id)
+            last, _ = self._store.last_played() or (game_id, 0.0)
+            if last != game_id:
+                with suppress(StorageError):
+                    self._append(last, self._load(last), [RematchStarted(game_id)])
+            if last != game_id or saved.game.rematch is not None:
+                saved = self._append(game_id, saved, [GameResumed()])
+            return self._reply(200, saved)
 
         return self._once(key, game_id, work)
 
@@ -137,22 +133,13 @@ class Games:
 
         def work() -> Reply:
             if self._store.version(game_id) is None:
-                raise _unknown()
+                raise UnknownGame
             self._store.delete(game_id)
             self._folded.pop(game_id, None)
             self._album.forget(game_id)
             return Reply(204, b"", None)
 
         return self._once(key, game_id, work)
-
-    @contextmanager
-    def watching(self, watcher: Watcher) -> Iterator[None]:
-        """Calls `watcher(game_id)`, in the changing thread, after each change is saved. It must not block."""
-        self._watchers.add(watcher)
-        try:
-            yield
-        finally:
-            self._watchers.discard(watcher)
 
     def _once(self, key: str | None, game_id: str | None, work: Callable[[], Reply]) -> Reply:
         with self._store.writing():
@@ -164,20 +151,29 @@ class Games:
                 if key is None:
                     raise
                 # Kept as well, or a late retry of a refused undo could take back a later round.
-                reply = Reply(409, as_problem(refusal).body, game_id)
+                reply = Reply.refusing(refusal, game_id)
             if key is not None:
                 self._store.keep_reply(key, reply)
-        if game_id is not None:
-            for watcher in self._watchers.copy():
-                watcher(game_id)
+        self.bell.ring()
         return reply
+
+    def _missed(self, saved: Saved, seen: Seen) -> list[Missed]:
+        if seen.version is None or seen.version == saved.version:
+            return []
+        if not 1 <= seen.version < saved.version:
+            raise NotNow("moved_on", f"The game is at version {saved.version}, not {seen.version}.")
+        history = islice(replay(saved.id, self._store.changes(saved.id, after=0)), seen.version - 1, None)
+        return [
+            Missed(before.game, after.change.events, self._senders.get((saved.id, after.version)))
+            for before, after in pairwise(history)
+        ]
 
     def _load(self, game_id: str) -> Saved:
         # Only what was read back from the file is remembered, so a failed write leaves nothing behind.
         saved = self._folded.pop(game_id, None)
         version = self._store.version(game_id)
         if version is None:
-            raise _unknown()
+            raise UnknownGame
         if saved is not None and saved.version > version:
             # A backup was put back while the service ran.
             saved = None
@@ -189,7 +185,7 @@ class Games:
             )
         saved = [saved, *replay(game_id, changes, saved)][-1]
         if saved is None:
-            raise _unknown()
+            raise UnknownGame
         self._folded[game_id] = saved
         if len(self._folded) > FOLDED_GAMES:
             del self._folded[next(iter(self._folded))]
@@ -201,17 +197,20 @@ class Games:
             self._append(after.id, after, [RematchStarted(game_id)])
         return self._append(game_id, None, log)
 
-    def _append(self, game_id: str, saved: Saved | None, log: Sequence[Event]) -> Saved:
+    def _append(
+        self, game_id: str, saved: Saved | None, log: Sequence[Event], sender: str | None = None
+    ) -> Saved:
         if saved is not None and not log:
             return saved
-        change = Change(saved.version + 1 if saved else 1, time.time(), log)
+        # The table's game is the one that changed last, even by a clock that is coarse or was set back.
+        _, last = self._store.last_played() or (game_id, 0.0)
+        change = Change(saved.version + 1 if saved else 1, max(time.time(), last + TICK_S), log)
         after = next(replay(game_id, [change], saved))
         self._store.append(game_id, change, render_summary(after).model_dump_json())
+        self._senders[game_id, after.version] = sender
+        if len(self._senders) > SENDERS_KEPT:
+            del self._senders[next(iter(self._senders))]
         return after
 
     def _reply(self, status: int, saved: Saved) -> Reply:
         return Reply(status, self.document(saved), saved.id)
-
-
-def _unknown() -> Problem:
-    return Problem(404, "unknown_game", "There is no such game. It may have been deleted.")

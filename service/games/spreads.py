@@ -1,14 +1,12 @@
-"""Turns a report, or typed numbers, into what the rules call a spread."""
+"""Turns a report into what the rules call a spread."""
 
-import secrets
 from collections.abc import Collection
 from dataclasses import replace
 
 from sockcheck.camera.table import Place, by_cluster
 from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.scoring import Count
 from sockcheck.game.setup import PAIRS_TO_GRAB
-from sockcheck.game.spread import Flaw, Laid, Mistrust, Remark, Source, Spread
+from sockcheck.game.spread import Flaw, Laid, Mistrust, Remark, Source, Spread, new_id
 from sockcheck.vision.report import Box, Pair, Report
 
 _MAY_HIDE_A_SOCK = ("stacked", "hand", "cut_off", "unclear")
@@ -66,17 +64,6 @@ def is_poor(report: Report) -> bool:
     return any(notice.code in ("dark", "blurred") and not notice.socks for notice in report.warnings)
 
 
-def typed_spread(count: Count) -> Spread:
-    """Pairs that people counted, so there is nothing to ask about them."""
-    verdicts = [True] * count.correct + [False] * count.odd
-    return Spread("typed", tuple(map(typed_pair, verdicts)), confirmed=True)
-
-
-def typed_pair(match: bool) -> Laid:
-    """A pair that only a person has seen."""
-    return Laid(new_id(), ruling="match" if match else "odd")
-
-
 def _seen(
     source: Source, report: Report, photo: str | None, socks: set[int], stacks: Collection[Box]
 ) -> Spread:
@@ -108,8 +95,3 @@ def _seen_pair(pair: Pair) -> Laid:
 
 def _centred_in(inner: Box, outer: Box) -> bool:
     return all(outer[axis] <= (inner[axis] + inner[axis + 2]) / 2 <= outer[axis + 2] for axis in (0, 1))
-
-
-def new_id() -> str:
-    # Random, so that a late tap on a pair from before a retake cannot land on another pair.
-    return secrets.token_hex(4)

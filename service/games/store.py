@@ -1,5 +1,6 @@
 """The SQLite file: each game's log of events, and the replies kept for idempotency keys."""
 
+import json
 import sqlite3
 import threading
 import time
@@ -41,6 +42,7 @@ _TABLES = (
     "CREATE INDEX replies_by_age ON replies (at)",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+_LAST_PLAYED_FIRST = "ORDER BY changed DESC, rowid DESC"
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 
 
@@ -65,6 +67,19 @@ class Reply:
     body: bytes
     game: str | None
     repeated: bool = False
+
+    @classmethod
+    def refusing(cls, refusal: NotNow, game: str | None) -> "Reply":
+        """A refusal, as it is kept for its key."""
+        return cls(409, json.dumps({"code": refusal.code, "detail": refusal.text}).encode(), game)
+
+    @property
+    def refusal(self) -> NotNow | None:
+        """Why the move was refused, if it was."""
+        if self.status != 409:
+            return None
+        kept = json.loads(self.body)
+        return NotNow(kept["code"], kept["detail"])
 
 
 class Store:
@@ -140,9 +155,14 @@ class Store:
     def summaries(self, limit: int, offset: int) -> tuple[list[bytes], int]:
         """One page of summaries, the last played first, and how many games there are."""
         # As bytes, or one row that is no longer UTF-8 would fail the whole query.
-        query = "SELECT CAST(summary AS BLOB) FROM games ORDER BY changed DESC, rowid DESC LIMIT ? OFFSET ?"
+        query = f"SELECT CAST(summary AS BLOB) FROM games {_LAST_PLAYED_FIRST} LIMIT ? OFFSET ?"
         page = [row[0] for row in self._db.execute(query, (limit, offset))]
         return page, self._db.execute("SELECT count(*) FROM games").fetchone()[0]
+
+    def last_played(self) -> tuple[str, float] | None:
+        """The id of the game that changed last, and when it did."""
+        row = self._db.execute(f"SELECT id, changed FROM games {_LAST_PLAYED_FIRST} LIMIT 1").fetchone()
+        return None if row is None else (row[0], row[1])
 
     def delete(self, game: str) -> None:
         """Removes the game, its events and its replies."""

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sockcheck.game.errors import NotNow, RuleError
+from sockcheck.game.errors import NotNow, RuleError, UnknownGame
 from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.methods import allowed_methods
 from sockcheck.vision.intake import PhotoError
@@ -94,6 +94,8 @@ def as_problem(error: Exception) -> Problem:
     match error:
         case Problem():
             return error
+        case UnknownGame():
+            return Problem(404, error.code, error.text)
         case RuleError():
             return Problem(409 if isinstance(error, NotNow) else 422, error.code, error.text)
         case PhotoError():

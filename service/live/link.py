@@ -10,10 +10,12 @@ from sockcheck.game import moves
 from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
+from sockcheck.game.guard import Seen
+from sockcheck.game.moves import Move
 from sockcheck.game.spread import Spread
 from sockcheck.game.state import Game
 from sockcheck.service.games.album import Album, Snapshot
-from sockcheck.service.games.library import Games, Move
+from sockcheck.service.games.library import Games
 from sockcheck.service.games.spreads import seat_spread
 from sockcheck.service.live.referee import (
     CheckNow,
@@ -70,11 +72,13 @@ class Link:
         with self._lock:
             while True:
                 saved = self._games.get(self.game_id)
-                moves.expect_round(saved.game, round)
+                Seen(round).check_round(saved.game)
                 referee, orders = step(self.referee, saved.game, saved.turn, happening)
                 try:
                     if orders:
-                        self._games.change(self.game_id, self._move(orders), version=saved.version)
+                        self._games.change(
+                            self.game_id, self._move(orders), Seen(None, saved.version, "everything")
+                        )
                 except NotNow as refusal:
                     if refusal.code == "moved_on":
                         continue

@@ -112,7 +112,7 @@ def list_cameras(station: TheStation) -> list[CameraChoice]:
 
 @router.get("/camera")
 def get_camera(station: TheStation) -> CameraState:
-    """The camera, its seats and the round. It is cheap, and meant to be polled."""
+    """The camera, its seats and the round. It is cheap enough to poll."""
     return render_camera(station)
 
 
@@ -175,7 +175,7 @@ def set_sitters(station: TheStation, body: Sitters) -> CameraState:
 
 
 @router.put("/camera/seats")
-def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = False) -> CameraState:
+def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = True) -> CameraState:
     """Saves seats in the camera's profile, for the view that it has now."""
     with _as_problems(), station.changing() as feed:
         if isinstance(seats, SeatPreset):
@@ -186,7 +186,7 @@ def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = 
 
 
 @router.delete("/camera/seats")
-def forget_seats(station: TheStation, keep: Keep = False) -> CameraState:
+def forget_seats(station: TheStation, keep: Keep = True) -> CameraState:
     """Goes back to finding players by their clusters of pairs."""
     with _as_problems(), station.changing() as feed:
         feed.set_seats((), None, keep=keep)
@@ -252,7 +252,7 @@ def add_calibration_view(station: TheStation) -> CameraState:
 
 
 @router.post("/camera/calibration")
-def finish_calibration(station: TheStation, keep: Keep = False) -> CameraState:
+def finish_calibration(station: TheStation, keep: Keep = True) -> CameraState:
     """Measures the table from the views taken, and saves the camera's profile."""
     with _as_problems(), station.changing() as feed:
         feed.finish_calibration(keep=keep)

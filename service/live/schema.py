@@ -67,9 +67,10 @@ class DrawnSeats(Request):
 
 class Seating(Request):
     game: str = Field(max_length=100, description="The game's id.")
-    players: Annotated[list[str | None], Field(max_length=MAX_SEATS)] | None = Field(
+    players: Annotated[list[str | None], Field(max_length=MAX_SEATS)] | Literal["usual"] | None = Field(
         default=None,
-        description="Who sits in each seat, null for an empty one. Left out: the game's players in order.",
+        description="Who sits in each seat, null for an empty one. Left out: the game's own seats or, "
+        "if it has none, its players in order. `usual`: the same, but those among the `sitters` stay put.",
     )
 
 

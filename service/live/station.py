@@ -5,14 +5,18 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Literal
 
-from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners, preset
+from sockcheck.calibration.seats import MIN_SEATS, Corners, preset
 from sockcheck.camera.address import Address, CameraError, parse_address
 from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import Frame, Status, VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
+from sockcheck.game.errors import UnknownGame
+from sockcheck.game.seating import given_seats, sitters_in, usual_seats
 from sockcheck.game.state import Game
+from sockcheck.service.bell import Bell
 from sockcheck.service.context import Service
 from sockcheck.service.games.saved import Saved
 from sockcheck.service.games.store import StorageError
@@ -51,6 +55,8 @@ class Station:
         self.feed: Feed | None = None
         self.link: Link | None = None
         self.tables = 0
+        self.bell = Bell()
+        """Rings after each look at the camera, and each change to it."""
         self.devices = threading.Lock()
         """Held while cameras are opened, as a device that is being probed looks busy."""
         self._lock = threading.RLock()
@@ -87,6 +93,7 @@ class Station:
             yield feed
             if feed.profile is not before and self.link:
                 self._join(self.link.game_id, self.link.referee)
+            self._changed()
 
     def the_feed(self) -> Feed:
         if (feed := self.feed) is None:
@@ -101,7 +108,7 @@ class Station:
 
     def refereed(self) -> tuple[Link, Referee, Game] | None:
         """The link, with its referee and game as they stand."""
-        with suppress(Problem, StorageError):
+        with suppress(UnknownGame, StorageError):
             if (link := self.link) is not None:
                 return link, *link.now()
         return None
@@ -109,15 +116,19 @@ class Station:
     def seat(self, sitters: Sequence[str | None]) -> None:
         with self._lock:
             self.sitters = tuple(sitters)
-            self._remember()
+            self._changed()
 
-    def referee(self, game_id: str, players: Sequence[str | None] | None) -> None:
+    def referee(self, game_id: str, players: list[str | None] | Literal["usual"] | None) -> None:
         """Referee this game. `players` says who sits in each seat."""
         feed, saved = self.the_feed(), self.service.games.get(game_id)
         fresh = self.link is None or self.link.game_id != game_id
         if fresh and feed.address.kind == "sample" and saved.game.rounds:
             raise Problem(409, "game_under_way", "The sample video plays a game of its own. Start a new one.")
-        seats = _seating(saved.game, players, feed)
+        room = len(feed.profile.seats) if feed.profile and feed.profile.seats else None
+        if players is None or isinstance(players, str):
+            seats = usual_seats(saved.game, self.sitters if players else (), room)
+        else:
+            seats = given_seats(saved.game, players, room)
         self.service.games.change(
             game_id, lambda game: [] if seats == game.seats else moves.take_seats(game, seats)
         )
@@ -125,16 +136,15 @@ class Station:
             self.choose(feed.address)
         with self._lock:
             if players is not None:
-                setup = saved.game.setup
-                self.sitters = tuple(name and (setup.player(name).picture or name) for name in players)
+                self.sitters = sitters_in(saved.game, seats)
             if fresh or seats != saved.game.seats:
                 self._take_up(saved)
-            self._remember()
+            self._changed()
 
     def unlink(self) -> None:
         with self._lock:
             self.link = None
-            self._remember()
+            self._changed()
 
     def check_now(self, *, afresh: bool) -> bool:
         """Whether a game's pairs were counted."""
@@ -153,7 +163,7 @@ class Station:
             if address is None:
                 return
             self._swap(Feed(address, self.service.settings.data_dir, patient=True))
-            with self._lock, suppress(Problem, StorageError):
+            with self._lock, suppress(UnknownGame, StorageError):
                 if memory.game and not address.is_video:
                     saved = self.service.games.get(memory.game)
                     cleared = memory.cleared == saved.turn or memory.turn == len(saved.game.rounds)
@@ -178,7 +188,7 @@ class Station:
             # A video shows another table than the game's, so it is never handed one unasked.
             if link and feed and not feed.address.is_video:
                 self._join(link.game_id, link.referee)
-            self._remember()
+            self._changed()
             old, self._thread = self._thread, None
             if feed is not None:
                 self._thread = threading.Thread(target=self._watch, args=(feed,), name="watch", daemon=True)
@@ -189,16 +199,18 @@ class Station:
     def _join(self, game_id: str, referee: Referee, *, gap: bool = True) -> None:
         """A game that is gone, or whose players do not all have a seat under this camera, is let go."""
         feed, service, link = self.the_feed(), self.service, None
-        with suppress(Problem, StorageError):
+        with suppress(UnknownGame, StorageError):
             game = service.games.get(game_id).game
             if game.seats and max(game.seats.values()) < len(polygons := _polygons(feed, game)):
                 link = Link(service.games, service.album, game_id, polygons, referee)
                 if gap:
                     link.tell(Gap())
         self.link, self._last_link = link, link or self._last_link
-        self._remember()
+        self._changed()
 
-    def _remember(self) -> None:
+    def _changed(self) -> None:
+        """Tells the pages, and notes what a restart needs."""
+        self.bell.ring()
         feed, link = self.feed, self.link
         memory = Memory(
             source=source_to_keep(feed.address) if feed else None,
@@ -246,12 +258,12 @@ class Station:
         if table is not None:
             self._take(feed, table)
         # The game may have been deleted while the table was being judged.
-        with suppress(Problem):
+        with suppress(UnknownGame):
             if link and table:
                 link.show(table)
             elif link:
                 link.tell(Gap(frozen=status == "frozen") if gap else Wait())
-        self._remember()
+        self._changed()
 
     def _take(self, feed: Feed, table: Table) -> None:
         self.tables += table is not feed.table
@@ -262,19 +274,3 @@ def _polygons(feed: Feed, game: Game) -> Sequence[Corners]:
     if feed.profile and feed.profile.seats:
         return feed.profile.seats
     return preset(max(MIN_SEATS, max(game.seats.values()) + 1))[0]
-
-
-def _seating(game: Game, players: Sequence[str | None] | None, feed: Feed) -> dict[str, int]:
-    """Each player's seat: as given, else as in the game that this is a rematch of, else in order."""
-    names = game.setup.names
-    room = len(feed.profile.seats) if feed.profile and feed.profile.seats else MAX_SEATS
-    if players is None:
-        if set(game.seats) == set(names) and max(game.seats.values()) < room:
-            return dict(game.seats)
-        players = names
-    if sorted(name for name in players if name is not None) != sorted(names):
-        raise Problem(422, "bad_seating", "Give each of the game's players exactly one seat.")
-    seats = {name: seat for seat, name in enumerate(players) if name is not None}
-    if max(seats.values()) >= room:
-        raise Problem(409, "too_few_seats", f"The camera has {room} seats. Set more, or none, first.")
-    return seats

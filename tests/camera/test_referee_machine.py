@@ -12,9 +12,8 @@ from sockcheck.game.errors import NotNow
 from sockcheck.game.fold import fold
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Player, Setup
-from sockcheck.game.spread import Laid, Spread
+from sockcheck.game.spread import Laid, Spread, typed_spread
 from sockcheck.service.games.saved import replay
-from sockcheck.service.games.spreads import typed_spread
 from sockcheck.service.games.store import Change
 from sockcheck.service.live import referee as machine
 from sockcheck.service.live.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step
@@ -173,7 +172,7 @@ class Family(RuleBasedStateMachine):
     @precondition(lambda self: self.game.before)
     @rule()
     def undo(self):
-        self.play(moves.undo(self.game))
+        self.play(moves.undo(self.game, keep=False))
         self.frame()
 
     @precondition(lambda self: self.live)

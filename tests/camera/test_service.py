@@ -193,21 +193,29 @@ def test_neither_switching_off_nor_a_rematch_nor_the_sample_scores_socks_again(s
 
 
 def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(service, phone, top):
-    http, keep = service.http, {"keep": True}
+    http = service.http
     phone.show(Pinhole().see_sheet())
     eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
     http.post("/camera/calibration")
     crossed = {"seats": [[[0, 0], [1, 0.2], [1, 0], [0, 0.9]]]}
     assert problem(http.put("/camera/seats", json=crossed)) == (422, "crossed_corners")
-    assert http.put("/camera/seats", params=keep, json={"players": 2}).json()["calibration"]["measured"]
+    assert http.put("/camera/seats", json={"players": 2}).json()["calibration"]["measured"]
     phone.show(lay(top))
     camera_when(service, lambda state: state["calibration"]["stale"])
-    for request in ("PUT /camera/seats", "DELETE /camera/seats", "DELETE /camera/calibration"):
-        refusal = http.request(*request.split(), params=keep, json={"players": 3})
+    for refusal in (
+        http.put("/camera/seats", json={"players": 3}),
+        http.delete("/camera/seats"),
+        http.delete("/camera/calibration?keep=true"),
+    ):
         assert problem(refusal) == (409, "would_forget")
     state = http.get("/camera").json()
     assert state["calibration"]["measured"] and len(state["saved_seats"]) == 2
-    assert not http.delete("/camera/seats").json()["calibration"]["measured"]
+    assert not http.put("/camera/seats?keep=false", json={"players": 2}).json()["calibration"]["measured"]
+    phone.show(Pinhole().see_sheet())
+    eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
+    assert problem(http.post("/camera/calibration")) == (409, "would_forget")
+    state = http.post("/camera/calibration?keep=false").json()
+    assert state["calibration"]["measured"] and not state["saved_seats"]
 
 
 def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service, phone, top):

@@ -75,6 +75,18 @@ def test_a_ruling_can_be_handed_back_to_the_camera_and_does_not_outlive_a_retake
         moves.rule_pair(make(game, moves.lay, {"A": seen("m")}), pair, "odd")
 
 
+def test_a_number_that_is_set_uses_the_pairs_that_the_picture_shows_before_it_adds_any():
+    game = make(new_game(), moves.lay, {"A": seen("mm?o")})
+    for correct, verdicts in (
+        (4, ["match", "match", "match", "odd", "match"]),
+        (1, ["match", "ignored", "ignored", "odd"]),
+        (2, ["match", "match", "ignored", "odd"]),
+    ):
+        game = make(game, moves.set_count, "A", correct, None)
+        assert [laid.verdict for laid in game.open_round.spreads["A"].laid] == verdicts
+    assert moves.set_count(game, "A", 2, 1) == []
+
+
 def doubts_that_matter(setup, grabber, spreads):
     """By trying every combination of answers."""
     doubts = [(name, laid) for name, spread in spreads.items() for laid in spread.doubts]

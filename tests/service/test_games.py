@@ -242,6 +242,45 @@ def test_of_two_grabbers_named_at_once_the_first_stands(service, http):
     assert (replies[0].json()["open_round"]["grabber"], problem(replies[1])) == ("A", (409, "moved_on"))
 
 
+def test_a_move_is_refused_only_if_someone_else_has_changed_what_it_would_change(service, http):
+    path = service.new_game()
+
+    def count(player, correct, sender):
+        query = {"seen": 1, "sender": sender}
+        return http.put(f"{path}/round/players/{player}/count", params=query, json={"correct": correct})
+
+    assert count(0, 2, "phone").is_success and count(1, 4, "laptop").is_success
+    assert problem(count(0, 3, "laptop")) == (409, "moved_on")
+    assert count(0, 3, "phone").is_success
+    assert count(0, 3, "laptop").is_success
+    assert problem(http.post(f"{path}/round/players/0/pairs?seen=1", json={"match": True}))[1] == "moved_on"
+    for late in (http.delete(f"{path}/round?seen=1"), http.post(f"{path}/rounds?seen=1", json={"pairs": {}})):
+        assert problem(late) == (409, "moved_on")
+    scored = http.post(f"{path}/round/score?seen=1", json={"grabber": None}).json()
+    assert [spread["correct"] for spread in scored["rounds"][0]["spreads"]] == [3, 4]
+
+
+def test_undo_drops_pairs_that_were_counted_since_only_if_told_to(service, http):
+    path = service.new_game()
+    for _ in range(3):
+        http.put(f"{path}/round/players/0/count", json={"correct": 1})
+        http.post(f"{path}/round/score", json={"grabber": "B"})
+        http.post(f"{path}/round/players/1/confirm")
+    assert [http.post(f"{path}/undo").json()["round"] for _ in range(2)] == [3, 2]
+    http.patch(f"{path}/round/players/0/count", json={"odd": 1})
+    assert problem(http.post(f"{path}/undo")) == (409, "would_forget")
+    assert http.post(f"{path}/undo?keep=false").json()["round"] == 1
+
+
+def test_a_resumed_game_is_the_last_played_and_the_one_that_was_names_it(service, http):
+    old = service.new_game()
+    new = service.new_game(follows=old.rpartition("/")[2])
+    assert problem(http.put(f"{old}/round/grabber?seen=1", json={"grabber": "A"})) == (409, "moved_on")
+    resumed = http.post(f"{old}/resume").json()
+    assert resumed["rematch"] is None and http.post(f"{old}/resume").json() == resumed
+    assert http.get("/games").json()["games"][0]["id"] == http.get(new).json()["rematch"] == resumed["id"]
+
+
 def test_a_game_names_the_one_that_follows_it(service, http):
     old = service.new_game()
     new = service.new_game(follows=old.rpartition("/")[2])

@@ -55,7 +55,9 @@ def test_generated_requests_get_no_server_error_and_no_reply_outside_the_schema(
         # Made-up ids would only ever find 404, so most requests are pointed at real games.
         games = [game_after(judging, rounds) for rounds in (1, 3)] if "{game_id}" in operation.path else []
         statuses |= fuzz(operation, mode, games)
-    assert len(operations) > 20 and {200, 404, 422} <= statuses
+    # An invalid request is refused before its game is looked for.
+    expected = {200, 404, 422} if mode is GenerationMode.POSITIVE else {422}
+    assert len(operations) > 20 and expected <= statuses
 
 
 def game_after(service, rounds):

@@ -7,8 +7,9 @@ import pytest
 
 from sockcheck.game import moves
 from sockcheck.game.scoring import Count
+from sockcheck.game.spread import typed_spread
 from sockcheck.service.games.album import Album, Snapshot
-from sockcheck.service.games.spreads import photo_spread, seat_spread, typed_spread
+from sockcheck.service.games.spreads import photo_spread, seat_spread
 from sockcheck.vision.report import Difference, ImageSize, Notice, Pair, Report, Sock
 from tests.game.tables import make, new_game
 

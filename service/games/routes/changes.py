@@ -5,11 +5,12 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request, Response
 
+from sockcheck.game.guard import Seen
+from sockcheck.game.moves import Move
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
-from sockcheck.service.games.library import Move, Seen
 from sockcheck.service.games.store import Reply
-from sockcheck.service.http.problems import MEDIA_TYPE, Problem
+from sockcheck.service.http.problems import Problem, as_problem
 
 GameId = Annotated[str, Path(description="The game's `id`.", examples=["5be1c07a93d4"])]
 PairId = Annotated[str, Path(description="The `id` of a pair or single.", examples=["9f2c41d7"])]
@@ -37,23 +38,15 @@ class Mover:
     service: Service
     game_id: str
     key: str | None
-    round: int | None
-    seen: Seen | None
-
-    def naming_grabber(self) -> "Mover":
-        """The same for a move that names the grabber, which must not overrule a name that it never saw."""
-        seen = self.seen and replace(self.seen, spoilers=(*self.seen.spoilers, "grabbed"))
-        return replace(self, seen=seen)
+    seen: Seen
 
     def __call__(
         self, move: Move, *, round: int | None = None, version: int | None = None, status: int = 200
     ) -> Response:
         """`round` and `version` are what the body says that the sender last saw."""
-        round = self.round if round is None else round
-        reply = self.service.games.change(
-            self.game_id, move, round=round, version=version, seen=self.seen, key=self.key, status=status
-        )
-        return respond(reply)
+        seen = self.seen if round is None else replace(self.seen, round=round)
+        seen = seen if version is None else replace(seen, version=version, minds="everything")
+        return respond(self.service.games.change(self.game_id, move, seen, key=self.key, status=status))
 
 
 async def _mover(
@@ -65,22 +58,34 @@ async def _mover(
     ] = None,
     seen: Annotated[
         int | None,
-        Query(ge=1, le=10**9, description="The game's `version` as last seen; 409 if that grab is over."),
+        Query(
+            ge=1,
+            le=10**9,
+            description="The game's `version` as last seen; 409 if that grab is over, "
+            "or if what this move changes has been changed since.",
+        ),
+    ] = None,
+    sender: Annotated[
+        str | None,
+        Query(max_length=100, description="Any text that names this device. Its own moves count as seen."),
     ] = None,
 ) -> Mover:
-    return Mover(service, game_id, key, round, Seen(seen) if seen else None)
+    return Mover(service, game_id, key, Seen(round, seen, sender=sender))
 
 
 Moving = Annotated[Mover, Depends(_mover)]
 
 
 def respond(reply: Reply) -> Response:
-    """Sends a reply byte for byte as it was saved."""
-    headers = {"Idempotent-Replayed": "true"} if reply.repeated else {}
+    """Sends a reply as it was saved."""
+    response = Response(reply.body, reply.status, media_type="application/json" if reply.body else None)
+    if reply.refusal is not None:
+        response = as_problem(reply.refusal).response()
+    if reply.repeated:
+        response.headers["Idempotent-Replayed"] = "true"
     if reply.status == 201:
-        headers["Location"] = f"/games/{reply.game}"
-    kind = MEDIA_TYPE if reply.status >= 400 else "application/json"
-    return Response(reply.body, reply.status, headers, kind if reply.body else None)
+        response.headers["Location"] = f"/games/{reply.game}"
+    return response
 
 
 def name_at(game: Game, index: int) -> str:

@@ -62,6 +62,12 @@ def rematch(game_id: GameId, service: TheService, key: Key) -> Response:
     return respond(service.games.rematch(game_id, key))
 
 
+@router.post("/{game_id}/resume", response_model=GameDocument, responses=problems(404))
+def resume_game(game_id: GameId, service: TheService, key: Key) -> Response:
+    """Goes back to an earlier game. The devices that show the one played last follow."""
+    return respond(service.games.resume(game_id, key))
+
+
 @router.post("/{game_id}/rounds", status_code=201, response_model=GameDocument, responses=_MOVE)
 def score_typed_round(body: TypedRound, move: Moving) -> Response:
     """Scores the open round from counts that people made, in place of anything laid in it."""
@@ -82,10 +88,16 @@ def decide(body: DeciderVerdict, move: Moving) -> Response:
 
 
 @router.post("/{game_id}/undo", response_model=GameDocument, responses=_MOVE)
-def undo(move: Moving, body: Undo | None = None) -> Response:
+def undo(
+    move: Moving,
+    body: Undo | None = None,
+    keep: Annotated[
+        bool, Query(description="409 `would_forget` rather than drop pairs counted since.")
+    ] = True,
+) -> Response:
     """Takes back the last scored round, whose pairs can then be corrected, or the last try in the decider."""
     seen = body or Undo()
-    return move(moves.undo, round=seen.round, version=seen.version)
+    return move(lambda game: moves.undo(game, keep), round=seen.round, version=seen.version)
 
 
 @router.put("/{game_id}/starter", response_model=GameDocument, responses=_MOVE)

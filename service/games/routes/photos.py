@@ -13,7 +13,6 @@ from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
-from sockcheck.service.games.library import Seen
 from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
 from sockcheck.service.games.spreads import photo_spread, table_overview
 from sockcheck.service.http.problems import Problem, problems
@@ -105,8 +104,9 @@ async def _move_by_photo(
     before = await run_in_threadpool(service.games.get, game_id)
     # A wrong player is refused before the photo has cost any time.
     name_at(before.game, index)
-    # The grab may end while the photo waits, and it must not then land in the next one.
-    move = replace(move, seen=move.seen or Seen(before.version))
+    if move.seen.version is None:
+        # The grab may end while the photo waits, and it must not then land in the next one.
+        move = replace(move, seen=replace(move.seen, version=before.version, minds="grab"))
     snapshot = await with_upload(request, service.queue, lambda upload: judged(upload, service))
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:

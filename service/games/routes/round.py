@@ -3,10 +3,12 @@
 from fastapi import APIRouter, Response
 
 from sockcheck.game import moves
+from sockcheck.game.spread import new_id, typed_pair, typed_spread
 from sockcheck.service.games.bodies import (
     ClusterOwner,
     ClusterOwners,
     ClusterPart,
+    CountChange,
     GrabberChoice,
     NewPair,
     PairRuling,
@@ -14,7 +16,6 @@ from sockcheck.service.games.bodies import (
 )
 from sockcheck.service.games.documents import GameDocument
 from sockcheck.service.games.routes.changes import ClusterId, Moving, PairId, PlayerIndex, name_at
-from sockcheck.service.games.spreads import new_id, typed_pair, typed_spread
 from sockcheck.service.http.problems import problems
 
 router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=problems(404, 409))
@@ -23,13 +24,19 @@ router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=pr
 @router.put("/grabber", response_model=GameDocument)
 def name_grabber(body: GrabberChoice, move: Moving) -> Response:
     """Says, or corrects, who grabbed the monster."""
-    return move.naming_grabber()(lambda game: moves.grab(game, body.grabber))
+    return move(lambda game: moves.grab(game, body.grabber))
 
 
 @router.put("/players/{index}/count", response_model=GameDocument)
 def type_count(index: PlayerIndex, body: TypedCount, move: Moving) -> Response:
     """Replaces a player's pairs with a count that people made."""
     return move(lambda game: moves.lay(game, {name_at(game, index): typed_spread(body.count())}))
+
+
+@router.patch("/players/{index}/count", response_model=GameDocument)
+def correct_count(index: PlayerIndex, body: CountChange, move: Moving) -> Response:
+    """Sets how many of a player's pairs match, or are odd, and keeps those of their photo that it can."""
+    return move(lambda game: moves.set_count(game, name_at(game, index), body.correct, body.odd))
 
 
 @router.post("/players/{index}/pairs", response_model=GameDocument)

@@ -9,10 +9,11 @@ from fastapi import APIRouter, Depends, Header, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from sockcheck.game.errors import UnknownGame
 from sockcheck.service.context import TheService
 from sockcheck.service.games.routes.changes import GameId
 from sockcheck.service.games.store import StorageError
-from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.problems import problems
 
 RECONNECT_MS = 1000
 """How long a browser waits before it reconnects; about as long as a restart takes."""
@@ -47,22 +48,18 @@ async def stream_game(
     """
     with suppress(ValueError):
         after = int(last_event_id or "")
-    games, loop, changed = service.games, asyncio.get_running_loop(), asyncio.Event()
-
-    def wake(changed_id: str) -> None:
-        if changed_id == game_id:
-            loop.call_soon_threadsafe(changed.set)
+    games, changed = service.games, asyncio.Event()
 
     def unsent() -> list[tuple[int, bytes]]:
         return [(saved.version, games.document(saved)) for saved in games.since(game_id, after, BATCH)]
 
     yield ServerSentEvent(retry=RECONNECT_MS)
-    with games.watching(wake):
+    with games.bell.setting(changed):
         while True:
             changed.clear()
             try:
                 batch = await run_in_threadpool(unsent)
-            except Problem:
+            except UnknownGame:
                 yield ServerSentEvent(event="deleted", data={})
                 return
             except StorageError:
