@@ -17,6 +17,7 @@ from sockcheck.service.known import routes as known
 from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page
+from sockcheck.service.page import stream as page_stream
 from sockcheck.service.photos import routes as verify
 
 ROUTERS = (
@@ -28,6 +29,7 @@ ROUTERS = (
     known.router,
     network.router,
     camera.router,
+    page_stream.router,
     page.router,
 )
 

@@ -4,11 +4,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import FileResponse
 
 from sockcheck import samples
 from sockcheck.deck.style import Style
+from sockcheck.game.seating import usual_order
+from sockcheck.game.setup import MOST_PLAYERS
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.routes import PdfResponse, TheStation, get_camera_picture
 
@@ -58,6 +60,16 @@ def frame(station: TheStation) -> Response:
         return get_camera_picture(station)
     except Problem:
         return Response(status_code=204)
+
+
+@router.get("/page/sitters")
+def preview_sitters(
+    station: TheStation,
+    room: Annotated[int, Query(ge=0, le=MOST_PLAYERS)],
+    who: Annotated[list[str], Query(default_factory=list, max_length=MOST_PLAYERS)],
+) -> list[str | None]:
+    """Who of these would sit in each of so many seats, in a game that began now."""
+    return [None if at is None else who[at] for at in usual_order(who, station.sitters, room)]
 
 
 @router.get("/page/deck.pdf")

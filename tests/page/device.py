@@ -18,7 +18,7 @@ SCREENSHOTS = os.environ.get("SOCKCHECK_SCREENSHOTS")
 """A folder that gets a picture of every screen that is inspected, at each size."""
 PAUSE_REVEAL = 'if (location.host) localStorage["sockcheck.1.paused"] ??= true'
 SKIP_RESTS = """const sheet = new CSSStyleSheet();
-sheet.replaceSync(".resting.resting * { pointer-events: auto !important }");
+sheet.replaceSync(".resting.resting * { pointer-events: auto !important } ::after { pointer-events: none }");
 document.adoptedStyleSheets = [sheet];"""
 
 expect.set_options(timeout=PATIENCE_S * 1000 / 2)
@@ -28,7 +28,7 @@ class Device:
     def __init__(self, browser, size, paused=True, rests=False, **options):
         """The reveal is paused at first, or on a busy machine it would be over before a test looks.
 
-        Only with `rests` does each new screen ignore taps at first, which costs half a second a tap.
+        Only with `rests` are double and too early taps ignored, which can cost half a second a tap.
         """
         self.size = size
         settings = {**SIZES[size], "locale": "en-GB", "reduced_motion": "reduce", **options}
@@ -71,6 +71,20 @@ class Device:
             return held[0]
 
         return route
+
+    def cut_off(self):
+        """Fails every request from now on, the stream's too. Gives a function that ends the outage."""
+        self.forgive_failed_requests()
+        self.page.route("**/*", lambda route: route.abort())
+        self.page.evaluate("dispatchEvent(new Event('online'))")
+        self.reads("sockcheck is not answering.")
+        return lambda: self.page.unroute("**/*")
+
+    def fail(self, pattern, *, arriving=False):
+        """Fails such requests or, if they are `arriving`, their replies. Gives a function that ends it."""
+        self.forgive_failed_requests()
+        self.page.route(pattern, lambda route: (arriving and route.fetch(), route.abort()))
+        return lambda: self.page.unroute(pattern)
 
     def button(self, name, within=None):
         scope = within or self.page.locator("dialog, #app:not(:has(dialog))")

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ from tests.service.running import PATIENCE_S
 from training.video.film import Film, Round
 from training.video.stream import fake_camera_flags
 from training.video.tabletop import Tabletop
+from training.video.webcam import Sensor
 
 RATE = 3
 ALLOWED = {"permissions": ["camera"], "ignore_https_errors": True}
@@ -20,6 +22,18 @@ HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+STAND_INS = """const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wish) => {
+  if (window.busy) throw new DOMException("Starting videoinput failed", "AbortError");
+  return (window.stream = await ask(wish));
+};
+const read = CanvasRenderingContext2D.prototype.getImageData;
+CanvasRenderingContext2D.prototype.getImageData = function (...box) {
+  const image = read.apply(this, box);
+  if (window.scrambling) crypto.getRandomValues(image.data);
+  return image;
+};"""
+"""What Firefox does with a busy camera, and with its protection against fingerprinting."""
 
 
 @pytest.fixture
@@ -37,6 +51,12 @@ def filming(launch, service, tmp_path):
         yield showing
     video.unlink()
     service.http.delete("/camera")
+
+
+def empty_table():
+    """A few frames that differ by their noise, as a camera's do."""
+    picture, sensor = lay(Tabletop(6, 2, (640, 360))), Sensor(np.random.default_rng(0), (640, 360), 0.5)
+    return [sensor.see(picture, 0) for _ in range(7)]
 
 
 def status_becomes(service, device, status):
@@ -57,7 +77,7 @@ def test_a_whole_game_is_scored_with_no_tap_after_the_start(filming, service):
 
 
 def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(filming, service):
-    device, url = filming([lay(Tabletop(6, 2, (640, 360)))] * 2), f"{service.url}/#/camera"
+    device, url = filming(empty_table()), f"{service.url}/#/camera"
     phone = device(url, permissions=[])
     phone.tap("Use this device's camera")
     phone.reads("The camera is not allowed.")
@@ -93,9 +113,45 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
         each.forgive_failed_requests()
 
 
+def test_a_busy_camera_a_scrambled_picture_and_a_muted_or_paused_one_are_named(filming, service):
+    phone = filming(empty_table())(f"{service.url}/#/camera", **ALLOWED)
+    phone.page.evaluate(f"() => {{ {STAND_INS} window.busy = true }}")
+    phone.tap("Use this device's camera")
+    phone.reads("Another program or tab is using this device's camera.")
+    phone.page.evaluate("[window.busy, window.scrambling] = [false, true]")
+    phone.tap("Film with this one")
+    phone.reads("fingerprinting protection scrambles the picture")
+    phone.inspect("filming-scrambled")
+    assert service.http.get("/camera").json()["status"] == "off"
+    phone.page.evaluate("window.scrambling = false")
+    phone.tap("Film with this one")
+    phone.reads("This device is the camera.")
+
+    phone.page.evaluate("Object.defineProperty(stream.getTracks()[0], 'muted', { value: true }) && 0")
+    phone.reads("This device's picture is standing still.")
+    expect(phone.page.locator("main")).not_to_contain_text("looks good")
+    phone.reads("This device is the camera.")
+    phone.page.evaluate("Object.defineProperty(HTMLMediaElement.prototype, 'paused', { value: true }) && 0")
+    phone.reads("This device's picture is standing still.")
+
+
+@pytest.mark.parametrize("follows", [True, False])
+def test_a_phone_on_the_last_games_link_films_for_the_current_game(filming, service, follows):
+    old = service.new_game().rpartition("/")[2]
+    current = service.new_game(follows=old if follows else None).rpartition("/")[2]
+    if follows:
+        service.http.put("/camera", json={"source": "browser"})
+        service.http.put("/camera/game", json={"game": current})
+    phone = filming(empty_table())(f"{service.url}/#/camera/{old}", **ALLOWED)
+    phone.tap("Use this device's camera")
+    status_becomes(service, phone, "live")
+    refereed = eventually(lambda: phone.page.evaluate("0") or service.http.get("/camera").json()["round"])
+    assert refereed["game"] == current
+
+
 def test_a_phone_on_plain_http_is_shown_the_warning_and_led_to_the_secure_page(filming, service):
     link = service.http.post("/network", params={"path": "/#/camera"}).json()["url"]
-    phone = filming([lay(Tabletop(6, 2, (640, 360)))] * 2)(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
+    phone = filming(empty_table())(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
     phone.tap("Use this device's camera")
     phone.reads("visit this website")
     phone.inspect("secure")

@@ -5,9 +5,10 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from tests.camera.tables import table_photo
 from tests.page.device import all_see, open_game, skip_reveal
 from tests.service.photos import photo_of
-from tests.service.running import running
+from tests.service.running import running, typed_round
 
 HAND_OVER = """([kind, bytes]) => {
     const data = new DataTransfer();
@@ -236,3 +237,40 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device
         laptop.sees("result", "A peg for Duck!")
         laptop.page.goto("about:blank")
     laptop.forgive_failed_requests()
+
+
+def test_a_photo_is_read_when_it_is_chosen_and_one_that_cannot_be_is_named(device, service, tmp_path):
+    """Android's cloud picker gives a file that changes afterwards, and a browser then refuses to read it."""
+    service.wait_for_models()
+    path, file = service.new_game("Mole", "Duck"), tmp_path / "cloud.jpg"
+    service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
+    file.write_bytes(photo_of("mm"))
+    phone = open_game(device, service, path, "phone")
+    mend = phone.fail("**/photo?*")
+    phone.card(1).locator("input[capture]").set_input_files(file)
+    phone.reads("is waiting to be sent")
+    file.write_bytes(b"fetched again")
+    mend()
+    phone.tap("Try again")
+    expect(phone.card(1).locator(".small-pair")).to_have_count(2)
+    phone.page.evaluate("File.prototype.arrayBuffer = () => Promise.reject(new DOMException()); 0")
+    phone.send_photo(photo_of("m"), phone.card(0))
+    phone.reads("This device could not read that photo.")
+
+
+def test_whose_a_matching_pair_is_in_the_decider_is_answered_with_yes_or_no(device, service):
+    service.wait_for_models()
+    path = service.new_game("Mole", "Duck")
+    for _ in range(3):
+        service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5, Duck=1))
+    phone = open_game(device, service, path, "phone")
+    for player, answer, outcome in (
+        (0, "No", "That pair does not count for Mole."),
+        (1, "Yes", "Duck wins!"),
+    ):
+        phone.send_photo(table_photo("=====", "=="), phone.card(player))
+        phone.sees("question", f"Did {('Mole', 'Duck')[player]} lay this matching pair?")
+        expect(phone.page.locator(".answer")).to_have_text(["Yes", "No"])
+        phone.inspect("own-pair")
+        phone.tap(answer)
+        phone.reads(outcome)

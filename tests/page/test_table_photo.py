@@ -49,7 +49,7 @@ def test_clusters_are_split_joined_and_left_out_and_a_close_up_is_replaced_only_
     phone = open_game(device, service, path, "phone")
     phone.page.route("**/round/photo?*", lambda route: route.abort(), times=1)
     phone.tap_and_shoot("One photo of the whole table", table_photo("=====", "==", "="))
-    phone.reads("The photo of the table did not count.")
+    phone.reads("The photo of the table is waiting to be sent.")
     phone.tap("Try again", "Not said yet: one pair")
     phone.inspect("cluster")
     phone.tap("Leave out", "Not said yet: 5 pairs", "Split", "Pair 1", "Pair 2")

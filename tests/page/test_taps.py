@@ -34,13 +34,18 @@ def duck(service, path):
 
 @contextmanager
 def in_an_instant(device):
-    """The page's clock stands still, however slow the machine. Gives a blind tap, and the moves sent."""
-    moves, page = [], device.page
+    """The page's clock stands still, however slow the machine. Gives a blind tap, and the moves sent.
+
+    A tap on None lands where the last one did.
+    """
+    moves, page, place = [], device.page, []
 
     def tap(button):
-        button.scroll_into_view_if_needed()
-        box = button.bounding_box()
-        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        if button is not None:
+            button.scroll_into_view_if_needed()
+            box = button.bounding_box()
+            place[:] = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.touchscreen.tap(*place)
 
     page.on("request", lambda sent: sent.method != "GET" and moves.append(sent.url))
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
@@ -67,7 +72,7 @@ def test_a_double_tap_changes_no_count_and_crowns_nobody(device, service, path):
         phone.page.clock.run_for(500)
         tap(phone.button("Hand out the pegs"))
         phone.sees("decider")
-        tap(phone.button("Same", phone.card(1)))
+        tap(None)
     phone.tap("Same", within=phone.card(0))
     phone.sees("winner", "Mole wins!")
     assert len(moves) == 3
@@ -86,6 +91,43 @@ def test_a_double_tap_answers_one_question(device, service, path):
         tap(phone.button("Same"))
     phone.tap("Different")
     phone.sees("result", "Pegs for Mole and Duck!")
+
+
+def test_a_double_tap_keeps_a_player_and_a_quick_tap_elsewhere_counts(device, service):
+    phone = device("phone", f"{service.url}/#/setup", rests=True)
+    phone.sees("setup")
+    animals, name = phone.page.locator(".animals"), phone.page.get_by_label("Frog: name")
+    with in_an_instant(phone) as (tap, _):
+        tap(phone.button("Frog", animals))
+        tap(None)
+        phone.page.clock.run_for(300)
+        tap(phone.button("Bear", animals))
+    expect(animals.locator("[aria-pressed=true]")).to_have_count(4)
+    name.fill("Toad")
+    phone.tap("Frog", within=animals)
+    expect(name).to_have_count(0)
+    phone.tap("Frog", within=animals)
+    expect(name).to_have_value("Toad")
+
+
+def test_a_quick_tap_counts_on_a_screen_that_was_asked_for_and_not_on_one_that_came_unasked(
+    device, service, path
+):
+    phone = open_game(device, service, path, "phone", rests=True, reduced_motion="no-preference")
+    phone.button("Grabbed!").click(trial=True)
+    with in_an_instant(phone) as (tap, moves):
+        tap(phone.button("Grabbed!"))
+        tap(None)
+        phone.page.clock.run_for(300)
+        tap(phone.button("Duck"))
+        phone.sees("count", "Duck has the monster!")
+        phone.page.clock.run_for(2000)
+        service.http.post(f"{path}/rounds", json=typed_round("Duck", Duck=5))
+        phone.sees("result")
+        tap(phone.button("Fix the count"))
+    phone.tap("Next round")
+    phone.sees("search", "Round 2")
+    assert len(moves) == 2
 
 
 def test_no_key_acts_behind_a_dialog(device, service, path):
@@ -145,14 +187,17 @@ def test_the_score_waits_for_a_slow_count(device, service, grabbed):
     phone.sees("result", "Pegs for Mole and Duck!")
 
 
-@pytest.mark.parametrize("taps", [["Try again"], ["2", "Hand out the pegs"]], ids=["retried", "replaced"])
+@pytest.mark.parametrize(
+    "taps", [["Try again"], ["Do not send", "2", "Hand out the pegs"]], ids=["sent", "not"]
+)
 def test_no_round_is_scored_without_a_count_that_failed(device, service, grabbed, taps):
     phone = open_game(device, service, grabbed, "phone")
     slow = phone.hold("**/count?*")
     phone.tap("3", within=phone.card(1))
     phone.tap("Hand out the pegs")
     slow().abort()
-    phone.reads("The change to Duck's pairs did not count.")
+    phone.reads("2 changes are waiting to be sent.")
+    assert service.http.get(grabbed).json()["rounds"] == []
     for name in taps:
         phone.tap(name, within=phone.card(1) if name == "2" else None)
     phone.sees("result", "Pegs for Mole and Duck!")

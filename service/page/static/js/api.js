@@ -1,6 +1,6 @@
 // Requests to the service, and what the page says when one fails.
 
-import { state, update } from "./state.js";
+import { update } from "./state.js";
 import { known, t } from "./words.js";
 
 // Long enough for a large photo over poor Wi-Fi; a phone that slept can otherwise wait for ever.
@@ -19,7 +19,7 @@ export class Failure extends Error {
   }
 
   get mayPass() {
-    return this.status === 0 || this.status === 408 || this.status >= 500;
+    return this.status === 0 || this.status === 408 || this.status === 503;
   }
 }
 
@@ -40,17 +40,6 @@ export async function request(method, path, body, key) {
   }
   if (!reply.ok) throw new Failure(content.code, reply.status, content.detail);
   return content;
-}
-
-let away = false;
-
-/** Hears from those who keep asking whether the service answers, and says when it is back. */
-export function noteAnswer(answered) {
-  if (answered && away) {
-    if (state.problem?.failure.code === "offline") update({ problem: null });
-    dispatchEvent(new Event("service-back"));
-  }
-  away = !answered;
 }
 
 /** crypto.randomUUID needs HTTPS, which a phone on the home network does not have. */

@@ -8,7 +8,7 @@ export const FEWEST_PLAYERS = 2;
 export const MOST_PLAYERS = 6;
 export const PAIRS_TO_GRAB = 5;
 
-export const newPlayer = (picture) => ({
+const newPlayer = (picture) => ({
   picture,
   name: "",
   target: PAIRS_TO_GRAB,
@@ -23,6 +23,15 @@ export const draft = remembered("draft", {
 });
 
 export const changeDraft = (changes) => draft.set({ ...draft.get(), ...changes });
+
+/** An animal that is taken out keeps its name and options, for when it plays again. */
+export function togglePlayer(picture) {
+  const { players, away = {} } = draft.get();
+  const player = players.find((each) => each.picture === picture);
+  if (!player) return changeDraft({ players: [...players, away[picture] ?? newPlayer(picture)] });
+  const leaving = { ...player, matching_socks: false };
+  changeDraft({ players: players.filter((each) => each !== player), away: { ...away, [picture]: leaving } });
+}
 
 export function changePlayer(picture, changes) {
   const change = (each) => (each.picture === picture ? { ...each, ...changes } : each);

@@ -1,65 +1,27 @@
-// Keeps `state.game` in step with the service.
+// The table plays one game, the `latest`. Starting or resuming one takes every device along.
 
-import { noteAnswer, request } from "./api.js";
-import { go, state, update } from "./state.js";
-
-const RECONNECT_MS = 1500;
-
-let followed = null;
-let stream = null;
-let timer = 0;
-
-/** Follows one game, or none. */
-export function follow(gameId) {
-  if (gameId === followed) return;
-  followed = gameId;
-  update({ game: null, offline: false });
-  connect();
-}
-
-// A phone that slept may hold a dead stream, and a hidden tab should not hold one of the browser's six.
-document.addEventListener("visibilitychange", connect);
-addEventListener("online", connect);
-
-// Each connection starts afresh rather than resuming: after a restart the version is the same, but the photos are gone.
-function connect() {
-  stream?.close();
-  clearTimeout(timer);
-  if (!followed || document.hidden) return;
-  stream = new EventSource(`/games/${followed}/events`);
-  stream.onmessage = (message) => receive(JSON.parse(message.data));
-  stream.onerror = diagnose;
-  stream.addEventListener("deleted", diagnose);
-}
-
-async function diagnose() {
-  const gameId = followed;
-  stream.close();
-  const failure = await request("GET", `/games/${gameId}`).then(receive, (error) => error);
-  if (gameId !== followed) return;
-  if (failure?.status === 404) {
-    go("home", null);
-    addEventListener("hashchange", () => update({ problem: { failure } }), { once: true });
-    return;
-  }
-  noteAnswer(!failure);
-  update({ offline: failure ?? false });
-  clearTimeout(timer);
-  timer = setTimeout(connect, RECONNECT_MS);
-}
-
-export function receive(game) {
-  const before = state.game;
-  noteAnswer(true);
-  if (game.id !== followed || game.version < before?.version) return;
-  update({ game, offline: false });
-  if (game.rematch && before && game.rematch !== before.rematch) go("game", game.rematch);
-}
-
-/** Starts a game, to which every device that shows the last one moves on. Resolves to the game. */
-export async function startGame(options, key) {
-  const [last] = (await request("GET", "/games?limit=1")).games;
-  return request("POST", "/games", { ...options, follows: last?.id }, key);
-}
+import { request } from "./api.js";
+import { address, go, state, update } from "./state.js";
+import { onNews } from "./stream.js";
 
 export const player = (name) => state.game.players.find((each) => each.name === name);
+
+/**
+ * Gives a function that starts a game, and resolves to it. The request's key is the game that this device
+ * sees now, so all who tap on seeing the same get the one game that was asked for first.
+ */
+export function gameStarter(options) {
+  const { id, version } = state.latest ?? {};
+  return () => request("POST", "/games", { ...options, follows: id }, `after ${id} ${version}`);
+}
+
+onNews(() => {
+  const { game, latest, offline, route } = state;
+  if (offline.code === "unknown_game") {
+    go("home", null);
+    update({ offline: false });
+    addEventListener("hashchange", () => update({ problem: { failure: offline } }), { once: true });
+  } else if (game?.rematch && latest && latest.id !== game.id) {
+    location.replace(address(route.screen, latest.id));
+  }
+});

@@ -1,8 +1,6 @@
 // Starts the page, follows its address, and draws the screen that belongs to it.
 
-import { watchCamera } from "./camera-link.js";
 import { h, render } from "./dom.js";
-import { follow } from "./game-link.js";
 import { gameScreen } from "./game/moment.js";
 import { resumeOwnCamera } from "./own-camera.js";
 import { loadArt } from "./parts/art.js";
@@ -10,6 +8,7 @@ import { dialog } from "./parts/dialog.js";
 import { filmingBar } from "./parts/filming.js";
 import { problemBar } from "./parts/problem.js";
 import { toolbar } from "./parts/toolbar.js";
+import { readPhoto } from "./photos.js";
 import { calibrateScreen } from "./screens/calibrate.js";
 import { cameraScreen } from "./screens/camera.js";
 import { checkScreen } from "./screens/check.js";
@@ -21,6 +20,7 @@ import { seatsScreen } from "./screens/seats.js";
 import { setupScreen } from "./screens/setup.js";
 import { play, speak } from "./sound.js";
 import { onChange, state, update } from "./state.js";
+import { follow } from "./stream.js";
 import { rest } from "./taps.js";
 import { loadWords, t } from "./words.js";
 
@@ -66,7 +66,7 @@ function readAddress() {
 
 function draw() {
   const before = shown;
-  const loading = state.route.gameId && !state.game;
+  const loading = !state.camera || (state.route.gameId && !state.game);
   const screen = loading ? { name: "loading", title: t("loading") } : SCREENS.get(state.route.screen)();
   const isNew = screen.name !== before?.name;
   // A dialog belongs to the moment in which it was opened, which another device may have ended.
@@ -87,8 +87,8 @@ function draw() {
     dialog(),
   );
   const now = [screen.name, screen.controls ?? screen.step, state.dialog];
-  if (before && now.some((part, at) => part !== tappable[at])) rest();
-  tappable = now;
+  if (tappable.length && now.some((part, at) => part !== tappable[at])) rest();
+  if (state.camera) tappable = now;
   document.title = screen.name === "home" ? screen.title : `${screen.title} · sockcheck`;
   if (isNew && before) {
     scrollTo(0, innerHeight < SIDEWAYS_PHONE_PX ? document.querySelector("main").offsetTop : 0);
@@ -107,7 +107,7 @@ function begin(screen, titleHasFocus) {
 function receivePhoto(event, files) {
   if (!files?.length) return;
   event.preventDefault();
-  if (!state.dialog) shown?.onPhoto?.(files[0]);
+  if (!state.dialog && shown?.onPhoto) readPhoto(files[0], shown.onPhoto);
 }
 
 addEventListener("hashchange", readAddress);
@@ -119,7 +119,7 @@ addEventListener("keydown", (event) => {
   if (!elsewhere && !event.repeat) (state.dialog?.describe() ?? shown)?.keys?.[event.key]?.();
 });
 
-await Promise.all([loadWords(), loadArt(), watchCamera()]);
+await Promise.all([loadWords(), loadArt()]);
 onChange(draw);
 readAddress();
 resumeOwnCamera();

@@ -1,11 +1,15 @@
-// Every move that this device makes. It stays here, in order and in view, until the service has taken it.
+// Every move that this device makes. It stays here, in order and in view, until the page shows it.
 
 import { newKey, request } from "./api.js";
-import { receive } from "./game-link.js";
 import { state, update } from "./state.js";
+import { catchUp, onNews } from "./stream.js";
 
 // A move that takes longer than this is said to be on its way.
 const SLOW_MS = 1000;
+// Between tries while the stream is well and a move still fails.
+const RETRY_MS = 10_000;
+/** Tells the service which moves are this page's own, and so need not have been seen. */
+const SENDER = newKey();
 
 export let outbox = [];
 
@@ -13,89 +17,92 @@ export let outbox = [];
 export const seenGame = () => state.dialog?.game ?? state.game;
 
 /**
- * Makes a move. However often it is sent, it counts once, and never in a later grab than `game` shows.
- * `body` may be a function, for a move that builds on those before it. `player` says that it is only about
- * their pairs, so that it need not wait for other players' moves; with `replaces`, it is their whole count.
+ * Makes a move. However often it is sent it counts once, and not if what it changes is no longer as `game`
+ * shows it. `player` says that it is only about their pairs, so that it need not wait for other players'
+ * moves. With `replaces`, it takes the place of their earlier moves that have not got through.
  */
 export function move(method, path, body, { game = seenGame(), player, replaces = false } = {}) {
   const file = body instanceof Blob;
-  const signature = JSON.stringify([game.id, method, path, typeof body === "function" ? body() : body]);
+  const signature = JSON.stringify([game.id, method, path, body]);
   const entry = { method, path, body, game, player, file, signature, key: newKey() };
   const settled = (old) =>
     old.failure &&
+    !old.sending &&
     old.player?.index === player?.index &&
-    ((replaces && (player || old.file)) || !old.failure.mayPass);
+    ((replaces && (player || old.file)) || isRefused(old));
   outbox.filter(settled).forEach(drop);
   // A second tap on the same thing is the same move.
   if (file || outbox.at(-1)?.signature !== signature) outbox.push(entry);
   tryAgain();
 }
 
-export const undo = () => move("POST", "/undo", { version: seenGame().version });
+export const isRefused = ({ failure }) => Boolean(failure) && !failure.mayPass;
 
 /** Sends again whatever failed for a reason that may have passed. */
 export function tryAgain() {
-  for (const entry of outbox) if (entry.failure?.mayPass) entry.failure = null;
+  for (const entry of outbox) if (!isRefused(entry)) entry.due = true;
   sendNext();
 }
 
-export function giveUp(entry) {
-  drop(entry);
+export function giveUp(entries) {
+  entries.forEach(drop);
   sendNext();
 }
 
 function drop(entry) {
-  if (isAlive(entry)) dropFollowers(entry);
+  if (!isRefused(entry)) dropFollowers(entry);
   outbox = outbox.filter((each) => each !== entry);
 }
 
 /** The moves for a player of the open game that may still arrive. */
 export const onItsWay = ({ index }) =>
   outbox.filter(
-    (entry) => entry.game.id === state.game.id && entry.player?.index === index && isAlive(entry),
+    (entry) => entry.game.id === state.game.id && entry.player?.index === index && !isRefused(entry),
   );
-
-const isAlive = ({ failure }) => !failure || failure.mayPass;
 
 /** A round must not be scored on the strength of a move that never arrived. */
 function dropFollowers(entry) {
   const later = outbox.slice(outbox.indexOf(entry) + 1);
-  outbox = outbox.filter((each) => !later.includes(each) || each.player || !isWaitingFor(each, entry));
+  outbox = outbox.filter((each) => !later.includes(each) || each.player || !isBehind(each, entry));
 }
 
-const isWaitingFor = (entry, earlier) =>
+const isBehind = (entry, earlier) =>
   !entry.sending &&
-  !entry.failure &&
+  !isRefused(entry) &&
   entry.game.id === earlier.game.id &&
   (!entry.player || !earlier.player || entry.player.index === earlier.player.index);
 
 function sendNext() {
   outbox.forEach((entry, at) => {
-    const blocked = outbox.slice(0, at).some((earlier) => isAlive(earlier) && isWaitingFor(entry, earlier));
-    if (!entry.sending && !entry.failure && !blocked) send(entry);
+    const blocked = outbox.slice(0, at).some((earlier) => !isRefused(earlier) && isBehind(entry, earlier));
+    if (entry.due && !entry.sending && !blocked) send(entry);
   });
   update();
 }
 
 async function send(entry) {
-  const { method, path, game, key } = entry;
-  if (typeof entry.body === "function") entry.body = entry.body();
+  const { method, path, body, game, key } = entry;
+  const url = new URL(`/games/${game.id}${path}`, location);
+  url.searchParams.set("seen", game.version);
+  url.searchParams.set("sender", SENDER);
   entry.sending = true;
   const timer = setTimeout(() => {
     entry.slow = true;
     update();
   }, SLOW_MS);
   try {
-    receive(await request(method, `/games/${game.id}${path}?seen=${game.version}`, entry.body, key));
+    await catchUp(await request(method, url, body, key));
     outbox = outbox.filter((each) => each !== entry);
   } catch (failure) {
     entry.failure = failure;
-    if (!failure.mayPass) dropFollowers(entry);
+    if (isRefused(entry)) dropFollowers(entry);
+    else setTimeout(() => outbox.includes(entry) && !entry.sending && tryAgain(), RETRY_MS);
   }
   clearTimeout(timer);
-  entry.sending = false;
+  entry.sending = entry.due = false;
   sendNext();
 }
 
-addEventListener("service-back", tryAgain);
-addEventListener("beforeunload", (event) => outbox.some(isAlive) && event.preventDefault());
+onNews((before) => before.offline && !state.offline && tryAgain());
+addEventListener("online", tryAgain);
+addEventListener("beforeunload", (event) => !outbox.every(isRefused) && event.preventDefault());

@@ -3,6 +3,7 @@
 import { newKey, request } from "./api.js";
 import { tellCamera } from "./camera-link.js";
 import { remembered, state, update } from "./state.js";
+import { nextNews } from "./stream.js";
 
 export const BROWSER = "browser";
 
@@ -10,12 +11,21 @@ export const BROWSER = "browser";
 const WANTED = { video: { facingMode: "environment", width: { ideal: 4096 }, height: { ideal: 2304 } } };
 const QUALITY = 0.85;
 const RETRY_S = 1;
+// A picture that stands still for this long is asked for afresh, which wakes an iPhone's after a call.
+const REOPEN_MS = 5000;
+// Firefox calls a camera that another program holds an AbortError, and other browsers a NotReadableError.
+const CAUSES = { NotAllowedError: "refused", AbortError: "busy", NotReadableError: "busy" };
+// Levels by which a browser may blur what is read from a canvas, and still give the picture.
+const HARMLESS_NOISE = 8;
 
 /** What tells this device from others, for as long as it is the camera. */
 const sender = remembered("sender", null);
 
-/** `now` is "off", "asking", "sending", "turned", "refused", "missing" or "replaced". */
+/** `now` is "off", "asking", one of `FILMING`, "refused", "busy", "missing", "scrambled" or "replaced". */
 export const own = { now: "off" };
+
+const FILMING = ["sending", "turned", "stalled"];
+export const isFilming = () => FILMING.includes(own.now);
 
 const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
 const canvas = document.createElement("canvas");
@@ -61,49 +71,72 @@ function release() {
   awake?.release();
 }
 
+/** Resolves to the camera's stream, or to nothing once the page says why there is none. */
 async function open() {
+  if (isScrambled()) return stopOwnCamera("scrambled");
   release();
-  become("asking");
+  if (own.now !== "stalled") become("asking");
+  let stream;
   try {
-    const stream = await navigator.mediaDevices.getUserMedia(WANTED);
-    release();
-    video.srcObject = stream;
-    await video.play();
-    // A browser that will not keep the screen on still films.
-    awake = await navigator.wakeLock?.request("screen").catch(() => null);
-    return stream;
+    stream = await navigator.mediaDevices.getUserMedia(WANTED);
   } catch (error) {
-    if (error.name !== "AbortError") stopOwnCamera(error.name === "NotAllowedError" ? "refused" : "missing");
-    return null;
+    // The call that stalled the picture may still hold the camera.
+    if (own.now === "stalled" && CAUSES[error.name] === "busy")
+      return void setTimeout(resumeOwnCamera, REOPEN_MS);
+    return stopOwnCamera(CAUSES[error.name] ?? "missing");
   }
+  release();
+  video.srcObject = stream;
+  // A video that does not play shows as stalled.
+  await Promise.race([video.play().catch(() => {}), pause(REOPEN_MS)]);
+  // A browser that will not keep the screen on still films.
+  awake = await navigator.wakeLock?.request("screen").catch(() => null);
+  return stream;
 }
+
+/** Against fingerprinting, Firefox can answer every read of a canvas with random colours. */
+function isScrambled() {
+  const grey = 128;
+  const pen = Object.assign(document.createElement("canvas"), { width: 8, height: 8 }).getContext("2d");
+  Object.assign(pen, { fillStyle: `rgb(${grey} ${grey} ${grey})` }).fillRect(0, 0, 8, 8);
+  const isWrong = (level, at) => at % 4 < 3 && Math.abs(level - grey) > HARMLESS_NOISE;
+  return pen.getImageData(0, 0, 8, 8).data.some(isWrong);
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** The next frame is taken only after the reply to the last, so none ever waits in a queue. */
 async function send(stream) {
+  let moved = performance.now();
   while (video.srcObject === stream) {
     if (!stream.active) return stopOwnCamera("missing");
-    sideways ??= isSideways();
-    become(sideways === isSideways() ? "sending" : "turned");
     const began = performance.now();
-    const path = `/camera/frames?sender=${sender.get()}`;
-    const reply = await request("POST", path, await frame()).catch((failure) => failure);
+    const halted = video.paused || !video.videoWidth || stream.getVideoTracks()[0].muted;
+    const stalled = halted || state.camera.status === "frozen";
+    if (!stalled) moved = began;
+    if (began - moved > REOPEN_MS) return resumeOwnCamera();
+    if (!halted) sideways ??= isSideways();
+    become(stalled ? "stalled" : sideways === isSideways() ? "sending" : "turned");
+    const reply = halted ? {} : await sendFrame();
     if (video.srcObject !== stream) return;
     if (reply.status === 409) return stopOwnCamera(reply.code === "other_sender" ? "replaced" : "off");
-    const rest = (reply.interval ?? RETRY_S) * 1000 - (performance.now() - began);
-    await new Promise((resolve) => setTimeout(resolve, rest));
+    await pause((reply.interval ?? RETRY_S) * 1000 - (performance.now() - began));
   }
 }
 
-function frame() {
+/** Resolves to the service's reply, or to the Failure. */
+async function sendFrame() {
   Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
   canvas.getContext("2d").drawImage(video, 0, 0);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  const frame = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  return request("POST", `/camera/frames?sender=${sender.get()}`, frame).catch((failure) => failure);
 }
 
 /** A hidden page's picture stands still, so it sends none; after a lock or a reload it films again. */
 export async function resumeOwnCamera() {
   if (document.hidden) return release();
-  const stream = sender.get() && state.camera?.source === BROWSER && (await open());
+  while (!state.camera) await nextNews();
+  const stream = sender.get() && state.camera.source === BROWSER && (await open());
   if (stream) send(stream);
 }
 

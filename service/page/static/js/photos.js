@@ -1,12 +1,25 @@
 // Photos with their reports. A "shot" is { key, image, report }.
 
-import { request } from "./api.js";
+import { attempt, Failure, request } from "./api.js";
 import { update } from "./state.js";
 
 // Two rounds of six players' photos.
 const SHOTS_KEPT = 12;
 
+// More than the service takes. Such a file is left unread, for the service to refuse.
+const TOO_LARGE_BYTES = 100e6;
+
 const shots = new Map();
+
+/** Reads a file as soon as it is chosen. One from Android's cloud picker can change, and is then unreadable. */
+export function readPhoto(file, onPhoto) {
+  if (file.size > TOO_LARGE_BYTES) return onPhoto(file);
+  const refuse = () => Promise.reject(new Failure("unreadable", 422));
+  file.arrayBuffer().then(
+    (bytes) => onPhoto(new Blob([bytes])),
+    () => attempt(refuse),
+  );
+}
 
 export async function makeShot(picture, report) {
   const image = new Image();

@@ -10,13 +10,13 @@ import { t } from "./words.js";
  * that is `certain`, and else if the service says so, as only it has the newest picture.
  */
 export function changeProfile(method, path, body, { loss, certain, then }) {
-  const change = async (query) => then(await tellCamera(method, path + query, body));
+  const change = (keep) => tellCamera(method, `${path}?keep=${keep}`, body).then(then);
   const ask = () =>
-    askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), () => attempt(() => change("")));
+    askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), () =>
+      attempt(() => change(false)),
+    );
   if (certain) return ask();
   return attempt(() =>
-    change("?keep=true").catch((failure) =>
-      failure.code === "would_forget" ? ask() : Promise.reject(failure),
-    ),
+    change(true).catch((failure) => (failure.code === "would_forget" ? ask() : Promise.reject(failure))),
   );
 }

@@ -4,6 +4,10 @@ export const state = {
   route: { screen: "home", gameId: null },
   game: null,
   camera: null,
+  /** The game that was played last, and those that are not over. */
+  latest: null,
+  unfinished: [],
+  /** False, or the Failure that keeps the service's news away. */
   offline: false,
   /** { failure, retry } for the last thing that went wrong. */
   problem: null,

@@ -1,19 +1,30 @@
-// A tap acts on what its owner saw. So whatever has just appeared under a finger takes no tap at first.
+// A tap acts on what its owner saw. So the second half of a double tap finds nothing under the finger, and a
+// screen that came by itself takes no tap at first. The styles `tapped` and `resting` catch those taps.
 
 // The longest that systems allow between the two halves of a double tap, and about a child's reaction time.
 const REST_MS = 500;
+// A screen that comes this soon after a tap is the one that the person is waiting for.
+const ANSWER_MS = 1500;
 
-let timer = 0;
+const timers = {};
+let tappedAt = -Infinity;
 
-/** Makes the whole page deaf to taps for a moment. */
-export function rest() {
-  document.body.classList.add("resting");
-  clearTimeout(timer);
-  timer = setTimeout(() => document.body.classList.remove("resting"), REST_MS);
+function forAMoment(style) {
+  document.body.classList.add(style);
+  clearTimeout(timers[style]);
+  timers[style] = setTimeout(() => document.body.classList.remove(style), REST_MS);
 }
 
-/** An action that a double tap must not do twice, though it leaves the screen as it is. */
-export const once = (action) => (value) => {
-  rest();
-  return action(value);
-};
+/** To be called when other buttons have taken the place of those that were there. */
+export const rest = () => forAMoment(performance.now() - tappedAt < ANSWER_MS ? "tapped" : "resting");
+
+function noteTap({ detail, target, clientX, clientY }) {
+  // Keys make clicks too, with no place. In a field, a double tap selects a word.
+  if (!detail || !target.closest("button, a, summary, label:not(.field)")) return;
+  tappedAt = performance.now();
+  document.body.style.setProperty("--tap-x", `${clientX}px`);
+  document.body.style.setProperty("--tap-y", `${clientY}px`);
+  forAMoment("tapped");
+}
+
+addEventListener("click", noteTap, { capture: true });

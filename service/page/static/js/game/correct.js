@@ -10,7 +10,6 @@ import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { remembered, state, update } from "../state.js";
-import { once } from "../taps.js";
 import { t } from "../words.js";
 
 export const laidIn = (spread) => [...spread.pairs, ...spread.singles, ...spread.ignored];
@@ -47,6 +46,13 @@ export function answerButtons(answer) {
   return h("div.answers", choice("match"), choice("odd"));
 }
 
+/** The same for a question that is answered yes or no. Each is [text, action]. */
+export function yesOrNo(yes, no) {
+  const choice = (verdict, [text, action]) =>
+    button(h("span.emblem", sign(verdict)), text, action, { class: "answer", "data-verdict": verdict });
+  return h("div.answers", choice("match", yes), choice("odd", no));
+}
+
 export function bugReportButton({ photo }) {
   const save = () => download("sockcheck-bug-report.zip", "GET", photo.bug_report);
   return photo && button("save", t("bug_report"), save, { class: "quiet" });
@@ -72,12 +78,9 @@ function rememberButton({ id, socks, ruling }, { photo }) {
   const body = { game: state.game.id, photo: photo.id, socks, match: ruling === "match" };
   const toggle = async () =>
     learnt ? unlearn(id) : note(id, (await request("POST", "/known/rulings", body)).added);
-  return button(
-    "look",
-    t(learnt ? "learn.unremember" : "learn.remember"),
-    once(() => attempt(toggle)),
-    { class: "quiet" },
-  );
+  return button("look", t(learnt ? "learn.unremember" : "learn.remember"), () => attempt(toggle), {
+    class: "quiet",
+  });
 }
 
 export function examine(id) {

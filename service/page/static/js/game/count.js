@@ -77,12 +77,12 @@ function spreadCard(spread, grabbed) {
 
 function numbers(spread, mistrusted) {
   const owner = player(spread.player);
-  const odd = () => (mistrusted ? 0 : (state.game?.open_round?.spreads[owner.index] ?? spread).odd);
+  const path = `/round/players/${owner.index}/count`;
+  // A number takes the place of a photo. Of a typed count, it leaves the odd pairs.
   const type = (correct) =>
-    move("PUT", `/round/players/${owner.index}/count`, () => ({ correct, odd: odd() }), {
-      player: owner,
-      replaces: true,
-    });
+    [null, "typed"].includes(spread.source) && !onItsWay(owner).some((entry) => entry.file)
+      ? move("PATCH", path, { correct }, { player: owner })
+      : move("PUT", path, { correct, odd: mistrusted ? 0 : spread.odd }, { player: owner, replaces: true });
   const number = (correct) =>
     button(null, String(correct), () => type(correct), {
       class: "round",
@@ -97,21 +97,10 @@ function numbers(spread, mistrusted) {
 }
 
 function pairStepper(spread, verdict) {
-  const about = { player: player(spread.player) };
-  const rule = ({ id }, ruling) => move("PUT", `/round/pairs/${id}`, { ruling }, about);
-  const pairs = spread.pairs.filter((pair) => pair.verdict === verdict);
-  // The pair that a person misses in the tally is most likely one that is already shown.
-  const shown =
-    [...spread.pairs, ...spread.singles].find((pair) => ["unsure", "stacked"].includes(pair.verdict)) ??
-    spread.ignored.find((pair) => pair.seen === verdict);
-  const add = () =>
-    move("POST", `/round/players/${about.player.index}/pairs`, { match: verdict === "match" }, about);
-  const last = pairs.at(-1);
-  return stepper(sign(verdict), t(`count.${verdict}`), pairs.length, {
-    more: () => (shown ? rule(shown, verdict) : add()),
-    less: () =>
-      last.seen ? rule(last, "ignored") : move("DELETE", `/round/pairs/${last.id}`, undefined, about),
-  });
+  const [owner, field] = [player(spread.player), verdict === "match" ? "correct" : "odd"];
+  const set = (pairs) =>
+    move("PATCH", `/round/players/${owner.index}/count`, { [field]: pairs }, { player: owner });
+  return stepper(sign(verdict), t(`count.${verdict}`), spread[field], set);
 }
 
 function score() {

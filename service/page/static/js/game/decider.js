@@ -10,13 +10,12 @@ import { button, playerButton, row } from "../parts/controls.js";
 import { adviceList, liveTable } from "../parts/live-view.js";
 import { state } from "../state.js";
 import { listed, t } from "../words.js";
-import { answerButtons, laidIn } from "./correct.js";
+import { answerButtons, laidIn, yesOrNo } from "./correct.js";
 import { doubt } from "./question.js";
 import { roundSummary, triedPair } from "./result.js";
 import { playerPhoto } from "./upload.js";
 
-const decide = (name) => (verdict) =>
-  move("POST", "/decider", { player: name, match: verdict === "match", version: state.game.version });
+const decide = (name) => (verdict) => move("POST", "/decider", { player: name, match: verdict === "match" });
 
 export function deciderScreen() {
   const { decider, rounds } = state.game;
@@ -28,7 +27,10 @@ export function deciderScreen() {
   // The camera tries no pair until the last round's socks are gone.
   const clearing = camera?.stage === "clearing";
   const opening = clearing ? t("result.mix") : t("decider.text", { names });
-  const said = last ? t("decider.wrong", { name: last.player }) : opening;
+  // A matching pair can only have failed by not being that player's.
+  const said = last
+    ? t(last.spread?.correct ? "decider.not_theirs" : "decider.wrong", { name: last.player })
+    : opening;
   const heap = art("guide-mix", "heap");
   const note = () => {
     if (clearing) return h("p.fine", heap, t("decider.next", { names }));
@@ -94,6 +96,7 @@ function unsureTry({ player: name, spread }) {
   const find = (...verdicts) => laidIn(spread).find((each) => verdicts.includes(each.verdict));
   // A pair that matches is in doubt only if it may be someone else's.
   const pair = find("match") ?? find("unsure", "stacked");
+  const [yes, no] = ["match", "odd"].map((verdict) => () => decide(name)(verdict));
   return {
     name: "question",
     title: t(pair.verdict === "match" ? "question.own_pair" : "question.unsure_pair", { name }),
@@ -102,7 +105,9 @@ function unsureTry({ player: name, spread }) {
     body: [
       doubt(player(name), pair, spread),
       !spread.photo && h("p.hint", t("question.no_decider_photo", { name })),
-      answerButtons(decide(name)),
+      pair.verdict === "match"
+        ? yesOrNo([t("answer.yes"), yes], [t("answer.no"), no])
+        : answerButtons(decide(name)),
       playerPhoto(player(name), t("count.retake"), { class: "quiet" }),
     ],
   };

@@ -34,11 +34,10 @@ function afterReveal(game, scored) {
   const { stage, questions } = game.open_round;
   const camera = refereeing();
   if (stage === "searching") {
-    const tableCleared = camera?.stage === "searching" && state.camera.gameVersion === game.version;
+    const tableCleared = camera?.stage === "searching";
     return scored && (!tableCleared || justRevealed()) ? resultScreen(scored) : searchScreen();
   }
   if (stage === "held" && questions.length) return questionScreen(questions[0]);
-  // "searching" is the camera's word from just before the grab, until it is next asked.
-  const watching = hasPicture() && ["searching", "checking"].includes(camera?.stage);
+  const watching = hasPicture() && camera?.stage === "checking";
   return watching && isUncounted() ? handsAwayScreen() : countScreen();
 }

@@ -9,7 +9,7 @@ import { socksPicture, warningTexts } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-import { answerButtons, findPair, spreadPairs } from "./correct.js";
+import { answerButtons, findPair, spreadPairs, yesOrNo } from "./correct.js";
 import { startFixing } from "./grab.js";
 import { playerPhoto } from "./upload.js";
 
@@ -84,15 +84,9 @@ function wholeCount(owner, spread, kind) {
       h("p", t("question.pairs", { count: each.pairs.length })),
       spreadPairs(each),
     );
-  const answer = (verdict, text, action) =>
-    button(h("span.emblem", sign(verdict)), text, action, { class: "answer", "data-verdict": verdict });
   return [
     h("div.spreads", (kind === "grouping" ? state.game.open_round.spreads : [spread]).map(card)),
-    h(
-      "div.answers",
-      answer("match", t("answer.right"), confirm(owner)),
-      answer("odd", t("answer.wrong"), startFixing),
-    ),
+    yesOrNo([t("answer.right"), confirm(owner)], [t("answer.wrong"), startFixing]),
   ];
 }
 

@@ -4,12 +4,12 @@ import { attempt, newKey, request } from "../api.js";
 import { refereeing, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import { player } from "../game-link.js";
-import { undo } from "../outbox.js";
+import { move } from "../outbox.js";
 import { art, face, monster, nameOf, sign } from "../parts/art.js";
 import { button, row } from "../parts/controls.js";
 import { largePair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
-import { address, go, state } from "../state.js";
+import { address, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { bugReportButton, examine, spreadPairs } from "./correct.js";
 import { chooseStarter, starterQuestion } from "./search.js";
@@ -42,7 +42,7 @@ export function resultScreen(round) {
         state.game.one_sock_less && ` ${t("result.one_less")}`,
       ),
       onward,
-      button("fix", t("result.fix"), undo, { class: "quiet" }),
+      button("fix", t("result.fix"), () => move("POST", "/undo"), { class: "quiet" }),
     ],
   };
 }
@@ -136,6 +136,5 @@ function rematch() {
   attempt(async () => {
     const game = await request("POST", `/games/${id}/rematch`, undefined, key);
     if (underCamera) await seat(game);
-    go("game", game.id);
   });
 }

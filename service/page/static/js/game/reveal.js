@@ -7,7 +7,6 @@ import { button, iconButton, row } from "../parts/controls.js";
 import { differenceTexts, largePair, verdictText } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { remembered, state, update } from "../state.js";
-import { once } from "../taps.js";
 import { t } from "../words.js";
 import { examine } from "./correct.js";
 
@@ -87,7 +86,7 @@ export function revealScreen(round) {
         iconButton(paused.get() ? "play" : "pause", t("reveal.pause"), pause, {
           "aria-pressed": paused.get(),
         }),
-        button("next", t("next"), once(next), { class: "go" }),
+        button("next", t("next"), next, { class: "go" }),
         iconButton("skip", t("reveal.skip"), () => turnOver(all)),
       ),
     ],

@@ -1,8 +1,8 @@
 // Buttons and fields. Every button has a picture, so that none depends on its words.
 
 import { h } from "../dom.js";
+import { readPhoto } from "../photos.js";
 import { update } from "../state.js";
-import { once } from "../taps.js";
 import { t } from "../words.js";
 import { face, icon, nameOf } from "./art.js";
 
@@ -45,7 +45,7 @@ export function photoButton(text, onPhoto, { capture = true, label, ...props } =
     const [file] = target.files;
     // Otherwise the same file could not be chosen a second time.
     target.value = "";
-    if (file) onPhoto(file);
+    if (file) readPhoto(file, onPhoto);
   };
   const input = {
     type: "file",
@@ -68,24 +68,22 @@ export function takePhoto(onPhoto) {
   Object.assign(input, {
     accept: PHOTOS,
     value: "",
-    onchange: () => input.files[0] && onPhoto(input.files[0]),
+    onchange: () => input.files[0] && readPhoto(input.files[0], onPhoto),
   });
   input.click();
 }
 
-export function stepper(picture, label, value, { less, more }) {
+/** `onValue` gets the number that is wanted, not a step, so the same tap made twice sets it once. */
+export function stepper(picture, label, value, onValue) {
   return h(
     "div.stepper",
     { role: "group", "aria-label": label },
     picture,
-    iconButton(
-      "minus",
-      t("count.less"),
-      once(() => value > 0 && less()),
-      { "aria-disabled": value === 0 },
-    ),
+    iconButton("minus", t("count.less"), () => value > 0 && onValue(value - 1), {
+      "aria-disabled": value === 0,
+    }),
     h("output", value),
-    iconButton("plus", t("count.more"), once(more)),
+    iconButton("plus", t("count.more"), () => onValue(value + 1)),
   );
 }
 

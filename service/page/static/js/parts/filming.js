@@ -1,9 +1,9 @@
 // Making this device the camera, and saying how that goes.
 
 import { attempt, request } from "../api.js";
-import { changeCamera, refereeThisGame } from "../camera-link.js";
+import { changeCamera, refereeTableGame } from "../camera-link.js";
 import { h } from "../dom.js";
-import { keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
+import { isFilming, keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
 import { address, state } from "../state.js";
 import { t } from "../words.js";
 import { icon } from "./art.js";
@@ -16,7 +16,7 @@ const WARNING_TAPS = { iphone: ["details", "visit"], android: ["advanced", "proc
 export function film() {
   attempt(async () => {
     if (!isSecureContext) return goSecure();
-    if (await startOwnCamera()) await refereeThisGame();
+    if (await startOwnCamera()) await refereeTableGame();
   });
 }
 
@@ -41,7 +41,7 @@ export function warningGuide() {
 
 export function filmingBar() {
   if (own.now === "off") return null;
-  const filming = ["sending", "turned"].includes(own.now);
+  const filming = isFilming();
   const stop = () => {
     stopOwnCamera();
     if (filming && state.camera) changeCamera("DELETE", "");

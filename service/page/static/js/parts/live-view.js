@@ -10,11 +10,12 @@ import { advice } from "./controls.js";
 
 // About six pictures a second look live, and leave the laptop time to judge.
 const FRAME_MS = 160;
+const OF_A_BROWSER = { lost: "filming.silent", frozen: "filming.frozen" };
 
 /** `seats` are polygons, of fractions of the picture. `overlay` is placed with `at`. */
 export function liveView(seats = [], overlay = null) {
   const { image, status, source } = state.camera;
-  const said = source === BROWSER && status === "lost" ? "filming.silent" : `camera.status.${status}`;
+  const said = (source === BROWSER && OF_A_BROWSER[status]) || `camera.status.${status}`;
   return h(
     "div.live",
     { style: { "--shape": image ? image.width / image.height : 16 / 9 } },

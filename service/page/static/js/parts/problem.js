@@ -1,7 +1,7 @@
-// Says what went wrong or is still on its way, and offers to try again.
+// The one bar that says what went wrong or is still waiting, and offers to try again.
 
 import { h } from "../dom.js";
-import { giveUp, outbox, tryAgain } from "../outbox.js";
+import { giveUp, isRefused, outbox, tryAgain } from "../outbox.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 import { busy, monster } from "./art.js";
@@ -9,29 +9,38 @@ import { button, iconButton } from "./controls.js";
 
 export function problemBar() {
   const { problem, offline } = state;
-  const failed = outbox.filter((entry) => entry.failure);
-  const lines = failed.map(lostMove);
-  if (problem) lines.push(line(problem.failure.text, problem.retry, () => update({ problem: null })));
-  if (offline && !lines.length)
-    lines.push(line(offline.code === "offline" ? t("reconnecting") : offline.text));
-  if (!lines.length && outbox.some((entry) => entry.slow && !entry.file))
-    lines.push(h("div.problem", busy(t("sending"))));
-  return lines.length > 0 && h("div.problems", lines);
+  const refused = outbox.filter(isRefused);
+  const waiting = outbox.filter((entry) => !isRefused(entry));
+  const stuck = waiting.find((entry) => entry.failure);
+  if (refused.length) {
+    const texts = [...refused.map((entry) => about("lost", entry)), ...refused.map((it) => it.failure.text)];
+    return bar(texts, { dismiss: () => giveUp(refused) });
+  }
+  if (problem && !(stuck && problem.failure.code === "offline"))
+    return bar([problem.failure.text], { retry: problem.retry, dismiss: () => update({ problem: null }) });
+  if (stuck) {
+    const what = waiting.length > 1 ? t("waiting.many", { count: waiting.length }) : about("waiting", stuck);
+    return bar(
+      [what, stuck.failure.text],
+      stuck.sending ? {} : { retry: tryAgain, cancel: () => giveUp(waiting) },
+    );
+  }
+  if (offline) return bar([offline.code === "offline" ? t("reconnecting") : offline.text]);
+  return waiting.some((entry) => entry.slow && !entry.file) && h("div.problem", busy(t("sending")));
 }
 
-function lostMove(entry) {
-  const { failure, player, file } = entry;
-  const what = player ? t(file ? "lost.photo" : "lost.count", player) : t(file ? "lost.table" : "lost.move");
-  return line(`${what} ${failure.text}`, failure.mayPass && tryAgain, () => giveUp(entry));
+function about(fate, { player, file }) {
+  return player ? t(`${fate}.${file ? "photo" : "count"}`, player) : t(`${fate}.${file ? "table" : "move"}`);
 }
 
-function line(text, retry, dismiss) {
+function bar(texts, { retry, cancel, dismiss } = {}) {
   return h(
     "div.problem",
     { role: "alert" },
     monster("odd"),
-    h("p", text),
+    h("p", [...new Set(texts)].join(" ")),
     retry && button("again", t("retry"), retry, { class: "go" }),
+    cancel && iconButton("bin", t("waiting.cancel"), cancel),
     dismiss && iconButton("close", t("dismiss"), dismiss),
   );
 }

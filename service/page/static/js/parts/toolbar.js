@@ -1,10 +1,10 @@
 // The strip at the top of every screen.
 
 import { h } from "../dom.js";
-import { undo } from "../outbox.js";
+import { move } from "../outbox.js";
 import { play, soundOn } from "../sound.js";
 import { address, state } from "../state.js";
-import { LANGUAGES, language, setLanguage, t } from "../words.js";
+import { LANGUAGES, language, listed, setLanguage, t } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { askFirst } from "./dialog.js";
 import { connectPhone } from "./phone.js";
@@ -42,6 +42,13 @@ function toggleSound() {
 }
 
 function askToUndo() {
-  const text = state.game.decider?.tries.length ? "undo.try" : "undo.round";
-  askFirst(t("undo.title"), t(text), "undo", t("undo"), undo);
+  const { decider, open_round } = state.game;
+  const names = (open_round?.spreads ?? []).filter((spread) => spread.source).map((spread) => spread.player);
+  const losses = [
+    names.length > 0 && t("undo.counts", { names: listed(names) }),
+    open_round?.table && t("undo.table"),
+  ];
+  const text = [t(decider?.tries.length ? "undo.try" : "undo.round"), ...losses].filter(Boolean).join(" ");
+  // Anything that is counted while the question is open refuses the move, as nobody was asked about it.
+  askFirst(t("undo.title"), text, "undo", t("undo"), () => move("POST", "/undo?keep=false"));
 }

@@ -1,17 +1,18 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
-import { attempt, newKey, request } from "../api.js";
-import { cameraOn, changeCamera, refereeing, refereeThisGame, seat, seated, seats } from "../camera-link.js";
+import { attempt, request } from "../api.js";
+import { cameraOn, changeCamera, refereeing, refereeTableGame, seat } from "../camera-link.js";
 import { h } from "../dom.js";
-import { draftPlayers, PICTURES } from "../draft.js";
-import { startGame } from "../game-link.js";
-import { BROWSER, own } from "../own-camera.js";
+import { PICTURES } from "../draft.js";
+import { gameStarter } from "../game-link.js";
+import { BROWSER, isFilming, own } from "../own-camera.js";
 import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { film } from "../parts/filming.js";
 import { adviceList, at, liveView, middle } from "../parts/live-view.js";
 import { changeProfile } from "../profile.js";
+import { people, seats, sitters } from "../seating.js";
 import { address, go, state, update } from "../state.js";
 import { t } from "../words.js";
 
@@ -19,20 +20,11 @@ const SAMPLE_PLAYERS = 2;
 
 let choices = null;
 
-/** Those who will sit at the table: the open game's players, or the next game's. */
-export const people = () => state.game?.players ?? draftPlayers();
-
-/** The player in each of so many seats, or null. */
-export function sitters(room = seats().length) {
-  if (!people().some((player) => Number.isInteger(player.seat))) return seated(people(), room);
-  return Array.from({ length: room }, (_, index) => people().find((player) => player.seat === index) ?? null);
-}
-
 /** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
 export function saveSeats(method, body, then = () => {}) {
   const { stale, measured } = state.camera.calibration;
   const saved = async () => {
-    if (!refereeing()) await refereeThisGame();
+    await refereeTableGame();
     then();
   };
   changeProfile(method, "/seats", body, {
@@ -71,9 +63,9 @@ async function findCameras() {
 }
 
 async function choose(source) {
-  const camera = await changeCamera("PUT", "", { source });
-  if (camera) await refereeThisGame();
-  return camera;
+  const chosen = await changeCamera("PUT", "", { source });
+  if (chosen) await refereeTableGame();
+  return chosen;
 }
 
 /** A video shows other people's socks, which must not score into this game. */
@@ -83,10 +75,9 @@ function askToWatch(source, kind) {
     name: t(`picture.${picture}`),
   }));
   const players = kind === "sample" ? animals : people().map(({ picture, name }) => ({ picture, name }));
-  const key = newKey();
   const watch = async () => {
     if (!(await changeCamera("PUT", "", { source }))) return;
-    const game = await attempt(() => startGame({ players, starter: players[0].name }, key));
+    const game = await attempt(gameStarter({ players, starter: players[0].name }));
     if (game && (await seat(game, null))) go("game", game.id);
   };
   askFirst(t("video.title"), t("video.text"), "play", t("video.yes"), watch);
@@ -127,7 +118,7 @@ function picker() {
     h("h2", t("camera.which")),
     button("phone", t("filming.use"), film, {
       key: "own",
-      "aria-pressed": ["sending", "turned"].includes(own.now),
+      "aria-pressed": isFilming(),
     }),
     choices
       ? [...choices.filter((each) => each.source !== BROWSER), ...unlisted].map(choice)
@@ -151,7 +142,8 @@ function picker() {
 }
 
 function framing() {
-  const { status, settled, video, advice: findings } = state.camera;
+  const { status, video, advice: findings } = state.camera;
+  const settled = state.camera.settled && !state.offline;
   const sitting = sitters();
   const chairs = seats().map((polygon, index) => {
     const label = t("seats.label", { number: index + 1, name: sitting[index]?.name ?? t("seats.empty") });
@@ -173,6 +165,7 @@ function framing() {
       { role: "status" },
       adviceList(findings),
       status === "live" &&
+        own.now !== "stalled" &&
         !findings.length &&
         h("p.fine", sign(settled ? "match" : "unsure"), t(settled ? "camera.fine" : "camera.unsettled")),
     ),
@@ -184,11 +177,17 @@ function framing() {
       state.game &&
         !refereeing() &&
         !video &&
-        button("webcam", t("camera.use"), () => seat(state.game), { class: "go" }),
+        button("webcam", t("camera.use"), refereeThisGame, { class: "go" }),
       button("seats", t("seats.title"), address("seats")),
       button("ruler", t("calibrate.title"), address("calibrate")),
     ),
   );
+}
+
+/** People have said that this is the game that they are playing. */
+async function refereeThisGame() {
+  const { game } = state;
+  if (await attempt(() => request("POST", `/games/${game.id}/resume`))) await seat(game);
 }
 
 function askWhoSits(index) {

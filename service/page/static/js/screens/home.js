@@ -1,23 +1,18 @@
 // The first screen: play, carry on, or check a photo.
 
 import { attempt, request } from "../api.js";
+import { seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import { art, face, icon, monster } from "../parts/art.js";
 import { button, iconButton, menu } from "../parts/controls.js";
 import { showDeck } from "../parts/deck.js";
 import { askFirst } from "../parts/dialog.js";
 import { connectPhone } from "../parts/phone.js";
-import { address, update } from "../state.js";
+import { address, go, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { checkPhoto, matesOption, photoSources } from "./check.js";
 
-// A phone that was connected before the game began should see it almost at once.
-const LIST_MS = 2000;
-const GAMES_SHOWN = 3;
-const GAMES_SEARCHED = 50;
 const WASHING = ["sock-rose", "sock-rose", "sock", "sock", "sock", "sock-odd"];
-
-let unfinished = [];
 
 export function homeScreen() {
   return {
@@ -29,7 +24,7 @@ export function homeScreen() {
     ),
     onPhoto: checkPhoto,
     body: [
-      h("p.tagline", { mount: listGames }, t("home.tagline")),
+      h("p.tagline", t("home.tagline")),
       h(
         "div.doors",
         h(
@@ -37,7 +32,7 @@ export function homeScreen() {
           monster(),
           button("play", t("home.play"), address("setup", null), { class: "go big" }),
           button("phone", t("phone.title"), connectPhone),
-          unfinished.map(carryOn),
+          state.unfinished.map(carryOn),
         ),
         h(
           "section.card.door",
@@ -56,34 +51,28 @@ export function homeScreen() {
   };
 }
 
-async function listGames(element) {
-  while (element.isConnected) {
-    const listing =
-      !document.hidden && (await request("GET", `/games?limit=${GAMES_SEARCHED}`).catch(() => null));
-    if (listing) unfinished = listing.games.filter((game) => game.phase !== "finished").slice(0, GAMES_SHOWN);
-    update();
-    await new Promise((resolve) => setTimeout(resolve, LIST_MS));
-  }
-}
-
 function carryOn({ id, players, round }) {
   const faces = h(
     "span.faces",
     players.map((player, index) => face({ ...player, index })),
   );
   const names = listed(players.map((player) => player.name));
-  const erase = () =>
-    attempt(async () => {
-      await request("DELETE", `/games/${id}`);
-      unfinished = unfinished.filter((game) => game.id !== id);
-      update();
-    });
+  const erase = () => attempt(() => request("DELETE", `/games/${id}`));
+  const resume = async (event) => {
+    event.preventDefault();
+    const isOther = id !== state.latest.id;
+    const game = await attempt(() => request("POST", `/games/${id}/resume`));
+    if (game && isOther && state.camera.round && !state.camera.video) await seat(game);
+    if (game) go("game", id);
+  };
   const askToErase = () =>
     askFirst(t("home.delete"), t("home.delete_text", { names }), "bin", t("home.delete_yes"), erase);
   return h(
     "div.unfinished",
     { key: id },
-    button(faces, [t("home.carry_on", { round }), " ", h("small", names)], address("game", id)),
+    button(faces, [t("home.carry_on", { round }), " ", h("small", names)], address("game", id), {
+      onclick: resume,
+    }),
     iconButton("bin", t("home.delete_label", { names }), askToErase),
   );
 }

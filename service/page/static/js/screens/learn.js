@@ -120,13 +120,13 @@ function lessonNews() {
 }
 
 function boxNews() {
-  const { missing, strangers } = box;
+  const { missing, strangers, warnings = [] } = box;
   return [
     saying(
       missing.length ? "odd" : "match",
       missing.length ? t("box.missing", { count: missing.length }) : t("box.complete"),
     ),
+    advice([...warningTexts(warnings), ...(strangers ? [t("box.strangers", { count: strangers })] : [])]),
     missing.length > 0 && h("div.card.cut-outs", pictures(missing)),
-    strangers > 0 && advice([t("box.strangers", { count: strangers })]),
   ];
 }

@@ -6,9 +6,10 @@ import { h } from "../dom.js";
 import { face, icon } from "../parts/art.js";
 import { button, menu } from "../parts/controls.js";
 import { at, liveView, middle } from "../parts/live-view.js";
+import { people, sitters } from "../seating.js";
 import { address, go, state, update } from "../state.js";
 import { t } from "../words.js";
-import { askToDropSeats, cameraScreen, people, saveSeats, sitters } from "./camera.js";
+import { askToDropSeats, cameraScreen, saveSeats } from "./camera.js";
 
 // A share of the picture: fifty presses cross it.
 const KEY_STEP = 0.02;

@@ -1,14 +1,15 @@
 // Who plays, who wears matching socks, and the options.
 
-import { attempt, newKey } from "../api.js";
+import { attempt } from "../api.js";
 import { cameraOn, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import * as next from "../draft.js";
-import { startGame } from "../game-link.js";
+import { gameStarter } from "../game-link.js";
 import { art, face, lowerTarget, sign } from "../parts/art.js";
 import { button, menu, option, playerButton, row, select } from "../parts/controls.js";
 import { connectPhone } from "../parts/phone.js";
 import { address, go, state } from "../state.js";
+import { onNews } from "../stream.js";
 import { t } from "../words.js";
 
 const SCORINGS = ["standard", "consolation", "open-count"];
@@ -54,10 +55,6 @@ function animal(picture) {
   const player = players.find((each) => each.picture === picture);
   const full = !player && players.length >= next.MOST_PLAYERS;
   const kind = t(`picture.${picture}`);
-  const toggle = () =>
-    next.changeDraft({
-      players: player ? players.filter((each) => each !== player) : [...players, next.newPlayer(picture)],
-    });
   const field = {
     type: "text",
     dir: "auto",
@@ -77,7 +74,7 @@ function animal(picture) {
         "aria-label": kind,
         "aria-pressed": Boolean(player),
         disabled: full,
-        onclick: toggle,
+        onclick: () => next.togglePlayer(picture),
       },
       face({ picture }),
     ),
@@ -138,9 +135,9 @@ async function start() {
   if (starting) return;
   starting = true;
   const { scoring, one_sock_less, players } = next.draft.get();
-  const [body, key] = [{ players: next.draftPlayers(), scoring, one_sock_less }, newKey()];
+  const startGame = gameStarter({ players: next.draftPlayers(), scoring, one_sock_less });
   await attempt(async () => {
-    const game = await startGame(body, key);
+    const game = await startGame();
     const room = state.camera?.saved_seats.length || players.length;
     const ready = !cameraOn() || (room >= players.length && (await seat(game)));
     // Tomorrow's socks are another question.
@@ -149,3 +146,11 @@ async function start() {
   });
   starting = false;
 }
+
+// A game that another device has just started is this table's, and needs no second start.
+onNews((before) => {
+  const { latest, route } = state;
+  const isNew =
+    before.camera && latest && !(Date.parse(latest.created) <= Date.parse(before.latest?.changed));
+  if (isNew && route.screen === "setup" && !starting) go("game", latest.id);
+});

@@ -1,0 +1,39 @@
+// Who sits in which seat under the camera, as the camera's screens show it.
+
+import { request } from "./api.js";
+import { refereeing } from "./camera-link.js";
+import { draftPlayers } from "./draft.js";
+import { state, update } from "./state.js";
+
+/** The service's last answer to where players who have no seats yet would sit. */
+let preview = { question: null, sitters: [] };
+
+/** The outlines of the seats that someone can be given. Outside a game, clusters of socks are no seats. */
+export const seats = () =>
+  refereeing() ? state.camera.seats.map((each) => each.polygon) : state.camera.saved_seats;
+
+/** Those who will sit at the table: the open game's players, or the next game's. */
+export const people = () => state.game?.players ?? draftPlayers();
+
+const knownAs = ({ picture, name }) => picture ?? name;
+
+/** The player in each of so many seats, or null. */
+export function sitters(room = seats().length) {
+  const seated = people().some((player) => Number.isInteger(player.seat));
+  const usual = seated ? [] : usualSitters(room);
+  const sitsIn = (seat) => (player) => (seated ? player.seat === seat : knownAs(player) === usual[seat]);
+  return Array.from({ length: room }, (_, seat) => people().find(sitsIn(seat)) ?? null);
+}
+
+function usualSitters(room) {
+  const query = new URLSearchParams([["room", room], ...people().map((player) => ["who", knownAs(player)])]);
+  const question = `${query} ${state.camera.sitters} ${Boolean(state.offline)}`;
+  if (question !== preview.question) {
+    const asked = (preview = { ...preview, question });
+    request("GET", `/page/sitters?${query}`).then(
+      (sitters) => Object.assign(asked, { sitters }) && update(),
+      () => {},
+    );
+  }
+  return preview.sitters;
+}

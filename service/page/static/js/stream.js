@@ -1,0 +1,92 @@
+// The one stream from the service. Only it sets `game`, `camera`, `latest` and `unfinished` in the state,
+// so they are always of the same moment.
+
+import { Failure, request } from "./api.js";
+import { state, update } from "./state.js";
+
+const RECONNECT_MS = 1500;
+// The service sends something every ten seconds.
+const SILENCE_MS = 15_000;
+// A stream that has not shown a move so long after its reply is taken for dead.
+const LAG_MS = 1000;
+
+/** The id of the game that the stream is about, or null; undefined before the first connection. */
+let followed;
+let stream = null;
+let timer = 0;
+
+/** Follows one game, or none. */
+export function follow(gameId) {
+  if (gameId === followed) return;
+  followed = gameId;
+  update({ game: null });
+  connect();
+}
+
+/** Calls the listener after each message or failure, with the state as it was before. */
+export const onNews = (listener, options) =>
+  addEventListener("service-news", ({ detail }) => listener(detail), options);
+
+export const nextNews = () => new Promise((resolve) => onNews(resolve, { once: true }));
+
+/** Resolves once the state holds all that has happened so far, or the stream has failed. */
+export async function refresh() {
+  connect();
+  if (stream) await nextNews();
+}
+
+/** The same for one version of a game, which the stream is most likely bringing already. */
+export async function catchUp({ id, version }) {
+  const behind = () => followed === id && !(state.game?.version >= version);
+  const lag = new Promise((resolve) => setTimeout(resolve, LAG_MS, "late"));
+  while (behind()) if ((await Promise.race([nextNews(), lag])) === "late") return refresh();
+}
+
+// A phone that slept may hold a dead stream, and a hidden tab should not hold one of the browser's six.
+document.addEventListener("visibilitychange", connect);
+addEventListener("online", connect);
+
+function connect() {
+  hangUp();
+  if (followed === undefined || document.hidden) return;
+  stream = new EventSource(followed ? `/page/events?game=${followed}` : "/page/events");
+  stream.onmessage = (message) => receive(JSON.parse(message.data));
+  stream.onerror = diagnose;
+  timer = setTimeout(() => fail(new Failure("offline")), SILENCE_MS);
+}
+
+function hangUp() {
+  stream?.close();
+  stream = null;
+  clearTimeout(timer);
+}
+
+function receive({ failure, ...parts }) {
+  if (failure) return fail(new Failure(failure.code, failure.status, failure.detail));
+  clearTimeout(timer);
+  timer = setTimeout(connect, SILENCE_MS);
+  const outdated = state.offline && state.problem?.failure.code === "offline";
+  tell({ ...parts, offline: false, ...(outdated && { problem: null }) });
+}
+
+/** A stream that fails does not say why, so an ordinary request is asked. */
+async function diagnose() {
+  hangUp();
+  const failure = await request("GET", "/games?limit=1").then(
+    () => null,
+    (error) => error,
+  );
+  if (!stream) fail(failure ?? new Failure("offline"));
+}
+
+function fail(offline) {
+  hangUp();
+  timer = setTimeout(connect, RECONNECT_MS);
+  tell({ offline });
+}
+
+function tell(changes) {
+  const before = { ...state };
+  update(changes);
+  dispatchEvent(new CustomEvent("service-news", { detail: before }));
+}
