@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.camera.tables import SIZE, lay
+from tests.camera.test_certificates import fingerprint_of, secure_camera, self_signed
 from tests.camera.waiting import eventually
 from tests.page.device import all_see, open_game, skip_reveal
 from tests.service.running import PATIENCE_S, typed_round
@@ -134,6 +135,22 @@ def test_a_camera_that_cannot_be_opened_is_explained_in_the_pages_language(devic
             phone.page.keyboard.press("Enter")
             phone.reads(cause)
     phone.inspect("camera-error")
+    phone.forgive_failed_requests()
+
+
+def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_yes(device, service, tmp_path):
+    phone = device("phone", f"{service.url}/#/camera")
+    phone.page.locator("summary").click()
+    with secure_camera(self_signed(tmp_path / "camera")) as camera:
+        phone.page.locator("input[name=address]").fill(camera.url.replace("//", "//ann:hun%40ter2@"))
+        phone.tap("Connect")
+        phone.reads(fingerprint_of(camera.file))
+        phone.inspect("trust")
+        assert camera.logins == 0
+        phone.tap("Yes, trust it")
+        expect(phone.page.locator("input[name=address]")).to_have_value("")
+        assert camera.logins > 0
+        service.http.delete("/camera")
     phone.forgive_failed_requests()
 
 

@@ -7,7 +7,7 @@ import { known, t } from "./words.js";
 const UPLOAD_MS = 300_000;
 const REQUEST_MS = 30_000;
 
-/** `code` is that of the service's problem document, or "offline". */
+/** `code` is that of the service's problem `document`, or "offline". */
 export class Failure extends Error {
   constructor(code, status = 0, detail = "") {
     super(detail);
@@ -38,7 +38,8 @@ export async function request(method, path, body, key) {
   } catch {
     throw new Failure("offline");
   }
-  if (!reply.ok) throw new Failure(content.code, reply.status, content.detail);
+  if (!reply.ok)
+    throw Object.assign(new Failure(content.code, reply.status, content.detail), { document: content });
   return content;
 }
 

@@ -1,7 +1,7 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
 import { attempt, request } from "../api.js";
-import { cameraOn, changeCamera, refereeing, refereeTableGame, seat } from "../camera-link.js";
+import { cameraOn, changeCamera, refereeing, refereeTableGame, seat, tellCamera } from "../camera-link.js";
 import { h } from "../dom.js";
 import { PICTURES } from "../draft.js";
 import { gameStarter } from "../game-link.js";
@@ -62,10 +62,22 @@ async function findCameras() {
   update();
 }
 
-async function choose(source) {
-  const chosen = await changeCamera("PUT", "", { source });
-  if (chosen) await refereeTableGame();
-  return chosen;
+/** Calls `then` once it is the camera. `trust` is the fingerprint of a certificate that people have agreed to. */
+function choose(source, then, trust) {
+  attempt(async () => {
+    try {
+      await tellCamera("PUT", "", { source, trust });
+    } catch (failure) {
+      const fingerprint = failure.document?.fingerprint;
+      if (!fingerprint) throw failure;
+      const text = t("trust.text", { fingerprint });
+      return askFirst(t("trust.title"), text, "tick", t("trust.yes"), () =>
+        choose(source, then, fingerprint),
+      );
+    }
+    then?.();
+    await refereeTableGame();
+  });
 }
 
 /** A video shows other people's socks, which must not score into this game. */
@@ -100,11 +112,11 @@ function picker() {
     source && source !== BROWSER && !choices?.some((each) => each.source === source)
       ? [{ source, name: source }]
       : [];
-  const onsubmit = async (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
     const form = event.target;
     // The address may hold a password, which should not stay on the screen.
-    if (await choose(form.elements.address.value.trim())) form.reset();
+    choose(form.elements.address.value.trim(), () => form.reset());
   };
   const field = {
     type: "url",
