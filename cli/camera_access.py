@@ -1,6 +1,8 @@
 """What a camera on the network may need from a person: trust in its certificate, and its password."""
 
 import os
+from contextlib import suppress
+from getpass import getpass
 from pathlib import Path
 
 import click
@@ -25,9 +27,8 @@ def camera_named(text: str, data_dir: Path, trust: str | None = None) -> Address
         return address
     password = os.environ.get(PASSWORD_VARIABLE)
     if password is None and someone_is_there():
-        password = click.prompt(
-            f"Password for {address.name}", default="", hide_input=True, show_default=False, err=True
-        )
+        with suppress(EOFError):
+            password = getpass(f"Password for {address.name}: ")
     return address if password is None else address.with_password(password)
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import select
 import ssl
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from sockcheck.service.lan import certificate
 from tests.camera.tables import sockcheck
 from tests.camera.test_sources import grey
 from tests.camera.test_web import a_picture, camera_saying
-from tests.camera.waiting import eventually
+from tests.camera.waiting import PATIENCE_SECONDS, eventually
 from tests.service.running import problem, running
 from training.video.film import write_video
 
@@ -166,6 +167,9 @@ def test_a_person_is_asked_once_about_the_certificate_and_types_the_password_uns
         with subprocess.Popen(command, preexec_fn=lambda: os.login_tty(terminal)) as process:
             for awaited, typed in answers:
                 while awaited not in shown:
+                    if not select.select([keyboard], [], [], PATIENCE_SECONDS)[0]:
+                        process.kill()
+                        pytest.fail(f"{awaited} never came after {shown}")
                     shown += os.read(keyboard, 4096)
                 os.write(keyboard, typed)
         os.close(keyboard), os.close(terminal)
