@@ -8,7 +8,7 @@ from sockcheck.cli.inputs import someone_is_there
 from sockcheck.cli.output import fail, say, show, show_styled
 from sockcheck.cli.statuses import FAILED, UNDECIDED
 from sockcheck.cli.table import place_of, sketch
-from sockcheck.storage.known import changing_known
+from sockcheck.storage.known import changing_known, still_new, weighed_by
 from sockcheck.vision.intake import Photo, PhotoError, load
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.socks import Known, KnownSock
@@ -59,13 +59,14 @@ def _learn(photo: Photo, into: Path, forgotten: set[str]) -> bool:
     """Whether anything was saved. The file is not locked while a person thinks."""
     with changing_known(into) as known:
         lesson = lesson_from(photo, _without(forgotten, known))
+        weighed = weighed_by(lesson, known)
         if lesson.socks:
             known[:] = _without(forgotten, known) + lesson.socks
     _sum_up(lesson)
     agreed = tuple(sock for question in lesson.questions for sock in _asked(question, lesson.report))
     if agreed:
         with changing_known(into) as known:
-            known[:] = _without(forgotten, known) + agreed
+            known[:] = _without(forgotten, known) + still_new(agreed, known, weighed)
     return bool(lesson.socks or agreed)
 
 

@@ -1,12 +1,14 @@
 """Changing the file of known socks, which `sockcheck learn` and the service may do at the same time."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sockcheck.storage.files import locked, write_whole
 from sockcheck.vision.known.file import KnownError, encode_known, load_known
+from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known, KnownSock
+from sockcheck.vision.learn import Lesson
 
 
 @contextmanager
@@ -23,6 +25,24 @@ def changing_known(path: Path) -> Iterator[list[KnownSock]]:
                 save_known(path, tuple(socks))
     except OSError as error:
         raise KnownError(f"The known socks cannot be saved in {path}: {error.strerror}.") from None
+
+
+def still_new(socks: Known, known: list[KnownSock], weighed: Collection[str]) -> Known:
+    """Those of an answer's socks that nobody has learnt while its question was open.
+
+    `weighed` has the ids of all the socks that the question took into account.
+    """
+    meanwhile = tuple(sock for sock in known if sock.id not in weighed)
+    names = recognise([sock.described.look for sock in socks], meanwhile).pairs
+    new = {sock.pair for sock, name in zip(socks, names, strict=True) if name is None}
+    saved = {sock.id for sock in known}
+    return tuple(sock for sock in socks if sock.pair in new and sock.id not in saved)
+
+
+def weighed_by(lesson: Lesson, known: Iterable[KnownSock]) -> set[str]:
+    """The ids of the socks that a lesson's questions took into account."""
+    asked = (sock for question in lesson.questions for sock in question.socks)
+    return {sock.id for sock in (*known, *lesson.socks, *asked)}
 
 
 def save_known(path: Path, known: Known) -> None:

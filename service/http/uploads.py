@@ -10,6 +10,7 @@ from starlette.datastructures import FormData
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from sockcheck.service.http.limits import UPLOAD_BYTES, allow_upload
+from sockcheck.service.http.parameters import refuse_unknown
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.vision.intake import Photo, load
@@ -54,6 +55,9 @@ async def with_upload(request: Request, queue: JudgingQueue, work: Callable[[Upl
     with queue.place():
         allow_upload(request.scope)
         upload = await _receive(request)
+        if request.scope["route"].openapi_extra == PHOTO_BODY:
+            # A parameter such as `round` would be overlooked here, as it belongs in the address.
+            refuse_unknown(set(upload.fields), ["file"])
         return await queue.run(lambda: work(upload))
 
 

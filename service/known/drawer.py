@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 
 class Drawer:
-    """It may be used from any thread. `questions`, by id, and `unusable` are of the last photo."""
+    """It may be used from any thread. `questions`, by id, `weighed` and `unusable` are of the last photo."""
 
     def __init__(self, settings: Settings) -> None:
         """Raises `StartError` for a file that cannot be read, or that was named and is not there."""
         self.questions: dict[str, Question] = {}
+        self.weighed: set[str] = set()
         self.unusable: Known = ()
         self._path = settings.known or settings.data_dir / KNOWN_FILE
         if settings.known and not self._path.exists():

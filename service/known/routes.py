@@ -42,12 +42,14 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
     """Learns the pairs of a photo as they are laid. Those in doubt wait in `questions`."""
 
     def learnt(upload: Upload) -> KnownDocument:
+        from sockcheck.storage.known import weighed_by
         from sockcheck.vision.learn import lesson_from
 
         photo = upload.photo()
         with service.drawer.changing() as known:
             lesson = lesson_from(photo, tuple(known))
             known += lesson.socks
+        service.drawer.weighed = weighed_by(lesson, known)
         service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
         service.drawer.unusable = tuple(sock for pair in lesson.unusable.values() for sock in pair)
         unused = {
@@ -63,12 +65,12 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
 @router.put("/questions/{question_id}", responses=problems(404))
 def answer(question_id: str, body: Answer, service: TheService) -> KnownDocument:
     """Answers a question on the last photo."""
+    from sockcheck.storage.known import still_new
+
     if (question := service.drawer.questions.get(question_id)) is None:
         raise Problem(404, "question_gone", "That question has been answered, or a newer photo was learnt.")
     with service.drawer.changing() as known:
-        # Two devices may answer at once.
-        saved = {sock.id for sock in known}
-        socks = tuple(sock for sock in question.answered(body.yes) if sock.id not in saved)
+        socks = still_new(question.answered(body.yes), known, service.drawer.weighed)
         known += socks
     service.drawer.questions.pop(question_id, None)
     return _document(service.drawer, socks)

@@ -54,7 +54,7 @@ def test_a_mistyped_file_of_known_socks_gets_one_line_and_nothing_is_touched(tmp
 def test_the_service_does_not_take_the_systems_own_event_loop_and_outlasts_reset_connections(tmp_path):
     # The loop that uvicorn would choose on Windows stops listening when a new connection is reset.
     (tmp_path / "sitecustomize.py").write_text(
-        "import uvicorn.loops.auto as auto\nauto.auto_loop_factory = None"
+        "import uvicorn.loops.auto as auto\nauto.auto_loop_factory = 'not to be used'"
     )
     with running(tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as service:
         for _ in range(20):

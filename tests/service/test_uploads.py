@@ -74,6 +74,14 @@ def test_a_bad_upload_is_refused_with_its_cause(judging, sent, expected):
     assert problem(judging.http.post("/verify", **sent)) == expected
 
 
+def test_a_photo_that_changes_something_may_come_with_no_other_field(judging):
+    game, form = judging.new_game(), {"files": {"file": small_jpeg()}, "data": {"round": "7"}}
+    for path in (f"{game}/round/players/0/photo", "/known"):
+        assert problem(judging.http.post(path, **form)) == (422, "invalid")
+    assert judging.http.get(game).json()["version"] == 1
+    assert judging.http.post("/verify", **form).status_code == 200
+
+
 def test_an_upload_that_announces_too_much_is_refused_before_it_is_sent(service):
     with begin_upload(service, f"Content-Length: {UPLOAD_BYTES + 1}") as connection:
         assert reply_on(connection) == (413, "too_large")

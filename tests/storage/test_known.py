@@ -22,6 +22,7 @@ def photos(tmp_path_factory):
     designs = {"plain": TILE, "heel": GREEN_HEEL, "cuff": RED_CUFF}
     pixels = {name: twice(design) for name, design in designs.items()}
     pixels["odd"] = photo_of(pairs_of((STRANGER, RED_CUFF)))
+    pixels["same"] = twice(RED_CUFF, RED_CUFF)
     for name, picture in pixels.items():
         Image.fromarray(picture).save(folder / f"{name}.png")
     return {name: folder / f"{name}.png" for name in pixels}
@@ -79,6 +80,16 @@ def test_a_question_at_the_terminal_holds_nobody_up_and_its_answer_costs_nothing
         assert asking.wait() == 0
     os.close(keyboard), os.close(terminal)
     assert len(pairs_in(file)) == 2
+
+
+@pytest.mark.parametrize(("meanwhile", "added"), [("cuff", 0), ("heel", 4)])
+def test_an_answer_adds_only_what_nobody_has_learnt_while_its_question_was_open(
+    service, file, photos, meanwhile, added
+):
+    (question,) = service.http.post("/known", content=photos["same"].read_bytes()).json()["questions"]
+    assert sockcheck("learn", photos[meanwhile], "--into", file).returncode == 0
+    answered = service.http.put(f"/known/questions/{question['id']}", json={"yes": True}).json()
+    assert (len(answered["added"]), len(load_known(file))) == (added, 2 + added)
 
 
 @pytest.mark.parametrize(
