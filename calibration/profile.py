@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 
 from sockcheck.calibration.grain import unpack
 from sockcheck.calibration.seats import MAX_SEATS, Corners, area
+from sockcheck.vision.refusal import Refusal
 from sockcheck.vision.report import ImageSize
 
 VERSION = 1
@@ -14,7 +15,7 @@ VERSION = 1
 MIN_POLYGON_AREA = 0.001
 
 
-class ProfileError(Exception):
+class ProfileError(Refusal):
     """A profile that cannot be made, read or saved. `text` is one line that names the cause."""
 
     def __init__(self, code: str, text: str) -> None:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from sockcheck import samples
 from sockcheck.calibration.storage import profile_path
+from sockcheck.vision.refusal import Refusal
 
 SAMPLE = "sample"
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
@@ -30,7 +31,7 @@ _CAUSES: dict[Cause, str] = {
 }
 
 
-class CameraError(Exception):
+class CameraError(Refusal):
     """A camera that cannot be used. `text` is one line that names the cause, and holds no password."""
 
     def __init__(self, code: str, text: str, fingerprint: str | None = None) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sockcheck.cli.destinations import save_picture
 from sockcheck.cli.inputs import STDIN, is_folder_without_photos, read_stdin
-from sockcheck.cli.output import fail, say, show, show_styled
+from sockcheck.cli.output import say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
 from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
-from sockcheck.vision.known.file import KnownError, load_known
+from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.models.folder import ModelError
 from sockcheck.vision.pipeline import judge_photo
@@ -31,18 +31,12 @@ def judge_all(
     known: Path | None = None,
 ) -> int:
     """Judge every source, draw it into its picture if there are any, and return the exit status."""
-    try:
-        judge = _judge_for(pairing, profile, load_known(known) if known else ())
-    except KnownError as error:
-        fail(str(error))
+    judge = _judge_for(pairing, profile, load_known(known) if known else ())
     statuses = set()
-    try:
-        with progress_bar(len(sources)) as advance:
-            for index, source in enumerate(sources):
-                statuses.add(_judge_one(source, judge, pictures[index] if pictures else None, as_json))
-                advance()
-    except ModelError as error:
-        fail(str(error))
+    with progress_bar(len(sources)) as advance:
+        for index, source in enumerate(sources):
+            statuses.add(_judge_one(source, judge, pictures[index] if pictures else None, as_json))
+            advance()
     return worst(statuses)
 
 
@@ -51,13 +45,9 @@ def _judge_for(pairing: Pairing, profile: Path | None, known: Known) -> Judge:
         return partial(judge_photo, pairing=pairing, known=known)
 
     from sockcheck.calibration.judging import judge_with_profile
-    from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import load_profile
 
-    try:
-        return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing, known=known)
-    except ProfileError as error:
-        fail(error.text)
+    return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing, known=known)
 
 
 def _judge_one(source: str, judge: Judge, picture: Path | None, as_json: bool) -> int:

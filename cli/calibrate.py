@@ -1,6 +1,5 @@
 """`sockcheck calibrate`: measure a camera's view of the table, and save it as a profile."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +9,8 @@ from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, say, show
 
 if TYPE_CHECKING:
-    from sockcheck.calibration.calibrate import Calibration
     from sockcheck.calibration.profile import Profile
     from sockcheck.calibration.seats import Corners
-    from sockcheck.camera.address import Address
-    from sockcheck.vision.intake import Pixels
 
 _CORNERS = "'X,Y X,Y X,Y ...'"
 
@@ -81,7 +77,8 @@ def calibrate(
     from sockcheck.calibration.calibrate import Calibration, refuse_loss, with_seats
     from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import change_profile
-    from sockcheck.camera.address import CameraError, parse_address
+    from sockcheck.camera.address import parse_address
+    from sockcheck.cli import sheet_views
     from sockcheck.cli.camera_access import camera_named
 
     if photos and camera is None and out is None:
@@ -90,7 +87,21 @@ def calibrate(
     drawn = bool(seats or heap_area)
     if sheet is False and not drawn:
         raise click.UsageError("Without the sheet there are only seats to save; give --players or --seat.")
-    calibration, advice = Calibration(board_mm), list[advise.Advice]()
+    if photos:
+        address = parse_address(camera) if camera else None
+    else:
+        address = camera_named(camera or "0", data_folder(data_dir))
+    name = address.name if address else ""
+    path = out or (address.profile_path(data_folder(data_dir)) if address else Path())
+    _check_replaceable(path, ours=out is None)
+
+    calibration, needed = Calibration(board_mm), bool(sheet) or not drawn
+    wanted = 0 if sheet is False else len(photos) if photos else views
+    if address and not photos:
+        pixels = sheet_views.from_camera(address, calibration, wanted, needed)
+    else:
+        pixels = sheet_views.from_photos(photos, calibration, wanted, needed)
+    advice = advise.on_picture(pixels)
 
     def changed(before: "Profile | None") -> "Profile":
         nonlocal advice
@@ -99,30 +110,15 @@ def calibrate(
             profile = with_seats(before, pixels, seats or (before.seats if before else ()), heap_area, name)
         if calibration.views or profile is None:
             profile, advice = calibration.finish(profile, name, sock_mm)
-        if keep:
-            refuse_loss(before, profile, "seats")
-            refuse_loss(before, profile, "calibration")
+        try:
+            if keep:
+                refuse_loss(before, profile, "seats")
+                refuse_loss(before, profile, "calibration")
+        except ProfileError as error:
+            fail(f"{error.text} Nothing was saved. Set both the seats and the sheet, or add --no-keep.")
         return profile
 
-    try:
-        if photos:
-            address = parse_address(camera) if camera else None
-        else:
-            address = camera_named(camera or "0", data_folder(data_dir))
-        name = address.name if address else ""
-        path = out or (address.profile_path(data_folder(data_dir)) if address else Path())
-        _check_replaceable(path, ours=out is None)
-        needed = bool(sheet) or not drawn
-        wanted = 0 if sheet is False else len(photos) if photos else views
-        if address and not photos:
-            pixels = _from_camera(address, calibration, wanted, needed)
-        else:
-            pixels = _from_photos(photos, calibration, wanted, needed)
-        advice = advise.on_picture(pixels)
-        profile = change_profile(path, changed)
-    except (CameraError, ProfileError) as error:
-        way_out = " Nothing was saved. Set both the seats and the sheet, or add --no-keep."
-        fail(error.text + (way_out if error.code == "would_forget" else ""))
+    profile = change_profile(path, changed)
     good = all(one.code in ("good", "no_white_balance") for one in advice)
     lines = [*_findings(profile), *(one.text for one in advice), f"Saved the profile as {path}."]
     if calibration.views or not good:
@@ -171,55 +167,6 @@ def _corners(text: str, flag: str) -> "Corners":
         cause = fault["msg"].removeprefix("Value error, ") if fault["type"] == "value_error" else None
         example = "give three or more corners, as in '0,0.7 1,0.7 1,1 0,1'"
         raise click.BadParameter(f"{cause or example}.", param_hint=flag) from None
-
-
-def _from_photos(photos: tuple[Path, ...], calibration: "Calibration", wanted: int, needed: bool) -> "Pixels":
-    """Adds the views, and returns the first photo."""
-    from sockcheck.calibration.profile import ProfileError
-    from sockcheck.vision.intake import PhotoError, load
-
-    first = None
-    for path in photos[: max(wanted, 1)]:
-        try:
-            photo = load(path)
-            pixels = photo.pixels(max(photo.width, photo.height))
-            first = pixels if first is None else first
-            if wanted:
-                calibration.add(pixels)
-        except (PhotoError, ProfileError) as error:
-            # The first view is the table plane; the others only add to it.
-            if isinstance(error, PhotoError) or (not calibration.views and (needed or len(photos) > 1)):
-                raise ProfileError(error.code, f"{path}: {error.text}") from None
-            say(f"{path} is left out: {error.text}")
-    assert first is not None
-    return first
-
-
-def _from_camera(address: "Address", calibration: "Calibration", wanted: int, needed: bool) -> "Pixels":
-    """Adds a view each time the sheet lies still in a new place, and returns the first still picture."""
-    from sockcheck.calibration.profile import ProfileError
-    from sockcheck.camera.stills import stills
-
-    first, failure = None, ProfileError("never_still", "The table never came to rest; hold the camera still.")
-    if wanted and needed:
-        say("Lay the sheet flat in the middle of the table, and take your hands away.")
-    with closing(stills(address)) as pictures:
-        for pixels in pictures:
-            first = first if calibration.views else pixels
-            try:
-                if wanted:
-                    calibration.add(pixels)
-            except ProfileError as error:
-                failure = error
-                if needed or calibration.views:
-                    say(error.text)
-                    continue
-            if len(calibration.views) in (0, wanted):
-                break
-            say(f"View {len(calibration.views)} of {wanted}. Slide the sheet to another corner.")
-    if first is None or (needed and not calibration.views):
-        raise ProfileError(failure.code, f"Nothing was saved. {failure.text}")
-    return first
 
 
 def _findings(profile: "Profile") -> list[str]:

@@ -15,14 +15,10 @@ PASSWORD_VARIABLE = "SOCKCHECK_CAMERA_PASSWORD"
 
 
 def camera_named(text: str, data_dir: Path, trust: str | None = None) -> Address:
-    """The address in `--camera`, ready to open. Says why not, and exits with 2, if it cannot be."""
-    try:
-        address = parse_address(text).kept_in(data_dir)
-        if address.kind == "stream":
-            _settle_certificate(address, trust)
-    except CameraError as error:
-        how = " If it is the camera's, run `sockcheck cameras --camera URL --trust FINGERPRINT` once."
-        fail(error.text + (how if error.fingerprint else ""))
+    """The address in `--camera`, ready to open. Raises `CameraError`."""
+    address = parse_address(text).kept_in(data_dir)
+    if address.kind == "stream":
+        _settle_certificate(address, trust)
     if not address.lacks_password:
         return address
     password = os.environ.get(PASSWORD_VARIABLE)
@@ -38,8 +34,11 @@ def _settle_certificate(address: Address, trust: str | None) -> None:
     try:
         check_certificate(address, trust)
     except CameraError as error:
-        if trust or not (error.fingerprint and someone_is_there()):
+        if error.fingerprint is None:
             raise
+        if trust or not someone_is_there():
+            how = "If it is the camera's, run `sockcheck cameras --camera URL --trust FINGERPRINT` once."
+            fail(f"{error.text} {how}")
         say(error.text)
         if not click.confirm("Is that the camera's own, to be trusted from now on?", err=True):
             fail("The camera was not used, and got no password.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from sockcheck.cli.options import CAMERA, data_dir_option, data_folder
-from sockcheck.cli.output import fail, say, show
+from sockcheck.cli.output import say, show
 
 
 @click.command(short_help="List the cameras, with the size and rate of each.")
@@ -19,15 +19,11 @@ from sockcheck.cli.output import fail, say, show
 @data_dir_option
 def cameras(camera: str | None, as_json: bool, trust: str | None, data_dir: Path | None) -> None:
     """List this computer's cameras, with the size and rate that each delivers now."""
-    from sockcheck.camera.address import CameraError
     from sockcheck.camera.devices import list_devices, measure
     from sockcheck.cli.camera_access import camera_named
 
     address = None if camera is None else camera_named(camera, data_folder(data_dir), trust)
-    try:
-        deliveries = list_devices() if address is None else [measure(address)]
-    except CameraError as error:
-        fail(error.text)
+    deliveries = list_devices() if address is None else [measure(address)]
     found = False
     for one in deliveries:
         found = True

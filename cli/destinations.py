@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sockcheck.cli.inputs import ANNOTATED_ENDING, STDIN
+from sockcheck.vision.refusal import Refusal
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -17,7 +18,7 @@ SIGNATURE = "Verdicts drawn by sockcheck"
 LARGEST_OWN_BYTES = 100_000_000
 
 
-class DestinationError(Exception):
+class DestinationError(Refusal):
     """An option names a place that cannot or must not be written."""
 
 
@@ -28,7 +29,9 @@ def destinations(target: str, photos: list[str]) -> list[Path]:
     if path.is_dir() or target.endswith(("/", os.sep)) or not path.suffix:
         folder, prefix, ending = path, "", ANNOTATED_ENDING
     elif path.suffix.lower() not in PICTURE_SUFFIXES:
-        raise DestinationError(f"name a folder, or a file that ends in {', '.join(PICTURE_SUFFIXES)}.")
+        raise DestinationError(
+            f"For a picture, name a folder, or a file that ends in {', '.join(PICTURE_SUFFIXES)}."
+        )
     elif not _may_write(path, inputs):
         # `sockcheck --annotate *.jpg` ends here, as it makes the first photo the target.
         raise DestinationError(f"{target} would be overwritten. Name a new file.")

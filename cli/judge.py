@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sockcheck import samples
-from sockcheck.cli.destinations import DestinationError, destinations
+from sockcheck.cli.destinations import destinations
 from sockcheck.cli.inputs import STDIN, expand
 from sockcheck.cli.options import PATH, known_option
 from sockcheck.cli.output import fail
@@ -52,10 +52,7 @@ def judge(
         fail("sockcheck: name a photo, or try --sample. `sockcheck --help` lists the other commands.")
     if sources.count(STDIN) > 1:
         fail("sockcheck: standard input holds one photo, so give - once.")
-    try:
-        pictures = None if annotate is None else destinations(annotate, sources)
-    except (DestinationError, OSError) as error:
-        fail(f"sockcheck: --annotate: {error}")
+    pictures = None if annotate is None else destinations(annotate, sources)
     if models is not None:
         os.environ["SOCKCHECK_MODELS"] = models
 

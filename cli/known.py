@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sockcheck.cli.destinations import DestinationError, destinations, save_picture
+from sockcheck.cli.destinations import destinations, save_picture
 from sockcheck.cli.options import PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, show
 from sockcheck.cli.statuses import SOCK_MISSING, UNDECIDED
@@ -36,22 +36,17 @@ def known(
     from sockcheck.service.settings import KNOWN_FILE
     from sockcheck.vision.box import missing_from
     from sockcheck.vision.intake import PhotoError, load
-    from sockcheck.vision.known.file import KnownError, load_known
-    from sockcheck.vision.models.folder import ModelError
+    from sockcheck.vision.known.file import load_known
 
     path = file or data_folder(data_dir) / KNOWN_FILE
+    drawn = None if picture is None else destinations(picture, [check or str(path)])[0]
+    socks = load_known(path) if file or path.exists() else ()
+    if check is not None and not socks:
+        fail(f"No socks are known in {path}, so there is no box to check. Learn them first.")
     try:
-        drawn = None if picture is None else destinations(picture, [check or str(path)])[0]
-        socks = load_known(path) if file or path.exists() else ()
-        if check is not None and not socks:
-            fail(f"No socks are known in {path}, so there is no box to check. Learn them first.")
         box = None if check is None else missing_from(load(check), socks)
-    except DestinationError as error:
-        fail(f"sockcheck known: --picture: {error}")
     except PhotoError as error:
         fail(f"{check}: {error.text}")
-    except (KnownError, ModelError) as error:
-        fail(str(error))
 
     listed = socks if box is None else box.missing
     # With no socks it is drawn too, or an earlier picture would go on showing some.

@@ -23,10 +23,5 @@ def learn(photos: tuple[str, ...], into: Path, forget: tuple[str, ...]) -> int:
         fail(f"The known socks cannot be saved in {into}: there is no such folder.")
 
     from sockcheck.cli.lessons import learn_all
-    from sockcheck.vision.known.file import KnownError
-    from sockcheck.vision.models.folder import ModelError
 
-    try:
-        return learn_all(expand(photos), into, set(forget))
-    except (KnownError, ModelError) as error:
-        fail(str(error))
+    return learn_all(expand(photos), into, set(forget))

@@ -11,6 +11,7 @@ from sockcheck.cli import calibrate, cameras, judge, known, learn, printouts, se
 from sockcheck.cli.output import leave, say
 from sockcheck.cli.statuses import FAILED, INTERRUPTED
 from sockcheck.runtime import MissingRuntimeError, naming_the_runtime
+from sockcheck.vision.refusal import Refusal
 
 COMMANDS = click.Group(
     commands=[
@@ -44,6 +45,9 @@ def main() -> None:
             leave(_run(sys.argv[1:]))
     except (KeyboardInterrupt, click.Abort):
         leave(INTERRUPTED)
+    except Refusal as refusal:
+        say(str(refusal))
+        leave(FAILED)
     except (OSError, MissingRuntimeError) as error:
         say(f"sockcheck: {error}")
         leave(FAILED)

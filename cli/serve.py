@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from sockcheck.cli.options import CAMERA, data_dir_option, data_folder, known_option
-from sockcheck.cli.output import fail, show
+from sockcheck.cli.output import show
 
 
 def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> click.Command:
@@ -53,7 +53,7 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
         from sockcheck.cli.camera_access import camera_named
         from sockcheck.service.lan.addresses import EVERYWHERE
         from sockcheck.service.server import serve
-        from sockcheck.service.settings import Settings, StartError
+        from sockcheck.service.settings import Settings
 
         def ready(url: str, phone_link: str | None) -> None:
             show(f"sockcheck is at {url} (API: {url}/docs). Ctrl-C stops it.")
@@ -65,14 +65,11 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
         folder = data_folder(data_dir)
         if camera is not None and (address := camera_named(camera, folder)).kind == "stream":
             camera = str(address.target)
-        try:
-            with suppress(KeyboardInterrupt):
-                serve(
-                    Settings(host, port, folder, camera, network_address, allow_origin, allow_host, known),
-                    ready,
-                )
-        except StartError as error:
-            fail(str(error))
+        with suppress(KeyboardInterrupt):
+            serve(
+                Settings(host, port, folder, camera, network_address, allow_origin, allow_host, known),
+                ready,
+            )
 
     return command
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder, known_option
-from sockcheck.cli.output import fail, say, show_styled
+from sockcheck.cli.output import say, show_styled
 
 if TYPE_CHECKING:
     from sockcheck.camera.sources import LiveCamera, VideoFile
@@ -36,29 +36,23 @@ def watch(
     camera: str, as_json: bool, profile: Path | None, data_dir: Path | None, known: Path | None
 ) -> None:
     """Judge the table each time it settles into a new state. Enter checks at once; Ctrl-C stops."""
-    from sockcheck.calibration.profile import ProfileError
     from sockcheck.calibration.storage import load_profile
-    from sockcheck.camera.address import CameraError
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.watcher import Watcher
     from sockcheck.cli.camera_access import camera_named
-    from sockcheck.vision.known.file import KnownError, load_known
-    from sockcheck.vision.models.folder import ModelError
+    from sockcheck.vision.known.file import load_known
     from sockcheck.vision.pipeline import warm_up
 
-    try:
-        address = camera_named(camera, data_folder(data_dir))
-        saved = address.profile_path(data_folder(data_dir))
-        profile = profile or (saved if saved.is_file() else None)
-        watcher = Watcher(address.name, load_profile(profile) if profile else None)
-        watcher.known = load_known(known) if known else ()
-        if profile:
-            say(f"Using the profile {profile}.")
-        warm_up()
-        with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
-            _watch(source, watcher, as_json)
-    except (CameraError, ProfileError, KnownError, ModelError) as error:
-        fail(str(error))
+    address = camera_named(camera, data_folder(data_dir))
+    saved = address.profile_path(data_folder(data_dir))
+    profile = profile or (saved if saved.is_file() else None)
+    watcher = Watcher(address.name, load_profile(profile) if profile else None)
+    watcher.known = load_known(known) if known else ()
+    if profile:
+        say(f"Using the profile {profile}.")
+    warm_up()
+    with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
+        _watch(source, watcher, as_json)
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:

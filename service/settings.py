@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sockcheck.vision.refusal import Refusal
+
 KNOWN_FILE = "known-socks.json"
 """In the data folder."""
 
 
-class StartError(Exception):
-    """The service cannot start. The message is one line that names the cause."""
+class StartError(Refusal):
+    """The service cannot start."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from PIL import Image
 
 from sockcheck.vision.known.socks import Known, KnownSock
+from sockcheck.vision.refusal import Refusal
 
 KIND, FORMAT = "sockcheck known socks", 1
 MOST_SOCKS, MOST_BYTES, MOST_SIDE = 500, 60_000_000, 512
@@ -21,8 +22,8 @@ _IN_USE = WeakValueDictionary[tuple[str, str, bool, bytes], KnownSock]()
 """A sock that is read again is the same object, so that the networks need not describe it again."""
 
 
-class KnownError(ValueError):
-    """A file of known socks cannot be read or written. The message is one line."""
+class KnownError(Refusal, ValueError):
+    """A file of known socks cannot be read or written."""
 
 
 def load_known(path: Path) -> Known:

@@ -13,6 +13,7 @@ import onnxruntime
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.models.regression import Question, Regression
+from sockcheck.vision.refusal import Refusal
 
 Network = Literal["segmenter", "gist", "comparer", "knit", "knit-matcher", "yarn", "yarn-matcher"]
 
@@ -22,7 +23,7 @@ FORMAT = 2
 """Of the manifest. Format 1 is a folder without one."""
 
 
-class ModelError(RuntimeError):
+class ModelError(Refusal, RuntimeError):
     """A model is missing or cannot be loaded."""
 
 
