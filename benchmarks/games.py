@@ -23,11 +23,12 @@ from sockcheck.game import moves
 from sockcheck.game.errors import InvalidMove
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
+from sockcheck.game.picture import own_spread
 from sockcheck.game.scoring import Count, score_round
 from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Setup
 from sockcheck.game.spread import Spread, typed_spread
 from sockcheck.game.state import Game
-from sockcheck.service.games.spreads import photo_spread
+from sockcheck.service.games.pictures import picture_of
 from training.scenes.lookalike import CHANGES
 from training.scenes.noise import Array, Rng, pick
 from training.scenes.photos import LaidPair, Shot, new_pair, shot_of
@@ -79,7 +80,7 @@ class Seat:
 
 def judged(shot: Shot, known: Path | None = None) -> Seat:
     report = verify(shot.picture, known=known)
-    spread, laid_as = photo_spread(report), identify(np.array(shot.boxes), report)
+    spread, laid_as = own_spread(picture_of(report)), identify(np.array(shot.boxes), report)
     truths = {
         laid.id: pair.change is None
         for laid in spread.laid

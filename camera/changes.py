@@ -26,7 +26,7 @@ def hidden_spots(old: Table, new: Table) -> list[Spot]:
 
 
 def is_new(old: Table, new: Table, changed: Mask) -> bool:
-    """Whether the places that are not covered show something that `old` did not.
+    """Whether the socks that are not covered show something that `old` did not.
 
     `changed` is where the two pictures differ. Whatever the models make of socks whose pixels are the
     same, it is no news.
@@ -34,7 +34,7 @@ def is_new(old: Table, new: Table, changed: Mask) -> bool:
     if old.stale != new.stale or (new.clear and not old.clear):
         return True
     twins = _twins(old, new)
-    was_covered, is_covered = old.covered_socks(), new.covered_socks()
+    was_covered, is_covered = old.covered, new.covered
     before, after = _verdicts(old), _verdicts(new)
     for sock in new.report.socks:
         twin = twins.get(sock.id)
@@ -53,7 +53,7 @@ def is_new(old: Table, new: Table, changed: Mask) -> bool:
 def untouched(old: Table, new: Table, changed: Mask) -> dict[tuple[int, int], Pair]:
     """For each of the new pairs that nobody has touched, its firm old verdict, so that none flickers."""
     twins = _twins(old, new)
-    doubtful = {sock for warning in new.report.warnings for sock in warning.socks} | new.covered_socks()
+    doubtful = {sock for warning in new.report.warnings for sock in warning.socks} | new.covered
     same = {s.id for s in new.report.socks if s.id in twins and not _differs(s, new, changed)} - doubtful
     firm = {frozenset(pair.socks): pair for pair in old.report.pairs if pair.verdict != "unsure"}
     kept = {}
@@ -85,19 +85,15 @@ def _differs(sock: Sock, table: Table, changed: Mask) -> bool:
 
 
 def _stacks_changed(old: Table, new: Table, changed: Mask) -> bool:
-    before, after = ([stack for place in table.places for stack in place.stacks] for table in (old, new))
+    before, after = old.report.stacks, new.report.stacks
     cells = cells_of([*map(corners_of, before + after)], new.report, changed.shape)
     return len(before) != len(after) and new.clear and bool(changed[cells].any())
 
 
 def _monster_moved(old: Table, new: Table) -> bool:
-    """Whether the token has come to a place, or left one. A hand that only hides it changes nothing."""
-    before, after = ([place for place in table.places if place.monster] for table in (old, new))
-    if after:
-        return not after[0].covered and (not before or before[0].covered or apart(old.monster, new.monster))
-    return bool(before) and new.monster is not None
-
-
-def apart(one: Spot | None, other: Spot | None) -> bool:
-    """Whether the token was seen at both spots, and more than a nudge lies between them."""
-    return one is not None and other is not None and math.dist(one, other) > NUDGE_SHARE
+    """Whether the token has come to a player, or left one. A hand that only hides it changes nothing."""
+    if new.monster is None:
+        return False
+    if old.monster is None or not old.is_laid_out(old.monster):
+        return new.is_laid_out(new.monster)
+    return math.dist(old.monster, new.monster) > NUDGE_SHARE

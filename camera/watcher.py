@@ -1,5 +1,6 @@
 """Frames in, a judged table out each time it has settled into a new state. `Settling` says when."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,12 @@ import numpy as np
 from sockcheck.calibration.judging import examine_with_profile
 from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
+from sockcheck.calibration.seats import Corners
 from sockcheck.camera.changes import hidden_spots, is_new, untouched
 from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
 from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
-from sockcheck.camera.table import Table, cells_of, divide, with_covered
+from sockcheck.camera.table import Table, cells_of, table_of, with_covered
 from sockcheck.vision.intake import load
 from sockcheck.vision.layout.spots import corners_of
 
@@ -26,6 +28,8 @@ BUSY_INTERVAL = 0.1
 IDLE_INTERVAL = 0.3
 # Cells along the long side when telling socks apart: some 25 along a sock on a whole table.
 DETAIL_CELLS = 480
+# Children cannot see the seats' lines, and may lay pairs this share of the long side beyond them.
+OVERSTEP_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,8 @@ class Watcher:
     def _has_changed(self, detail: Small, moving: Mask) -> bool:
         if self._judged is None:
             return True
-        seats = self._area(self._judged.table, detail.shape, heap=False)
-        elsewhere = _resized(~grown(moving, 1), detail.shape) & seats
+        watched = self._watched(self._judged.table, detail.shape)
+        elsewhere = _resized(~grown(moving, 1), detail.shape) & watched
         return bool((differing(detail, self._judged.detail) & elsewhere).any())
 
     def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
@@ -116,10 +120,12 @@ class Watcher:
             players=self.players,
             known=self.known,
         )
-        table = divide(findings.sketch(), pixels, frame.seconds, self._profile, find_monster(pixels), moving)
+        table = table_of(
+            findings.sketch(), pixels, frame.seconds, self._profile, find_monster(pixels), moving
+        )
         table = with_covered(table, hidden_spots(told.table, table) if told else [])
-        if covered := table.covered_socks():
-            findings = replace(findings, doubts=(*findings.doubts, notice("unsettled", covered)))
+        if table.covered:
+            findings = replace(findings, doubts=(*findings.doubts, notice("unsettled", table.covered)))
         earlier = untouched(told.table, table, differing(detail, told.detail)) if told else {}
         table = replace(table, report=conclude(findings, earlier))
         self._judged = seen = _Seen(table, detail)
@@ -127,32 +133,40 @@ class Watcher:
         return seen
 
     def _finding(self, table: Table, shape: tuple[int, ...]) -> Finding:
-        report, covered = table.report, table.covered_socks()
+        report, heap = table.report, self._profile.heap if self._profile and table.seats else None
         things = [sock.outline for sock in report.socks] + [*map(corners_of, report.heaps + report.stacks)]
-        watched = self._area(table, shape, heap=True)
-        # Searching goes on in the heap area, where the pipeline was told not to look.
-        socks = cells_of(things, report, shape) | (watched & ~self._area(table, shape, heap=False))
-        free = [sock.outline for sock in report.socks if sock.id not in covered]
-        return Finding(watched, socks, None if table.clear else cells_of(free, report, shape))
+        # Searching goes on all over the heap area.
+        socks = cells_of(things, report, shape) | _filled([heap] if heap else [], shape)
+        free = [sock.outline for sock in report.socks if sock.id not in table.covered]
+        return Finding(
+            self._watched(table, shape), socks, None if table.clear else cells_of(free, report, shape)
+        )
 
     def _is_news(self, judged: _Seen) -> bool:
         if self._told is None:
-            return judged.table.clear or any(p.pairs and not p.covered for p in judged.table.places)
+            table = judged.table
+            return table.clear or any(table.covered.isdisjoint(pair.socks) for pair in table.report.pairs)
         return is_new(self._told.table, judged.table, differing(judged.detail, self._told.detail))
 
     def _tell(self, judged: _Seen) -> Table:
         self._told = judged
         return judged.table
 
-    def _area(self, table: Table, shape: tuple[int, ...], *, heap: bool) -> Mask:
-        """The seats, with or without the heap area; with no seats to trust, the whole picture."""
-        profile = self._profile
-        if profile is None or not table.seated:
+    def _watched(self, table: Table, shape: tuple[int, ...]) -> Mask:
+        """The seats with all between and just round them; with no seats to trust, the whole picture."""
+        if not table.seats:
             return np.ones(shape[:2], bool)
-        area = np.zeros(shape[:2], np.uint8)
-        for polygon in (*profile.seats, *([profile.heap] if heap and profile.heap else [])):
-            cv2.fillPoly(area, [(np.array(polygon) * shape[1::-1]).round().astype(np.int32)], 1)
-        return area > 0
+        corners = np.array([corner for seat in table.seats for corner in seat], np.float32)
+        return grown(
+            _filled([cv2.convexHull(corners)[:, 0].tolist()], shape), round(OVERSTEP_SHARE * max(shape))
+        )
+
+
+def _filled(polygons: Sequence[Corners], shape: tuple[int, ...]) -> Mask:
+    area = np.zeros(shape[:2], np.uint8)
+    for polygon in polygons:
+        cv2.fillPoly(area, [(np.array(polygon) * shape[1::-1]).round().astype(np.int32)], 1)
+    return area > 0
 
 
 def _resized(mask: Mask, shape: tuple[int, ...]) -> Mask:

@@ -100,12 +100,17 @@ def _listen(check_now: threading.Event) -> None:
 
 def _places(table: "Table") -> list[str]:
     """Each player's tally, with the numbers that their pairs have in the table above it."""
-    lines = []
-    for number, place in enumerate(table.places, 1):
-        verdicts = [table.report.pairs[pair].verdict for pair in place.pairs]
+    from sockcheck.service.live.places import places_of
+
+    lines, numbers = [], {pair.socks[0]: number for number, pair in enumerate(table.report.pairs, 1)}
+    for number, place in enumerate(places_of(table), 1):
+        verdicts, stacks = (
+            [pair.verdict for pair in place.pairs],
+            sum(it.seen == "stacked" for it in place.laid),
+        )
         tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("match", "odd", "unsure") if v in verdicts)
-        pairs = " ".join(str(pair + 1) for pair in place.pairs)
+        pairs = " ".join(str(numbers[pair.socks[0]]) for pair in place.pairs)
         held = [f"{tally} (pair{'s' * (len(verdicts) > 1)} {pairs})" if verdicts else "no pairs"]
-        held += [f"{len(place.stacks)} stacked"] * bool(place.stacks) + ["and the monster"] * place.monster
-        lines.append(f"  {'seat' if table.seated else 'player'} {number}: {', '.join(held)}")
+        held += [f"{stacks} stacked"] * bool(stacks) + ["and the monster"] * place.monster
+        lines.append(f"  {'seat' if table.seats else 'player'} {number}: {', '.join(held)}")
     return lines

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from sockcheck.game import events
-from sockcheck.game.bearings import bearings_after
 from sockcheck.game.events import Event
 from sockcheck.game.overview import with_owner, with_split
+from sockcheck.game.owners import bearings_after
 from sockcheck.game.scoring import score_round
 from sockcheck.game.spread import NOTHING, Spread
 from sockcheck.game.starter import first_starters, next_starters, with_all_that_follows
@@ -72,7 +72,7 @@ def _undone(game: Game) -> Game:
     """Neither the seating nor a later game is a move in this one, so both outlast an undo."""
     before = game.before or game
     playing = replace(before.open_round, newly_counted=False)
-    return replace(before, open_round=playing, seats=game.seats, rematch=game.rematch)
+    return replace(before, open_round=playing, seats=game.seats, rematch=game.rematch, calls=game.calls)
 
 
 def _changed(spread: Spread, event: _SpreadEvent) -> Spread:
@@ -134,4 +134,6 @@ def _tried(game: Game, event: events.DeciderTried) -> Game:
     elif waiting is not None and event.verdict == "odd":
         # Another player's wrong pair leaves the question open.
         new.append(waiting)
-    return replace(game, tries=(*settled, *new), before=game)
+    by_camera = new[0].spread is not None and new[0].spread.source == "camera"
+    calls = game.calls if by_camera else (*game.calls, event.verdict)
+    return replace(game, tries=(*settled, *new), calls=calls, before=game)

@@ -8,6 +8,7 @@ from sockcheck.game.errors import InvalidMove, NotNow
 from sockcheck.game.events import Event, TryVerdict
 from sockcheck.game.fold import fold
 from sockcheck.game.overview import Cluster, Overview
+from sockcheck.game.questions import Question
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
 from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread, typed_pair, typed_spread
@@ -172,8 +173,9 @@ def remove_pair(game: Game, pair: str) -> list[Event]:
 def confirm_count(game: Game, player: str) -> list[Event]:
     """Says that these are all this player's pairs. A doubt about the grouping is settled for everyone."""
     _expect(game, "playing", player)
-    grouped = [name for name, it in game.open_round.spreads.items() if it.in_question == "grouping"]
-    return _then_release(game, *map(events.CountConfirmed, grouped if player in grouped else [player]))
+    disputing = [name for name, it in game.open_round.spreads.items() if it.is_disputed]
+    is_asked = Question("grouping", player) in game.questions
+    return _then_release(game, *map(events.CountConfirmed, disputing if is_asked else [player]))
 
 
 def score(game: Game) -> list[Event]:
@@ -183,11 +185,16 @@ def score(game: Game) -> list[Event]:
         raise NotNow("no_grabber", "Say who grabbed the monster, or that nobody did, before scoring.")
     if game.open_round.overview and game.open_round.overview.undecided:
         raise NotNow("no_owner", "Say whose each cluster of pairs is, or leave it out, before scoring.")
+    playing, log = game.open_round, list[Event]()
+    unseen = playing.overview and playing.overview.unseen
+    if unseen and (unseen.mistrust or unseen.perhaps):
+        # A player with no cluster may be the very one whose pairs were missed.
+        log += [events.PairsLaid(name, unseen) for name in game.setup.names if name not in playing.spreads]
+    game = fold(log, game)
     if game.questions:
-        return [events.RoundHeld()]
+        return [*log, events.RoundHeld()]
     counts = {name: spread.count for name, spread in game.open_round.spreads.items()}
-    grabber = game.open_round.grabber
-    return [events.RoundScored(grabber, counts, typed=False)]
+    return [*log, events.RoundScored(playing.grabber, counts, typed=False)]
 
 
 def end_round(game: Game, grabber: str | None, spreads: Mapping[str, Spread]) -> list[Event]:
@@ -219,8 +226,9 @@ def decide_by_camera(game: Game, player: str, spread: Spread) -> list[Event]:
     if not seen:
         raise InvalidMove("no_pair", "No pair can be seen. Lay the two socks side by side.")
     verdict: TryVerdict = "match" if "match" in seen else "odd" if seen == {"odd"} else "unsure"
-    if verdict == "match" and spread.in_question == "whole_table":
-        # The matching pair may be anyone's.
+    may_be_anyones = spread.in_question in ("whole_table", "grouping")
+    may_have_more = spread.in_question in ("poor_photo", "missed_pair") or bool(spread.perhaps)
+    if (verdict == "match" and may_be_anyones) or (verdict == "odd" and may_have_more):
         verdict = "unsure"
     return [events.DeciderTried(player, verdict, spread)]
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from sockcheck.game.spread import Box, Laid, Spread
+from sockcheck.game.geometry import Box, centre
+from sockcheck.game.spread import Laid, Spread
 
 Spreads = Mapping[str, Spread]
 
@@ -33,6 +34,8 @@ class Overview:
     boxes: Mapping[str, Box]
     """Where each pair or single lies, by its id."""
     clusters: tuple[Cluster, ...]
+    unseen: Spread | None = None
+    """The spread of a player who is given no cluster: all that may have been missed."""
 
     @property
     def undecided(self) -> tuple[Cluster, ...]:
@@ -43,8 +46,7 @@ class Overview:
 
     def offset(self, *clusters: Cluster) -> complex:
         """From the middle to the centre of these clusters, as x + iy."""
-        boxes = [self.boxes[laid.id] for cluster in clusters for laid in cluster.spread.laid]
-        centres = [complex(left + right, top + bottom) / 2 for left, top, right, bottom in boxes]
+        centres = [centre(self.boxes[laid.id]) for cluster in clusters for laid in cluster.spread.laid]
         return sum(centres) / len(centres) - complex(*self.middle)
 
 
@@ -62,7 +64,8 @@ def with_owner(
             parts = [rest[player], cluster.spread]
         laid = tuple(each for part in parts for each in part.laid)
         remarks = tuple(dict.fromkeys(each for part in parts for each in part.remarks))
-        rest[player] = replace(cluster.spread, laid=laid, remarks=remarks)
+        perhaps = tuple(dict.fromkeys(each for part in parts for each in part.perhaps))
+        rest[player] = replace(cluster.spread, laid=laid, remarks=remarks, perhaps=perhaps)
     return replace(overview, clusters=clusters), rest
 
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from sockcheck.game.scoring import Count, score_round
 from sockcheck.game.setup import Setup
@@ -23,16 +23,34 @@ class Question:
 
 def open_questions(setup: Setup, grabber: str | None, spreads: Mapping[str, Spread]) -> tuple[Question, ...]:
     """The doubts whose answer could change a peg. Those that often settle the rest come first."""
-    table = _Table(setup, grabber, {name: spreads.get(name, NOTHING) for name in setup.names})
+    table = _Table(setup, grabber, {name: _widened(spreads.get(name, NOTHING)) for name in setup.names})
     questions = list(table.about_pictures())
     questions += table.about_grabber(grabber) if grabber is not None else []
     for name in setup.names:
         if name != grabber and table.sways_count(name):
-            questions += [_ask(name, laid) for laid in table.spreads[name].doubts]
-    return tuple(questions)
+            questions += [_ask(name, table.spreads[name], laid) for laid in table.spreads[name].doubts]
+    return tuple(sorted(dict.fromkeys(questions), key=lambda it: it.kind not in get_args(Mistrust)))
 
 
-def _ask(player: str, laid: Laid) -> Question:
+def _widened(spread: Spread) -> Spread:
+    """Whatever may or may not be this player's becomes a doubt, which could count or come to nothing."""
+    if spread.confirmed:
+        return replace(spread, laid=tuple(replace(it, disputed=False) for it in spread.laid), perhaps=())
+
+    def as_doubt(laid: Laid) -> Laid:
+        return replace(laid, seen="single" if laid.verdict in ("match", "single") else "stacked", ruling=None)
+
+    own = (
+        as_doubt(it) if it.disputed and it.ruling not in ("single", "ignored") else it for it in spread.laid
+    )
+    return replace(spread, laid=(*own, *map(as_doubt, spread.perhaps)))
+
+
+def _ask(player: str, spread: Spread, laid: Laid) -> Question:
+    if laid.disputed:
+        return Question("grouping", player)
+    if laid in spread.perhaps:
+        return Question("missed_pair", player)
     return Question("unsure_pair" if laid.verdict == "unsure" else "single", player, laid.id)
 
 
@@ -70,7 +88,7 @@ class _Table:
         every_pair_counts = _fewest_if_none_odd(spread) < target or self.sways_count(name)
         for laid in spread.doubts:
             if every_pair_counts or _could_be_odd(laid):
-                yield _ask(name, laid)
+                yield _ask(name, spread, laid)
 
     def sways_count(self, name: str) -> bool:
         """Whether it can matter how many of this player's doubts turn out to be correct pairs.

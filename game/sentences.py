@@ -22,6 +22,7 @@ def question_sentence(setup: Setup, question: Question) -> str:
         "short_grab": f"{name} seems to have fewer than {_pairs(setup.player(name).target)}. Is that right?",
         "empty_photo": f"The photo shows no pair. Has {name} really none?",
         "poor_photo": f"The picture is hard to make out. Were all the pairs in front of {name} found?",
+        "missed_pair": f"A pair may have been missed. Were all the pairs in front of {name} found?",
         "whole_table": f"The photo seems to show the whole table. Did {name} lay all these pairs?",
         "grouping": "The camera is unsure whose pairs are whose. Has each player got their own?",
     }[question.kind]

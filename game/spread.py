@@ -4,16 +4,15 @@ import secrets
 from dataclasses import dataclass
 from typing import Literal
 
+from sockcheck.game.geometry import Box
 from sockcheck.game.scoring import Count
 
 Verdict = Literal["match", "odd", "unsure", "single", "stacked", "ignored"]
 """`single` is one sock alone, `stacked` one with signs of a hidden second, and `ignored` does not count."""
 Ruling = Literal["match", "odd", "single", "ignored"]
-Mistrust = Literal["empty_photo", "poor_photo", "whole_table", "grouping"]
+Mistrust = Literal["empty_photo", "poor_photo", "missed_pair", "whole_table", "grouping"]
 """Why a picture may not show exactly this player's pairs."""
 Source = Literal["photo", "camera", "typed"]
-Box = tuple[int, int, int, int]
-"""Left, top, right, bottom."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,8 @@ class Laid:
     flaws: tuple[Flaw, ...] = ()
     socks: tuple[int, ...] = ()
     box: Box | None = None
+    disputed: bool = False
+    """It may be another player's."""
 
     @property
     def verdict(self) -> Verdict:
@@ -71,11 +72,19 @@ class Spread:
     photo: str | None = None
     remarks: tuple[Remark, ...] = ()
     mistrust: Mistrust | None = None
+    perhaps: tuple[Laid, ...] = ()
+    """What may be theirs too: others' disputed pairs, and places where a pair may have been missed."""
 
     @property
     def in_question(self) -> Mistrust | None:
         """Why the count as a whole needs a person's word, until they have given it."""
         return None if self.confirmed else self.mistrust
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether it is still open which pairs are theirs and which another player's."""
+        disputed = self.mistrust == "grouping" or any(it.disputed for it in (*self.laid, *self.perhaps))
+        return disputed and not self.confirmed
 
     @property
     def untouched(self) -> bool:

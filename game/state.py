@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from sockcheck.game.bearings import Bearings, likely_owners
 from sockcheck.game.events import TryVerdict
 from sockcheck.game.overview import Overview
+from sockcheck.game.owners import Bearings, likely_owners
 from sockcheck.game.questions import Question, open_questions
 from sockcheck.game.scoring import Count, Outcome
 from sockcheck.game.setup import PEGS_TO_WIN, Setup
@@ -68,6 +68,8 @@ class Game:
     elders: frozenset[tuple[str, str]] = frozenset()
     """Who is older than whom, as far as the table has said."""
     rematch: str | None = None
+    calls: tuple[TryVerdict, ...] = field(default=(), compare=False)
+    """Every verdict in the decider on a pair that the camera did not bring up, even those taken back."""
     before: "Game | None" = field(default=None, compare=False, repr=False)
 
     @cached_property

@@ -5,10 +5,11 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from sockcheck.game.events import TryVerdict
+from sockcheck.game.geometry import Box
 from sockcheck.game.questions import QuestionKind
 from sockcheck.game.scoring import Award, CountResult, Grab
 from sockcheck.game.setup import Scoring
-from sockcheck.game.spread import Box, Flaw, Remark, Ruling, Source, Verdict
+from sockcheck.game.spread import Flaw, Remark, Ruling, Source, Verdict
 from sockcheck.game.state import Phase, Stage
 
 

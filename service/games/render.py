@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sockcheck.camera.table import hull_of
+from sockcheck.game.geometry import box_around
 from sockcheck.game.overview import Cluster, Overview
 from sockcheck.game.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
@@ -12,8 +12,8 @@ from sockcheck.game.spread import NOTHING, Laid, Spread
 from sockcheck.game.state import Game, ScoredRound
 from sockcheck.service.games import documents
 from sockcheck.service.games.album import Album
+from sockcheck.service.games.pictures import outline_round
 from sockcheck.service.games.saved import Saved
-from sockcheck.service.games.spreads import box_around
 
 
 def render_summary(saved: Saved) -> documents.GameSummary:
@@ -98,7 +98,7 @@ class _Parts:
             id=cluster.id,
             pairs=cluster.pairs,
             box=box_around(boxes),
-            outline=hull_of(boxes).astype(int).tolist(),
+            outline=outline_round(boxes),
             player=cluster.player,
             decided=cluster.decided,
             proposed=self.game.proposed_owners.get(cluster.id),

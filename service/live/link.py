@@ -1,36 +1,22 @@
-"""Joins the referee to one saved game: it shows it the pictures, and carries out its orders."""
+"""Joins the referee to one saved game: it shows it the pictures, and saves what it orders."""
 
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from sockcheck.calibration.seats import Corners
-from sockcheck.camera.table import Place, Table
-from sockcheck.game import moves
+from sockcheck.camera.table import Table
 from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
-from sockcheck.game.fold import fold
 from sockcheck.game.guard import Seen
 from sockcheck.game.moves import Move
-from sockcheck.game.spread import Spread
+from sockcheck.game.orders import Count, Name, Order, carry_out
+from sockcheck.game.owners import ANYWHERE, Division, Seat, divide
+from sockcheck.game.referee import CheckNow, Input, Referee, Settled, Wait, step
+from sockcheck.game.sight import Sight, sight_of
 from sockcheck.game.state import Game
 from sockcheck.service.games.album import Album, Snapshot
 from sockcheck.service.games.library import Games
-from sockcheck.service.games.spreads import seat_spread
-from sockcheck.service.live.referee import (
-    CheckNow,
-    Count,
-    Input,
-    Name,
-    Order,
-    Referee,
-    Settled,
-    Try,
-    Wait,
-    step,
-)
-from sockcheck.service.live.seating import Seats, is_in_doubt
-from sockcheck.service.live.sight import Sight, sight_of
+from sockcheck.service.games.pictures import picture_of
 from sockcheck.service.photos.exports import full_jpeg
 from sockcheck.vision.intake import load
 
@@ -42,12 +28,14 @@ class Link:
         self, games: Games, album: Album, game_id: str, seats: Sequence[Corners], referee: Referee
     ) -> None:
         self.game_id = game_id
-        self.seats = Seats(seats)
+        self.seats = {number: Seat(polygon, "guessed") for number, polygon in enumerate(seats)}
+        """Where the players are taken to sit while no drawn seats fit the picture."""
         self.referee = referee
-        self.places: dict[int, list[Place]] = {}
-        """What lay in each seat in the newest picture."""
+        self.division: Division | None = None
+        """Whose pairs are whose in the newest picture."""
         self._games, self._album = games, album
         self._table: Table | None = None
+        self._counted: tuple[Division, str] | None = None
         self._lock = threading.RLock()
 
     def now(self) -> tuple[Referee, Game]:
@@ -76,9 +64,8 @@ class Link:
                 referee, orders = step(self.referee, saved.game, saved.turn, happening)
                 try:
                     if orders:
-                        self._games.change(
-                            self.game_id, self._move(orders), Seen(None, saved.version, "everything")
-                        )
+                        seen = Seen(version=saved.version, minds="everything")
+                        self._games.change(self.game_id, self._move(orders), seen)
                 except NotNow as refusal:
                     if refusal.code == "moved_on":
                         continue
@@ -88,41 +75,24 @@ class Link:
 
     def _sight(self, table: Table) -> Sight:
         game = self._games.get(self.game_id).game
-        self._table, self.places = table, self.seats.places(table, game.seats.values())
-        return sight_of(table, self._by_player(game))
-
-    def _by_player(self, game: Game) -> Mapping[str, Sequence[Place]]:
-        return {name: self.places.get(game.seats.get(name, -1), []) for name in game.setup.names}
+        if self._counted and game.rounds:
+            counted, photo = self._counted
+            shown = counted.seats_shown(photo, game.rounds[-1].spreads)
+            self.seats |= {game.seats[name]: seat for name, seat in shown.items() if name in game.seats}
+        drawn = {number: Seat(polygon, "drawn") for number, polygon in enumerate(table.seats)}
+        seats = {
+            name: (drawn or self.seats).get(game.seats.get(name, -1), ANYWHERE) for name in game.setup.names
+        }
+        self._table, self.division = table, divide(picture_of(table.report, table.monster), seats)
+        return sight_of(self.division, clear=table.clear, hands=bool(table.blocked.any()))
 
     def _move(self, orders: Sequence[Order]) -> Move:
-        """All the orders of a step, as one move."""
-        if isinstance(naming := orders[0], Name):
-            return lambda game: [
-                *(moves.clear_round(game) if naming.anew else []),
-                *moves.grab(game, naming.grabber),
-            ]
-        table = self._table
-        assert table is not None, "only a picture is counted or tried"
+        table, division = self._table, self.division
+        if table is None or division is None or isinstance(orders[0], Name):
+            return lambda game: carry_out(game, orders, None, None)
 
         def move(game: Game, photo: str) -> list[Event]:
-            # The camera's count takes the place of a photo of the table.
-            log = moves.clear_round(game) if game.open_round.overview else []
-            for order in orders:
-                if isinstance(order, Count):
-                    log += moves.end_round(fold(log, game), order.grabber, self._spreads(game, table, photo))
-                elif isinstance(order, Try):
-                    socks = [sock for pair in order.pairs for sock in pair.socks]
-                    spread = seat_spread(table.report, photo, socks, ())
-                    log += moves.decide_by_camera(fold(log, game), order.player, spread)
-            return log
+            self._counted = division, photo
+            return carry_out(game, orders, division, photo)
 
         return self._album.keeping(self.game_id, Snapshot(table.report, full_jpeg(load(table.pixels))), move)
-
-    def _spreads(self, game: Game, table: Table, photo: str) -> dict[str, Spread]:
-        places, spreads = self._by_player(game), {}
-        doubted = is_in_doubt(table, places.values())
-        for name, own in places.items():
-            socks = {sock for place in own for sock in table.socks_in(place)}
-            spread = seat_spread(table.report, photo, socks, [box for place in own for box in place.stacks])
-            spreads[name] = replace(spread, mistrust="grouping") if doubted else spread
-        return spreads

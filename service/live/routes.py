@@ -13,10 +13,10 @@ from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
 from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_address
 from sockcheck.camera.certificates import check_certificate
 from sockcheck.camera.devices import list_devices
+from sockcheck.game import referee
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse
 from sockcheck.service.http.uploads import with_upload
-from sockcheck.service.live import referee
 from sockcheck.service.live.browser import BROWSER, BrowserCamera, browser_address
 from sockcheck.service.live.schema import (
     AFRESH,

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
-from sockcheck.service.live.referee import Stage, State
+from sockcheck.game.referee import Stage, State
 from sockcheck.vision.report import ImageSize, Report
 
 Status = Literal["off", "connecting", "live", "frozen", "lost", "ended"]

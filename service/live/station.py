@@ -14,6 +14,7 @@ from sockcheck.camera.sources import Frame, Status, VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
 from sockcheck.game.errors import UnknownGame
+from sockcheck.game.referee import Gap, Referee, State, Wait, stage_of, wants_picture
 from sockcheck.game.seating import given_seats, sitters_in, usual_seats
 from sockcheck.game.state import Game
 from sockcheck.service.bell import Bell
@@ -24,7 +25,6 @@ from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
 from sockcheck.service.live.memory import Memory, kept_address, recall, remember, source_to_keep
-from sockcheck.service.live.referee import Gap, Referee, State, Wait, stage_of, wants_picture
 from sockcheck.service.settings import Settings, StartError
 
 # After a failure that may well recur, such as missing models or a full disk.
@@ -180,7 +180,7 @@ class Station:
         else:
             # Before the first picture, no token is known to have lain there earlier.
             state: State = "searching" if restarted or feed.table is None else "looking"
-            self._join(saved.id, Referee(saved.turn, True, state, len(saved.game.tries)), gap=False)
+            self._join(saved.id, Referee(saved.turn, True, state, len(saved.game.calls)), gap=False)
 
     def _swap(self, feed: Feed | None) -> None:
         with self._lock:

@@ -1,13 +1,11 @@
 """The station as the routes show it."""
 
-import math
-
-from sockcheck.calibration.seats import centre
-from sockcheck.camera.table import Place
+from sockcheck.game.geometry import distance
+from sockcheck.game.referee import Referee, has_full_count, stage_of
 from sockcheck.game.state import Game
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
-from sockcheck.service.live.referee import Referee, has_full_count, stage_of
+from sockcheck.service.live.places import Place, place_of, places_of
 from sockcheck.service.live.schema import CalibrationState, CameraState, Check, RoundState, SeatState
 from sockcheck.service.live.station import Station
 from sockcheck.vision.report import ImageSize
@@ -80,33 +78,34 @@ def render_round(game_id: str, referee: Referee, game: Game) -> RoundState:
         state=referee.state,
         proposed=full[0] if len(full) == 1 else None,
         grabber=game.open_round.grabber,
-        tied=list(referee.tied),
+        tied=list(referee.tries.tied),
     )
 
 
 def _seats(feed: Feed, link: Link | None, game: Game | None, seated: bool) -> list[SeatState]:
     table, latest = feed.table, feed.watcher.latest
-    polygons = [place.polygon for place in table.places] if table else []
-    places: dict[int, list[Place]] = {i: [place] for i, place in enumerate(table.places)} if table else {}
-    if link is not None:
-        polygons, places = link.seats.polygons, link.places if table else {}
-    if seated and feed.profile:
-        polygons = list(feed.profile.seats)
-    # A table with a hand on it is held back, but the players need to know whose hand that is.
-    covered = [centre(place.polygon) for place in latest.places if place.covered] if latest else []
-    blamed = {
-        min(range(len(polygons)), key=lambda i: math.dist(centre(polygons[i]), spot))
-        for spot in covered
-        if polygons
-    }
     players = {seat: name for name, seat in game.seats.items()} if game else {}
+    if seated and feed.profile:
+        places = [Place(polygon) for polygon in feed.profile.seats]
+    else:
+        places = [Place(seat.polygon) for seat in link.seats.values()] if link else []
+    if table and link is None:
+        places = places_of(table)
+    elif table and link and (division := link.division):
+        places = [place_of(division, players[at]) if at in players else it for at, it in enumerate(places)]
+    # A table with a hand on it is held back, but the players need to know whose hand that is.
+    polygons = [[complex(*corner) for corner in place.polygon] for place in places]
+    blamed = {
+        min(range(len(places)), key=lambda at: distance(complex(*spot), polygons[at]))
+        for spot in (latest.obstacles if latest and places else ())
+    }
     return [
         SeatState(
-            polygon=polygon,
-            player=players.get(seat),
-            pairs=sum(len(place.pairs) for place in places.get(seat, ())),
-            covered=seat in blamed,
-            monster=any(place.monster for place in places.get(seat, ())),
+            polygon=place.polygon,
+            player=players.get(at),
+            pairs=len(place.pairs),
+            covered=at in blamed,
+            monster=place.monster,
         )
-        for seat, polygon in enumerate(polygons)
+        for at, place in enumerate(places)
     ]

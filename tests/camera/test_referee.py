@@ -3,21 +3,23 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import pytest
 
 from sockcheck.calibration.seats import preset
 from sockcheck.camera.sources import Frame
-from sockcheck.camera.table import divide
+from sockcheck.camera.table import table_of
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.errors import NotNow
+from sockcheck.game.referee import Gap, Grab, Referee, Wait
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
 from sockcheck.service.live.link import Link
-from sockcheck.service.live.referee import Gap, Grab, Referee, Wait
+from sockcheck.service.live.places import places_of
 from sockcheck.service.live.status import render_round
 from sockcheck.vision.report import Notice
 from tests.camera.tables import SIZE, lay, seated
@@ -126,7 +128,7 @@ def test_a_stack_counts_as_a_doubt_in_its_own_seat_only(match, seats, top):
     x, y = tabletop().slot(2, 1).astype(int).tolist()
     report = replace(seen.report, stacks=((x - 40, y - 50, x + 40, y + 50),))
     profile = seated(seen.pixels, 2) if seats else None
-    match.see(divide(report, seen.pixels, 0, profile, seen.monster, seen.blocked))
+    match.see(table_of(report, seen.pixels, 0, profile, seen.monster, seen.blocked))
     spreads = match.game.open_round.spreads
     assert [[one.box for one in spreads[name].laid if one.box] for name in ("Ann", "Bo")] == [
         [],
@@ -184,12 +186,23 @@ def test_a_doubt_about_whose_pairs_are_whose_is_asked_and_not_scored(match, seen
     assert not match.game.rounds and match.game.questions[0].kind == "grouping"
 
 
-def test_players_keep_their_clusters_wherever_they_really_sit(match):
+def test_players_who_sit_elsewhere_than_was_guessed_are_asked_about_once(match):
     match.see(table(left="==", right="="))
-    counts = {seat: len(places[0].pairs) for seat, places in match.link.places.items()}
-    match.see(table(left="=="))
-    assert [counts[seat] for seat, places in match.link.places.items() if places] == [2]
-    assert sorted(counts.values()) == [1, 2]
+    [grabber] = [name for name in ("Ann", "Bo") if match.link.referee.sight.count(name) == 2]
+    for number in (1, 2):
+        match.link.tell(Grab(grabber))
+        match.see(table(left="==", right="="))
+        if number == 1:
+            assert match.game.questions[0].kind == "grouping"
+            match.move(moves.confirm_count, grabber)
+        assert match.pegs == [number, number]
+        match.see(table())
+
+
+def test_pairs_that_cross_the_line_of_a_seat_count_for_their_player(shared):
+    picture = cv2.imread(str(shared / "photos/tables/table-001.jpg"))
+    seen = Watcher("test", seated(picture, 3)).check_now(Frame(picture, 0))
+    assert [len(place.pairs) for place in places_of(seen)] == [5, 5, 5]
 
 
 @pytest.fixture

@@ -2,10 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from sockcheck.calibration.calibrate import with_seats
 from sockcheck.camera.difference import grown
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import cells_of, lies_in
 from sockcheck.camera.watcher import Watcher
+from sockcheck.service.live.places import places_of
 from tests.camera.tables import SIZE, lay, seated
 from training.video.tabletop import Tabletop
 from training.video.webcam import Arm, Sensor
@@ -35,7 +37,11 @@ class Room:
 
 
 def counts(table):
-    return [len(place.pairs) for place in table.places]
+    return [len(place.pairs) for place in places_of(table)]
+
+
+def covered(table):
+    return [any(table.covered.intersection(pair.socks) for pair in place.pairs) for place in places_of(table)]
 
 
 def test_the_same_socks_are_not_judged_again_after_an_arm_has_passed():
@@ -63,6 +69,15 @@ def test_a_new_pair_is_a_new_state_in_which_the_others_keep_their_verdicts():
     assert firm and firm <= {pair.score for pair in after.report.pairs}
 
 
+def test_a_pair_laid_beyond_the_lines_of_every_seat_is_a_new_state():
+    room = Room(3)
+    seats = ((0.3, 0.5), (0.7, 0.5), (0.7, 0.84), (0.3, 0.84)), ((0.3, 0), (0.7, 0), (0.7, 0.3), (0.3, 0.3))
+    room.watcher = Watcher("test", with_seats(None, Frame(room.top.picture, 0).rgb(), seats, None, "test"))
+    room.show(room.top.picture)
+    room.top.lay_pair(0, 2, odd=False)
+    assert [counts(table) for table in room.show(room.top.picture)] == [[1, 0]]
+
+
 def test_a_hand_resting_on_the_socks_keeps_their_verdict_back_until_it_leaves():
     room = Room()
     picture = lay(room.top, "=====")
@@ -84,8 +99,8 @@ def test_a_child_fiddling_with_their_socks_holds_up_only_their_own_seat():
     picture = lay(room.top, "===", "====")
     # At the end of the row, so that some of the child's pairs are still in view.
     [early] = room.show(picture, 3.4, hand=room.top.slot(0, 2), wag=0.4)
-    assert [place.covered for place in early.places] == [True, False] and counts(early)[1] == 4
-    assert {early.report.pairs[pair].verdict for pair in early.places[0].pairs} == {"unsure"}
+    assert covered(early) == [True, False] and counts(early)[1] == 4
+    assert {pair.verdict for pair in places_of(early)[0].pairs} == {"unsure"}
     [late] = room.show(picture)
     assert counts(late) == [3, 4] and late.clear
 
@@ -93,7 +108,7 @@ def test_a_child_fiddling_with_their_socks_holds_up_only_their_own_seat():
 def test_a_hand_that_stays_put_holds_up_only_its_own_seat():
     room = Room(seats=True)
     [table] = room.show(lay(room.top, "===", "===="), 4, hand=room.top.slot(0, 1))
-    assert [place.covered for place in table.places] == [True, False] and counts(table)[1] == 4
+    assert covered(table) == [True, False] and counts(table)[1] == 4
 
 
 @pytest.mark.parametrize("resting", [2.8, 3.0])
@@ -121,7 +136,7 @@ def test_a_heap_scattered_over_the_middle_is_ignored(seats, pairs):
 def test_four_players_are_found_without_a_profile_and_so_is_the_one_with_the_monster():
     room = Room(4)
     table = room.watcher.check_now(room.frame(lay(room.top, "==", "=====", "=", "===", monster=1)))
-    assert sorted((len(place.pairs), place.monster) for place in table.places) == [
+    assert sorted((len(place.pairs), place.monster) for place in places_of(table)) == [
         (1, False),
         (2, False),
         (3, False),
@@ -135,7 +150,7 @@ def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():
     [steady] = room.show(picture)
     [bumped] = room.show(np.roll(picture, 60, axis=1))
     resized = room.watcher.check_now(Frame(cv2.resize(picture, (1280, 720)), 9))
-    assert [(table.stale, table.seated) for table in (steady, bumped, resized)] == [
+    assert [(table.stale, bool(table.seats)) for table in (steady, bumped, resized)] == [
         (False, True),
         *[(True, False)] * 2,
     ]

@@ -60,17 +60,36 @@ def test_a_guess_is_never_scored_until_someone_confirms_it():
 
 @seeded(100)
 @given(st.integers(2, 6), st.integers(0, 359), st.data())
-def test_the_seating_is_proposed_from_whichever_side_the_photo_is_taken(players, turn, data):
+def test_a_full_count_among_low_ones_tells_from_which_side_the_photo_is_taken(players, turn, data):
     names, places = "ABCDEF"[:players], [360 * seat / players for seat in range(players)]
     grabber = data.draw(st.sampled_from(names))
     clusters = [
         (
             place + data.draw(st.integers(-15, 15)),
-            "m" * (5 if name == grabber else data.draw(st.integers(1, 4))),
+            "m" * (5 if name == grabber else data.draw(st.integers(1, 2))),
         )
         for name, place in zip(names, places, strict=True)
     ]
     assert proposed(photographed(seated(*places), grabber, *clusters, turn=turn)) == names
+
+
+@seeded(100)
+@given(st.integers(2, 6), st.integers(-10, 10), st.data())
+def test_the_seating_stays_when_a_child_grabs_with_four_pairs(players, turn, data):
+    names, places = "ABCDEF"[:players], [360 * seat / players for seat in range(players)]
+    grabber = data.draw(st.sampled_from(names))
+    clusters = [
+        (
+            place + data.draw(st.integers(-15, 15)),
+            "m" * (4 if name == grabber else data.draw(st.integers(1, 6))),
+        )
+        for name, place in zip(names, places, strict=True)
+    ]
+    assert proposed(photographed(seated(*places), grabber, *clusters, turn=turn)) == names
+
+
+def test_nothing_is_proposed_where_a_short_grab_and_another_side_are_as_likely():
+    assert proposed(photographed(seated(0, 180), "A", (0, "mmm"), (180, "mmmmm"))) == "--"
 
 
 def test_without_a_grabber_uneven_seats_tell_the_side_and_even_ones_keep_it():

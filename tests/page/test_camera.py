@@ -207,8 +207,6 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     all_see(both, "tie", "Who was first?", inspect="live-decider-tie")
     phone.tap("Owl")
     all_see(both, "winner", "Owl wins!")
-    # An undo that comes before the camera's next frame leaves it at the tie.
-    eventually(lambda: service.http.get("/camera").json()["round"]["state"] != "looking")
 
     # Taken back, those pairs are not tried again. With the table cleared, a new one wins without a tap.
     service.http.post(f"{path}/undo", json={"version": service.http.get(path).json()["version"]})

@@ -10,6 +10,7 @@ import pytest
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
+from sockcheck.game.referee import Gap
 from sockcheck.game.scoring import Count
 from sockcheck.service.games.store import Store
 from tests.camera.tables import SIZE, lay
@@ -91,3 +92,51 @@ def test_a_pair_that_was_ruled_out_and_then_pushed_aside_is_asked_about(match):
     match.see(table(), unsure(table("=")))
     match.move(moves.decide, "Ann", False)
     assert match.see(table("  =")).tied == ["Ann", "Bo"] and tries(match) == [("Ann", "odd")]
+
+
+def test_a_tie_that_is_decided_and_taken_back_within_one_frame_does_not_come_back(match):
+    assert match.see(table(), table("=", "=")).tied
+    for move in (lambda game: moves.decide(game, "Bo", True), moves.undo):
+        match.games.change(match.id, move)
+    assert not match.see().tied and not match.see(table("=", "=")).tied and not tries(match)
+    match.see(table(), table("="))
+    assert match.game.winner == "Ann"
+
+
+@pytest.mark.parametrize(("answer", "winner"), [(True, "Bo"), (False, "Ann")])
+@pytest.mark.parametrize("gap", [Gap(), Gap(frozen=True)], ids=["lost", "frozen"])
+@pytest.mark.parametrize("cleared", [True, False], ids=["after the clearing", "before it"])
+def test_a_pair_that_appeared_in_a_gap_is_asked_about_before_anyone_wins(match, cleared, gap, answer, winner):
+    match.see(*[table()] * cleared)
+    match.link.tell(gap)
+    match.see(table("", "="), table("=", "="))
+    assert match.game.unsure_try.player == "Bo"
+    match.move(moves.decide, "Bo", answer)
+    assert match.game.winner == winner
+
+
+def test_two_pairs_that_appeared_in_a_gap_are_a_tie_and_a_gap_with_none_costs_nothing(match):
+    match.see(table())
+    match.link.tell(Gap())
+    assert match.see(table("=", "=")).tied == ["Ann", "Bo"]
+    match.link.tell(Gap())
+    match.see(table(), table("="))
+    assert match.game.winner == "Ann"
+
+
+def test_a_pair_laid_while_people_gave_a_verdict_or_the_game_seemed_won_is_asked_about(match):
+    match.see(table())
+    match.move(moves.decide, "Ann", False)
+    match.see(table("", "="))
+    assert match.game.unsure_try.player == "Bo"
+    match.move(moves.decide, "Bo", False)
+    match.see(table(), table("="), table("=", "="))
+    match.move(moves.undo)
+    assert match.game.unsure_try.player == "Bo"
+
+
+def test_a_match_does_not_win_unasked_while_a_rivals_pair_may_have_been_missed(match):
+    seen = table("=")
+    x, y = tabletop().slot(1, 2).astype(int).tolist()
+    report = replace(seen.report, doubtful_places=((x - 40, y - 50, x + 40, y + 50),))
+    assert match.see(table(), replace(seen, report=report)).tied == ["Ann", "Bo"]

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 from sockcheck.game import moves
+from sockcheck.game.picture import own_spread
 from sockcheck.game.scoring import Count
 from sockcheck.game.spread import typed_spread
 from sockcheck.service.games.album import Album, Snapshot
-from sockcheck.service.games.spreads import photo_spread, seat_spread
-from sockcheck.vision.report import Difference, ImageSize, Notice, Pair, Report, Sock
+from sockcheck.service.games.pictures import picture_of
+from sockcheck.vision.report import Difference, Group, ImageSize, Notice, Pair, Report, Sock
 from tests.game.tables import make, new_game
 
 
@@ -29,7 +30,7 @@ REPORT = Report(
         Pair((2, 3), "odd", 0.01, (Difference("toe", "colour", "The toes differ.", ()),)),
     ),
     unpaired=(4, 5, 6),
-    groups=(),
+    groups=(Group((0, 1), (0, 0, 660, 100)),),
     heaps=(),
     hands=(),
     warnings=(
@@ -41,6 +42,10 @@ REPORT = Report(
 )
 
 
+def photo_spread(report):
+    return own_spread(picture_of(report))
+
+
 def test_a_single_is_suspect_only_if_something_may_hide_its_mate():
     spread = photo_spread(REPORT)
     assert [laid.seen for laid in spread.laid] == ["match", "odd", "single", "stacked", "stacked"]
@@ -48,7 +53,8 @@ def test_a_single_is_suspect_only_if_something_may_hide_its_mate():
 
 
 def test_a_seat_gets_only_its_own_socks_and_warnings():
-    spread = seat_spread(REPORT, None, {2, 3, 5}, ())
+    picture = picture_of(REPORT)
+    spread = picture.spread("camera", None, [picture.pairs[1], picture.singles[1]])
     assert [laid.socks for laid in spread.laid] == [(2, 3), (5,)]
     assert [remark.code for remark in spread.remarks] == ["dark", "stacked"]
 
@@ -67,17 +73,10 @@ def test_a_stack_whose_top_sock_was_found_counts_once():
     assert stacks_of(replace(REPORT, stacks=(place(5, down=10),))) == []
 
 
-def test_a_seat_is_asked_only_about_its_own_stacks():
-    report = replace(REPORT, stacks=(place(0, down=150), place(2, down=150)))
-    assert [laid.box for laid in seat_spread(report, None, {0, 1}, report.stacks[:1]).doubts] == [
-        place(0, 150)
-    ]
-
-
 def test_piles_in_a_player_s_photo_may_be_stacks_only_if_no_sock_shows_their_size():
     report = replace(REPORT, heaps=(place(0, down=300),), warnings=())
     assert stacks_of(report) == []
-    report = replace(report, socks=(), pairs=(), unpaired=())
+    report = replace(report, socks=(), pairs=(), groups=(), unpaired=())
     assert stacks_of(report) == list(report.heaps)
 
 

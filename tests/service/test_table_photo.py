@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from sockcheck import verify
-from sockcheck.service.games.spreads import table_overview
+from sockcheck.game.clusters import overview_of
+from sockcheck.service.games.pictures import picture_of
 from sockcheck.vision.report import Notice
 from tests.camera.tables import table_photo
 from tests.service.running import pegs, problem
@@ -45,5 +46,5 @@ def test_the_table_says_whose_each_cluster_is_and_is_offered_the_same_from_anoth
 
 def test_a_doubt_about_the_grouping_is_shown_to_those_who_say_whose_each_cluster_is():
     report = replace(verify(table_photo("=====", "==")), warnings=(Notice("grouping", ""),))
-    clusters = table_overview(report, "photo").clusters
+    clusters = overview_of(picture_of(report), "photo").clusters
     assert [[remark.code for remark in each.spread.remarks] for each in clusters] == [["grouping"]] * 2

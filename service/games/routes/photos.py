@@ -7,14 +7,16 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.game import moves
+from sockcheck.game.clusters import overview_of
 from sockcheck.game.events import Event
+from sockcheck.game.picture import Picture, own_spread
 from sockcheck.game.spread import Spread
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
+from sockcheck.service.games.pictures import picture_of
 from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
-from sockcheck.service.games.spreads import photo_spread, table_overview
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
@@ -29,8 +31,8 @@ _UPLOAD = problems(409, 415)
 TABLE_PREVIEW_SIDE_PX = 2 * PREVIEW_SIDE_PX
 """A whole table is some twice as wide as one player's pairs."""
 
-_PhotoMove = Callable[[Game, Report, str], Sequence[Event]]
-"""Gets the report, and the photo's id in the album."""
+_PhotoMove = Callable[[Game, Picture, str], Sequence[Event]]
+"""Gets what the photo shows, and the photo's id in the album."""
 _PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
 
 
@@ -38,8 +40,8 @@ _PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
 async def send_table_photo(request: Request, move: Moving) -> Response:
     """Judges a photo of the whole table, and gives its `clusters`. A second photo is a retake."""
 
-    def photographed(game: Game, report: Report, photo_id: str) -> Sequence[Event]:
-        return moves.photograph_table(game, table_overview(report, photo_id))
+    def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
+        return moves.photograph_table(game, overview_of(picture, photo_id))
 
     return await _move_by_photo(request, move, _judged_table, photographed)
 
@@ -85,8 +87,8 @@ async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) ->
 
 
 async def _move_by_player(request: Request, move: Mover, index: int, player_move: _PlayerMove) -> Response:
-    def photographed(game: Game, report: Report, photo_id: str) -> Sequence[Event]:
-        return player_move(game, name_at(game, index), photo_spread(report, photo_id))
+    def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
+        return player_move(game, name_at(game, index), own_spread(picture, photo_id))
 
     return await _move_by_photo(request, move, _judged, photographed, index)
 
@@ -110,7 +112,7 @@ async def _move_by_photo(
     snapshot = await with_upload(request, service.queue, lambda upload: judged(upload, service))
 
     def seen(game: Game, photo_id: str) -> Sequence[Event]:
-        return photo_move(game, snapshot.report, photo_id)
+        return photo_move(game, picture_of(snapshot.report), photo_id)
 
     return await run_in_threadpool(move, service.album.keeping(game_id, snapshot, seen))
 

@@ -95,19 +95,19 @@ function tie(names) {
 function unsureTry({ player: name, spread }) {
   const find = (...verdicts) => laidIn(spread).find((each) => verdicts.includes(each.verdict));
   // A pair that matches is in doubt only if it may be someone else's.
-  const pair = find("match") ?? find("unsure", "stacked");
+  // One that does not is in doubt only if another may have been missed.
+  const pair = find("match") ?? find("unsure", "stacked") ?? find("odd");
+  const asked = { match: "own_pair", odd: "other_pair" }[pair.verdict];
   const [yes, no] = ["match", "odd"].map((verdict) => () => decide(name)(verdict));
   return {
     name: "question",
-    title: t(pair.verdict === "match" ? "question.own_pair" : "question.unsure_pair", { name }),
+    title: t(`question.${asked ?? "unsure_pair"}`, { name }),
     step: pair.id,
     tune: "unsure",
     body: [
       doubt(player(name), pair, spread),
       !spread.photo && h("p.hint", t("question.no_decider_photo", { name })),
-      pair.verdict === "match"
-        ? yesOrNo([t("answer.yes"), yes], [t("answer.no"), no])
-        : answerButtons(decide(name)),
+      asked ? yesOrNo([t("answer.yes"), yes], [t("answer.no"), no]) : answerButtons(decide(name)),
       playerPhoto(player(name), t("count.retake"), { class: "quiet" }),
     ],
   };

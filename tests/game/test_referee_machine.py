@@ -1,6 +1,6 @@
 """The pure referee, against a table that knows which socks are which."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from hypothesis import HealthCheck, settings
@@ -8,16 +8,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from sockcheck.game import moves
+from sockcheck.game import orders as machine
 from sockcheck.game.errors import NotNow
 from sockcheck.game.fold import fold
+from sockcheck.game.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step, wants_picture
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Player, Setup
+from sockcheck.game.sight import SeenPair, Sight
 from sockcheck.game.spread import Laid, Spread, typed_spread
+from sockcheck.game.tries import Try
 from sockcheck.service.games.saved import replay
 from sockcheck.service.games.store import Change
-from sockcheck.service.live import referee as machine
-from sockcheck.service.live.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step
-from sockcheck.service.live.sight import SeenPair, Sight
 from tests.game.tables import seeded
 
 NAMES = ("Ann", "Bo")
@@ -47,6 +48,8 @@ class Family(RuleBasedStateMachine):
         self.pairs, self.holder, self.shift, self.live, self.shown = [], None, 0.0, True, None
         self.scored = []
         """For each verdict that stands, the pairs that it was about."""
+        self.known = set()
+        """The pairs that lay there at a score or an undo, or that have been tried."""
         self.referee = Referee(self.saved.turn, cleared=True)
         for _ in range(rounds):
             self.score_by_hand("Ann")
@@ -68,11 +71,14 @@ class Family(RuleBasedStateMachine):
                 self.scored.append({pair.number for pair in self.pairs} if about is None else about)
             elif event.kind == "undone":
                 self.scored.pop()
+            if event.kind in ("round_scored", "undone"):
+                self.known |= {pair.number for pair in self.pairs}
 
     def sight(self):
         def seen(pair):
             x, y = 0.1 + 0.1 * pair.slot + self.shift, 0.1 + 0.8 * NAMES.index(pair.player)
-            return SeenPair(pair.player, pair.verdict, (pair.number, -pair.number), ((x, y), (x, y + 0.05)))
+            laid = Laid(str(pair.number), pair.verdict, socks=(pair.number, -pair.number))
+            return SeenPair(laid, (pair.player,), ((x, y), (x, y + 0.05)))
 
         token = self.holder and (0.9, 0.1 + 0.8 * NAMES.index(self.holder))
         return Sight(tuple(map(seen, self.pairs)), token=token, token_back=not token, holder=self.holder)
@@ -94,15 +100,23 @@ class Family(RuleBasedStateMachine):
                     log = moves.clear_round(game) if anew else []
                     self.play(log + moves.grab(fold(log, game), grabber))
                 case machine.Count(grabber):
-                    laid = {pair.socks[0] for pair in self.referee.sight.pairs}
+                    laid = {pair.laid.socks[0] for pair in self.referee.sight.pairs}
                     assert self.live and (agreed or not laid & used), "the same socks were counted twice"
                     spreads = {n: self.spread(p for p in self.pairs if p.player == n) for n in NAMES}
                     self.play(moves.end_round(game, grabber, spreads))
-                case machine.Try(player, pairs):
+                case Try(player, pairs, unwatched):
                     # A wrong pair that has moved may be found wrong again, which costs nothing.
-                    hopeful = {pair.socks[0] for pair in pairs if pair.verdict != "odd"}
-                    assert self.live and not hopeful & used, "a used pair was tried in the decider"
-                    self.play(moves.decide_by_camera(game, player, self.spread(pairs)), hopeful)
+                    hopeful = {pair.laid.socks[0] for pair in pairs if pair.may_match}
+                    assert self.live and (unwatched or not hopeful & used), "a used pair was tried unasked"
+                    spread = self.spread(pair.laid for pair in pairs)
+                    spread = replace(spread, mistrust="grouping" if unwatched else None)
+                    self.play(moves.decide_by_camera(game, player, spread), hopeful)
+                    self.known |= hopeful
+                    if self.game.winner:
+                        rivals = {
+                            it.number for it in self.pairs if it.player != player and it.verdict != "odd"
+                        }
+                        assert rivals <= self.known, "a pair that may have been first was passed over"
 
     @rule()
     def frame(self):
@@ -111,7 +125,7 @@ class Family(RuleBasedStateMachine):
             self.shown = None
             return self.tell(Gap())
         self.tell(Wait())
-        if self.sight() != self.shown or machine.wants_picture(self.referee):
+        if self.sight() != self.shown or wants_picture(self.referee):
             self.shown = self.sight()
             self.tell(Settled(self.shown))
         return None

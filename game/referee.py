@@ -4,14 +4,14 @@ It keeps one promise: unasked, it scores only socks that were laid after the tab
 The table of transitions is in docs/camera-reference.md.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from sockcheck.camera.changes import apart
-from sockcheck.camera.table import Spot
 from sockcheck.game.errors import NotNow
+from sockcheck.game.orders import Count, Name, Order
+from sockcheck.game.sight import Sight, Spot, is_among, was_moved
 from sockcheck.game.state import Game
-from sockcheck.service.live.sight import SeenPair, Sight, is_among
+from sockcheck.game.tries import Tries
 
 State = Literal["looking", "doubting", "clearing", "searching", "checking", "holding", "aside"]
 Stage = Literal["searching", "checking", "asking", "clearing"]
@@ -30,15 +30,13 @@ class Referee:
     cleared: bool = False
     """The table was seen cleared in this turn, so nothing on it has been scored."""
     state: State = "looking"
-    tries: int = 0
-    """How many of the decider's tries it knows of."""
+    calls: int = 0
+    """How many of the game's `calls` it knows of."""
     sight: Sight | None = None
     """The newest picture, unless a gap or a person's verdict came after it."""
     old: Sight | None = None
     """The socks that have to go before anything more is scored."""
-    spent: tuple[SeenPair, ...] = ()
-    """Pairs that are no new try in the decider."""
-    tied: tuple[str, ...] = ()
+    tries: Tries = field(default_factory=Tries)
     stray_token: Spot | None = None
     """Where the token was left, until it is put back or taken away."""
 
@@ -84,44 +82,21 @@ class ByHand:
 
 
 Input = Wait | Gap | Settled | CheckNow | Grab | ByHand
-
-
-@dataclass(frozen=True)
-class Name:
-    """Name the grabber; with `anew`, in an emptied round."""
-
-    grabber: str | None
-    anew: bool = False
-
-
-@dataclass(frozen=True)
-class Count:
-    """Take everyone's pairs from the newest picture, and score or hold the round."""
-
-    grabber: str | None
-
-
-@dataclass(frozen=True)
-class Try:
-    """Take these pairs of the newest picture as a try in the decider."""
-
-    player: str
-    pairs: tuple[SeenPair, ...]
-
-
-Order = Name | Count | Try
 Step = tuple[Referee, list[Order]]
 
 
 def step(referee: Referee, game: Game, turn: int, happening: Input) -> Step:
     """The next state holds once its orders are carried out on this very game. `Grab` may raise `NotNow`."""
     # A picture that was being judged while people gave a verdict is older than that verdict.
-    outdated = referee.state != "holding" and (turn, len(game.tries)) != (referee.turn, referee.tries)
+    outdated = referee.state != "holding" and (turn, len(game.calls)) != (referee.turn, referee.calls)
     referee = _with_round(_with_verdicts(referee, game, turn), game)
     match happening:
         case Gap(frozen):
             state: State = "aside" if _is_counting(game) else "looking"
-            return _blind(replace(referee, cleared=referee.cleared and not frozen), state), []
+            referee = replace(
+                referee, cleared=referee.cleared and not frozen, tries=referee.tries.after_gap()
+            )
+            return _blind(referee, state), []
         case ByHand() if _is_counting(game):
             return replace(referee, state="aside"), []
         case Grab(player, afresh):
@@ -156,18 +131,25 @@ def _is_counting(game: Game) -> bool:
 
 
 def _blind(referee: Referee, state: State = "looking") -> Referee:
-    """Forgets all that pictures have shown of where things lie."""
-    return Referee(referee.turn, referee.cleared, state, referee.tries)
+    """Forgets the pictures, so that the next one is looked at afresh."""
+    return Referee(referee.turn, referee.cleared, state, referee.calls, tries=referee.tries)
 
 
 def _with_verdicts(referee: Referee, game: Game, turn: int) -> Referee:
-    """Catches up with rounds and tries that were scored or taken back."""
-    tries = len(game.tries)
+    """Catches up with rounds that were scored or taken back, and with people's verdicts in the decider."""
+    calls, sight = len(game.calls), referee.sight
     if turn != referee.turn:
+        # A pair that was lying there at the score must not win the decider.
+        scored = referee.old if referee.state == "holding" else sight
+        tries = Tries(scored.all_pairs if scored else referee.tries.spent)
         if referee.state == "holding":
-            return replace(referee, turn=turn, cleared=False, state="clearing", tries=tries)
-        return Referee(turn, tries=tries)
-    return referee if tries == referee.tries else _blind(replace(referee, tries=tries))
+            return replace(referee, turn=turn, cleared=False, state="clearing", calls=calls, tries=tries)
+        return Referee(turn, calls=calls, tries=tries)
+    if calls == referee.calls:
+        return referee
+    return _blind(
+        replace(referee, calls=calls, tries=referee.tries.after_calls(game.calls[referee.calls :], sight))
+    )
 
 
 def _with_round(referee: Referee, game: Game) -> Referee:
@@ -206,16 +188,24 @@ def _counted(referee: Referee, sight: Sight, grabber: str | None) -> Step:
 
 def _watched(referee: Referee, game: Game, sight: Sight) -> Step:
     """What follows from the newest picture. Seeing the same one again changes nothing."""
+    tries = referee.tries
     if referee.state == "looking" and sight.legible:
-        state: State = "searching" if referee.cleared else "doubting"
-        referee = _with_token(replace(referee, state=state, old=sight, spent=sight.pairs), sight)
+        cleared = referee.cleared or (game.phase == "decider" and tries.looks_begun(game, sight))
+        state: State = "searching" if cleared else "doubting"
+        tries = replace(tries, unwatched=True)
+        referee = _with_token(replace(referee, state=state, cleared=cleared, old=sight), sight)
     if referee.state in ("doubting", "clearing") and referee.old and _is_cleared(game, referee.old, sight):
-        # A scored pair that was left lying must not win the decider.
-        spent = _still_lying(referee.old.pairs, sight)
-        referee = _with_token(replace(referee, state="searching", cleared=True, spent=spent), sight)
-    if referee.state != "searching" or game.phase == "finished":
-        return referee, []
-    return _tried(referee, game, sight) if game.phase == "decider" else _searched(referee, game, sight)
+        tries = tries.on_clearing(referee.old, sight)
+        referee = _with_token(replace(referee, state="searching", cleared=True), sight)
+    if game.phase == "finished":
+        # The win may yet be taken back.
+        tries = replace(tries, unwatched=True)
+    elif referee.state == "searching" and game.phase == "decider":
+        tries, orders = tries.watch(game, sight)
+        return replace(referee, tries=tries), [*orders]
+    referee = replace(referee, tries=tries)
+    is_searching = referee.state == "searching" and game.phase == "playing"
+    return _searched(referee, game, sight) if is_searching else (referee, [])
 
 
 def _share_left(old: Sight, sight: Sight) -> float:
@@ -247,39 +237,8 @@ def _searched(referee: Referee, game: Game, sight: Sight) -> Step:
     if holder is None or not (sight.count(holder) or holder in sight.stackers):
         return _with_token(referee, sight), []
     # A token that never went back to the middle may only have been pushed aside.
-    if stray and not (apart(stray, sight.token) and holder in has_full_count(game, sight)):
+    if stray and not (was_moved(stray, sight.token) and holder in has_full_count(game, sight)):
         return referee, []
     if sight.clear:
         return _counted(referee, sight, holder)
     return _with_token(replace(referee, state="checking"), sight), [Name(holder)]
-
-
-def _tried(referee: Referee, game: Game, sight: Sight) -> Step:
-    """Each newly laid pair is tried once. If two may match, only the table knows who was first."""
-    if not sight.legible or game.unsure_try:
-        return referee, []
-    spent = _still_lying(referee.spent, sight)
-    new = [pair for pair in sight.pairs if pair.player in game.finalists and not _is_spent(pair, spent)]
-    hopeful = {pair.player for pair in new if pair.verdict != "odd"}
-    # A spent pair that was pushed aside, or seen from a bumped camera, looks like a new one.
-    moved = any(old.verdict != "odd" and old not in spent for old in referee.spent)
-    if hopeful and (moved or sight.ungrouped):
-        hopeful = set(game.finalists)
-    # A player who picks up their pair to show it has not lost the tie.
-    if len(hopeful) > 1 or (hopeful and referee.tied):
-        tied = tuple(name for name in game.finalists if name in hopeful or name in referee.tied)
-        return replace(referee, spent=spent, tied=tied), []
-    # Wrong pairs first, as a right one ends the game.
-    names = sorted(dict.fromkeys(pair.player for pair in new), key=hopeful.__contains__)
-    tries: list[Order] = [Try(name, tuple(pair for pair in new if pair.player == name)) for name in names]
-    return replace(referee, spent=(*spent, *new), tied=(), tries=referee.tries + len(tries)), tries
-
-
-def _still_lying(pairs: tuple[SeenPair, ...], sight: Sight) -> tuple[SeenPair, ...]:
-    return tuple(pair for pair in pairs if any(is_among(spot, sight.spots) for spot in pair.spots))
-
-
-def _is_spent(pair: SeenPair, spent: tuple[SeenPair, ...]) -> bool:
-    """An odd pair that is odd no longer has had a sock swapped, and is a new pair."""
-    known = [spot for old in spent if old.verdict != "odd" or pair.verdict == "odd" for spot in old.spots]
-    return all(is_among(spot, known) for spot in pair.spots)
