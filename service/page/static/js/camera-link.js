@@ -8,7 +8,8 @@ let offered = null;
 
 export const cameraOn = () => Boolean(state.camera) && state.camera.status !== "off";
 
-export const hasPicture = () => ["live", "ended"].includes(state.camera?.status);
+export const hasPicture = () =>
+  ["live", "ended"].includes(state.camera?.status) && Boolean(state.camera.image);
 
 /** Where the camera is in the open game, or null if it is not the referee. */
 export function refereeing() {

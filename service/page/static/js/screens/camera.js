@@ -1,7 +1,15 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
 import { attempt, request } from "../api.js";
-import { cameraOn, changeCamera, refereeing, refereeTableGame, seat, tellCamera } from "../camera-link.js";
+import {
+  cameraOn,
+  changeCamera,
+  hasPicture,
+  refereeing,
+  refereeTableGame,
+  seat,
+  tellCamera,
+} from "../camera-link.js";
 import { h } from "../dom.js";
 import { PICTURES } from "../draft.js";
 import { gameStarter } from "../game-link.js";
@@ -185,7 +193,11 @@ function framing() {
       ? advice([t("seats.too_few")])
       : h("p.hint", t(tooFew ? "seats.none" : "seats.tap")),
     menu(
-      tooFew && button("plus", t("seats.preset", { count: people().length }), placeSeats, { class: "go" }),
+      tooFew &&
+        button("plus", t("seats.preset", { count: people().length }), placeSeats, {
+          class: "go",
+          disabled: !hasPicture(),
+        }),
       state.game &&
         !refereeing() &&
         !video &&
