@@ -26,6 +26,11 @@ PATCH_GAIN = 1.15
 NOISE_FACTOR = 5.0
 # Cells that must differ within a 3 x 3 square. A lone one is a glint or a hot pixel.
 MIN_CELLS = 3
+# A step of this share in brightness, between a cell and those round it, is an edge that has come or gone.
+EDGE_STEP = 0.08
+# The share of the changed cells that have such a step. It is mostly over 0.5 for arms.
+MOST_EDGES_OF_LIGHT = 0.2
+BURNT_OUT = 245
 
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -57,6 +62,21 @@ def differing(now: Small, before: Small) -> Mask:
         return np.zeros(now.shape[:2], bool)
     error = _error(now, before, gain * _uneven_gain(now, before, gain))
     return _clusters(error > np.maximum(allowed, NOISE_FACTOR * np.median(error[::4, ::4])))
+
+
+def is_only_light(now: Small, before: Small, changed: Mask) -> bool:
+    """Whether cells that differ were only lit differently. A thing that moves takes its edges along."""
+    # Where white has burnt out, how much the light rose does not show.
+    changed = changed & (np.maximum(now, before).max(axis=2) < BURNT_OUT)
+    gain = np.log((now + FLOOR) / (before + FLOOR))
+    if abs(np.median(gain[::4, ::4])) > np.log(BAND_GAIN):
+        # No arm changes most of the picture at once, and the noise in so deep a dip would pass for edges.
+        return True
+    # A lamp that switches on and off gives sharp bands, along the rows or, turned, down the columns.
+    for axis in (1, 0):
+        gain -= _median(gain.mean(axis=2, keepdims=True), axis)
+    steps = np.abs(gain - cv2.GaussianBlur(gain, (0, 0), 1)).max(axis=2)
+    return bool((steps[changed] > EDGE_STEP).sum() <= MOST_EDGES_OF_LIGHT * changed.sum())
 
 
 def grown(mask: Mask, cells: int) -> Mask:

@@ -5,7 +5,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
+from sockcheck.camera.difference import Mask, Small, differing, grown, is_only_light, reduced
 from sockcheck.camera.sources import Frame
 from sockcheck.vision.intake import Pixels
 
@@ -15,6 +15,8 @@ CELLS = 160
 MARGIN_CELLS = 2
 # Frames averaged for a verdict, which halves the sensor's noise.
 AVERAGED_FRAMES = 4
+# Changes that are remembered as being of the light or not: more than five seconds hold.
+KEPT_CHANGES = 100
 # Frame times such as 0.1 do not add up exactly, and a clock's are a little uneven.
 GRACE_SECONDS = 0.02
 
@@ -27,6 +29,7 @@ class Motion:
         self.now = self.last_change = first.seconds
         # Nothing is known of the time before the first frame, so everything moved then.
         self.changed_at = np.full(self.newest.shape[:2], first.seconds)
+        self._changes: deque[tuple[float, bool]] = deque(maxlen=KEPT_CHANGES)
 
     @property
     def newest(self) -> Small:
@@ -41,6 +44,11 @@ class Motion:
         """Notes the watched cells in which the newest frame differs from an earlier one as changed now."""
         if (changed := differing(self.newest, earlier) & watched).any():
             self.changed_at[changed] = self.last_change = self.now
+            self._changes.append((self.now, is_only_light(self.newest, earlier, changed)))
+
+    def changes_within(self, seconds: float) -> list[tuple[float, bool]]:
+        """When the picture changed, and whether nothing moved then but the light."""
+        return [change for change in self._changes if self.is_within(seconds, change[0])]
 
     def is_within(self, seconds: float, then: float) -> bool:
         return self.now - then < seconds - GRACE_SECONDS

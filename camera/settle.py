@@ -27,6 +27,9 @@ RESTLESS_SHARE = 0.25
 RETRY_SECONDS = 1.0
 # How often a table that seems still is compared with how it was examined, to catch what creeps.
 CREEP_SECONDS = 2.0
+# A lamp flickers if the light changed in all but one of so many seconds, and made this share of all changes.
+FLICKER_SECONDS, FLICKER_SHARE = 5, 0.7
+FLICKER_TEXT = "The light flickers, so the picture never rests. Use another lamp, or turn its dimmer up."
 
 
 class State(Enum):
@@ -78,6 +81,8 @@ class Settling:
         self._examined, self._examined_at = motion.newest, np.full(everywhere.shape, -math.inf)
         self._last_examined = self._creep_checked = -math.inf
         self._slight_since = math.inf
+        self.flickering = False
+        """Whether it is the light, and no arm, that keeps the table from settling."""
 
     def look(self, frame: Frame) -> State:
         motion, watched = self._motion, self._finding.watched
@@ -93,6 +98,7 @@ class Settling:
             self.state = self._at_rest()
         else:
             self.state, self.moving = self._in_motion()
+        self.flickering = self._is_flicker()
         return self.state
 
     def need(self, *, insist: bool = False) -> Need:
@@ -173,6 +179,12 @@ class Settling:
         if not (lately := motion.moved_within(LONG_PATIENCE_SECONDS)).all():
             return State.RESTLESS, lately
         return State.MOVING, moving
+
+    def _is_flicker(self) -> bool:
+        changes = self._motion.changes_within(FLICKER_SECONDS)
+        of_light = [self._motion.now - seconds for seconds, is_light in changes if is_light]
+        is_lasting = len(set(map(int, of_light))) >= FLICKER_SECONDS - 1
+        return is_lasting and len(of_light) >= FLICKER_SHARE * len(changes)
 
     def _is_dying_down(self, moving: Mask) -> bool:
         """Whether an arm has just left part of `moving`. Judging now would miss the socks that it laid."""

@@ -64,6 +64,10 @@ class Watcher:
         return self._settling is not None and not self._settling.state.still
 
     @property
+    def flickering(self) -> bool:
+        return self._settling is not None and self._settling.flickering
+
+    @property
     def latest(self) -> Table | None:
         """The table as last judged, even if it was held back because of a hand."""
         return self._judged.table if self._judged else None

@@ -56,13 +56,14 @@ def watch(
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
+    from sockcheck.camera.settle import FLICKER_TEXT
     from sockcheck.camera.sources import VideoFile, status_text
     from sockcheck.cli.table import describe, json_line
 
     check_now = threading.Event()
     if not source.address.is_video:
         threading.Thread(target=_listen, args=(check_now,), daemon=True).start()
-    said, tables = "connecting", 0
+    said, tables, flickering = "connecting", 0, False
     while said != "ended":
         frame = source.read(watcher.interval)
         if (status := source.status) != said:
@@ -75,6 +76,8 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
             table: Table | None = watcher.check_now(frame)
         else:
             table = watcher.look(frame)
+        if flickering != (flickering := watcher.flickering) and flickering:
+            say(FLICKER_TEXT)
         if table is not None:
             tables += 1
             lines = [describe(table.report), *_places(table), ""]

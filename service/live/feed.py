@@ -13,11 +13,26 @@ from sockcheck.calibration.seats import Corners
 from sockcheck.calibration.storage import change_profile, load_profile
 from sockcheck.camera.address import Address
 from sockcheck.camera.replay import Replay
+from sockcheck.camera.settle import FLICKER_TEXT
 from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
 from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.browser import TEXTS, BrowserCamera
+from sockcheck.service.live.schema import CameraAdvice
+
+MISHAPS = (
+    "tilted",
+    "glare",
+    "uneven_light",
+    "coloured_light",
+    "face_down",
+    "covered",
+    "missed",
+    "dark",
+    "greyscale",
+)
+"""The warnings of a report that will not pass by themselves as play goes on."""
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +58,8 @@ class Feed:
         self.watcher = Watcher(address.name, self.profile)
 
     def text(self, status: Status) -> str:
+        if status == "live" and self.watcher.flickering:
+            return FLICKER_TEXT
         return TEXTS[status] if self.address.kind == "browser" else status_text(self.address, status)
 
     def current_frame(self) -> Frame:
@@ -61,12 +78,18 @@ class Feed:
         latest, profile = self.watcher.latest, self.profile
         return stale_advice(profile, latest.report.image) if profile and latest and latest.stale else None
 
-    def advice(self) -> list[Advice]:
+    def advice(self) -> list[CameraAdvice]:
         """From the last judging, told or not, as a picture can grow worse with no sock moved."""
         frame, latest, stale = self.frame, self.watcher.latest, self.stale
-        found = [stale] if stale else []
-        found += advise.on_picture(frame.pixels) if frame else []
-        return found + (advise.on_report(latest.report) if latest else [])
+        framing = [stale] if stale else []
+        framing += advise.on_picture(frame.pixels) if frame else []
+        framing += advise.on_report(latest.report) if latest else []
+        found = [CameraAdvice(code="flicker", text=FLICKER_TEXT)] * self.watcher.flickering
+        found += [CameraAdvice(code=each.code, text=each.text, value=each.value) for each in framing]
+        for warning in latest.report.warnings if latest else ():
+            if warning.code in MISHAPS and all(each.code != warning.code for each in found):
+                found.append(CameraAdvice(code=warning.code, text=warning.text))
+        return found
 
     def set_seats(self, seats: tuple[Corners, ...], heap: Corners | None, *, keep: bool) -> None:
         """With `keep`, it refuses rather than drop measurements that the view no longer fits."""

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from sockcheck.calibration.advice import Advice
+from sockcheck.calibration.advice import Code as FramingCode
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
 from sockcheck.game.referee import Stage, State
+from sockcheck.vision.report import Code as WarningCode
 from sockcheck.vision.report import ImageSize, Report
 
 Status = Literal["off", "connecting", "live", "frozen", "lost", "ended"]
@@ -112,6 +114,14 @@ class RoundState(BaseModel):
     )
 
 
+class CameraAdvice(BaseModel):
+    """Something to change about the camera, the light or the table."""
+
+    code: Literal["flicker"] | FramingCode | WarningCode
+    text: str
+    value: int | None = Field(default=None, description="The number that `text` names, if it does.")
+
+
 class CalibrationState(BaseModel):
     views: int = Field(description="Views of the sheet taken for the calibration in progress.")
     measured: bool = Field(description="The profile has a table plane.")
@@ -132,7 +142,7 @@ class CameraState(BaseModel):
     saved_seats: list[Corners] = Field(description="The profile's seats, even while it is stale.")
     sitters: list[str | None] = Field(description="Who last sat in each seat, as `PUT /camera/sitters`.")
     heap: Corners | None
-    advice: list[Advice] = Field(description="What to change about the framing; empty when all is well.")
+    advice: list[CameraAdvice] = Field(description="What to change; empty when all is well.")
     tables: int = Field(description="How often the table has been judged; it grows with each new state.")
     round: RoundState | None
     calibration: CalibrationState

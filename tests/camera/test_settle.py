@@ -78,6 +78,30 @@ def test_flicker_bands_drift_and_noise_at_twice_their_strength_are_not_motion(ta
     assert set(states_at(sensor.see(table, number / RATE) for number in range(40))[5:]) == {State.SETTLED}
 
 
+DOWN = np.linspace(0, 1, SIZE[1], dtype=np.float32)[:, None, None]
+FLICKERS = {
+    "deep bands": lambda n: 1 + 0.5 * np.sin(DOWN * 23 + n * 1.7),
+    "a dimmer's sharp bands": lambda n: np.where(np.sin(DOWN * 31 + n * 1.1) > 0.3, 1.0, 0.4),
+    "bands on their side": lambda n: 0.7 + 0.35 * np.sin(ACROSS * 24 + n * 2.3),
+    "a failing tube": lambda n: np.array((0.1, 1.0, 2.0)[n % 3]),
+    "one lamp of two going out": lambda n: 1 - 0.7 * ACROSS * (n % 2),
+}
+
+
+@pytest.mark.parametrize("flicker", FLICKERS)
+def test_a_lamp_that_keeps_the_table_from_settling_is_named_until_it_stops(table, flicker):
+    settling, states = watch(lit(table, FLICKERS[flicker](number).astype(np.float32)) for number in range(55))
+    assert settling.flickering and sum(state.still for state in states) < 5
+    for number in range(55, 80):
+        settling.look(Frame(table, number / RATE))
+    assert not settling.flickering
+
+
+def test_neither_a_busy_arm_nor_a_shaking_camera_is_taken_for_a_lamp(table):
+    assert not watch(with_arm(table, 100 + 37 * (n % 19), 520) for n in range(55))[0].flickering
+    assert not watch(np.roll(table, n % 3 * 4, axis=1) for n in range(55))[0].flickering
+
+
 def test_the_table_is_still_a_moment_after_the_last_motion_and_not_before(table):
     found = states_at([*(with_arm(table, 100 + 60 * number) for number in range(10)), *[table] * 10])
     gone = 9

@@ -154,6 +154,22 @@ def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_y
     phone.forgive_failed_requests()
 
 
+def test_a_flickering_lamp_is_named_by_the_status_and_on_the_page(camera, device, service):
+    picture, down = lay(Tabletop(6, 2, (1280, 720))), np.linspace(0, 25, 720)[:, None, None]
+    jpegs = [
+        as_jpeg((picture * np.where(np.sin(down + n * 1.3) > 0, 1, 0.4)).astype(np.uint8)) for n in range(5)
+    ]
+    camera.frame_at = lambda number: jpegs[number % len(jpegs)]
+    service.http.put("/camera", json={"source": camera.url})
+    phone = device("phone", f"{service.url}/#/camera", locale="de-DE")
+    phone.reads("Das Licht flimmert")
+    phone.inspect("flicker")
+    state = service.http.get("/camera").json()
+    assert (
+        state["status"] == "live" and "flickers" in state["text"] and state["advice"][0]["code"] == "flicker"
+    )
+
+
 def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera, device, service):
     top = Tabletop(6, 2, SIZE)
     picture = lay(top, "=====", "==").copy()
