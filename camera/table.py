@@ -91,7 +91,10 @@ def with_covered(table: Table, hidden: list[Spot]) -> Table:
     spots = {sock.id: spot_of(sock.box, report) for sock in report.socks}
     blocked = {sock.id for sock in report.socks if lies_in(sock, report, table.blocked)}
     blocked |= {sock for warning in report.warnings if warning.code == "hand" for sock in warning.socks}
-    blocked = {sock for sock in blocked if table.is_laid_out(spots[sock])}
+    # At the picture's edge a sleeve can pass for a single sock. That stays a doubt, but holds nothing up.
+    cut_off = {sock for warning in report.warnings if warning.code == "cut_off" for sock in warning.socks}
+    sleeves = cut_off.intersection(report.unpaired)
+    blocked = {sock for sock in blocked - sleeves if table.is_laid_out(spots[sock])}
     obstacles = (*hidden, *(spots[sock] for sock in sorted(blocked)))
     covered = blocked.union(*map(table.group_beside, obstacles))
     return replace(table, covered=frozenset(covered), obstacles=obstacles)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -5,9 +7,10 @@ import pytest
 from sockcheck.calibration.calibrate import with_seats
 from sockcheck.camera.difference import grown
 from sockcheck.camera.sources import Frame
-from sockcheck.camera.table import cells_of, lies_in
+from sockcheck.camera.table import cells_of, lies_in, with_covered
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.live.places import places_of
+from sockcheck.vision.report import Notice
 from tests.camera.tables import SIZE, lay, seated
 from training.video.tabletop import Tabletop
 from training.video.webcam import Arm, Sensor
@@ -155,6 +158,16 @@ def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():
         *[(True, False)] * 2,
     ]
     assert len(bumped.report.pairs) == len(resized.report.pairs) == 3
+
+
+def test_a_scrap_under_a_hand_holds_its_group_up_unless_the_edge_cuts_it_off_as_it_does_a_sleeve():
+    room = Room()
+    table = room.watcher.check_now(room.frame(lay(room.top, "===")))
+    scrap = replace(table.report.socks[0], id=6)
+    report = replace(table.report, socks=(*table.report.socks, scrap), unpaired=(6,))
+    for codes, socks in ((["hand"], 7), (["hand", "cut_off"], 0)):
+        seen = replace(table, report=replace(report, warnings=tuple(Notice(it, "", (6,)) for it in codes)))
+        assert len(with_covered(seen, []).covered) == socks
 
 
 def test_motion_that_only_brushes_a_sock_does_not_cover_it():
