@@ -170,6 +170,24 @@ def test_a_flickering_lamp_is_named_by_the_status_and_on_the_page(camera, device
     )
 
 
+def test_the_camera_follows_a_new_game_once_it_has_seats_and_comes_back_after_practice(
+    camera, device, service
+):
+    camera.show(lay(Tabletop(6, 2, SIZE)))
+    service.http.put("/camera", json={"source": camera.url})
+    eventually(lambda: service.http.put("/camera/seats", json={"players": 2}).is_success)
+    service.http.put("/camera/game", json={"game": service.new_game().rpartition("/")[2]})
+    laptop = device("laptop", f"{service.url}/#/setup")
+    laptop.tap("Frog", "Start", "Lay out 3 seats", "Yes, forget it", "Done")
+    expect(laptop.page.get_by_role("img", name="Frog: 0 pairs")).to_be_visible()
+    laptop.page.goto(laptop.page.url.replace("/game/", "/practice/"))
+    laptop.tap("Check now")
+    laptop.reads("I see 0 pairs")
+    assert service.http.get("/camera").json()["round"] is None
+    laptop.tap("Play anyway")
+    expect(laptop.page.get_by_role("img", name="Frog: 0 pairs")).to_be_visible()
+
+
 def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera, device, service):
     top = Tabletop(6, 2, SIZE)
     picture = lay(top, "=====", "==").copy()

@@ -30,21 +30,26 @@ export const changeCamera = (method, path, body) => attempt(() => tellCamera(met
 /** Makes the camera the referee of a game. `players` are the names by seat. */
 export const seat = (game, players = "usual") => changeCamera("PUT", "/game", { game: game.id, players });
 
-/** Gives a camera that has no game the table's, whichever this device shows. A video is another table. */
+/**
+ * Gives the camera the table's game. A device that shows an older one takes it from no other game.
+ * A video is another table.
+ */
 export function refereeTableGame() {
-  const { camera, game, latest, unfinished } = state;
-  const idle = cameraOn() && !camera.video && !unfinished.some(({ id }) => id === camera.round?.game);
-  return game && idle && latest && latest.phase !== "finished" && seat(latest);
+  const { camera, game, latest } = state;
+  if (!game || !latest || latest.phase === "finished" || !cameraOn() || camera.video) return;
+  if (!camera.round || (camera.round.game !== latest.id && game.id === latest.id)) return seat(latest);
 }
 
-// A game that was played under the camera takes it up again when it is opened.
-onNews(() => {
+/** A game that was played under the camera takes it up again when it is opened. */
+export function takeUpCamera() {
   const game = state.route.screen === "game" && state.game;
   if (!cameraOn() || state.camera.round) offered = null;
   else if (game && game.players.some((each) => each.seat !== null) && offered !== game.id) {
     offered = game.id;
     refereeTableGame();
   }
-});
+}
+
+onNews(takeUpCamera);
 
 export const checkNow = () => request("POST", "/camera/check");

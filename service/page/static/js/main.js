@@ -1,5 +1,6 @@
 // Starts the page, follows its address, and draws the screen that belongs to it.
 
+import { takeUpCamera } from "./camera-link.js";
 import { h, render } from "./dom.js";
 import { gameScreen } from "./game/moment.js";
 import { resumeOwnCamera } from "./own-camera.js";
@@ -62,6 +63,7 @@ function readAddress() {
     dialog: null,
     problem: null,
   });
+  takeUpCamera();
 }
 
 function draw() {

@@ -149,8 +149,9 @@ async function start() {
 
 // A game that another device has just started is this table's, and needs no second start.
 onNews((before) => {
-  const { latest, route } = state;
+  const { latest } = state;
   const isNew =
     before.camera && latest && !(Date.parse(latest.created) <= Date.parse(before.latest?.changed));
-  if (isNew && route.screen === "setup" && !starting) go("game", latest.id);
+  // By the address, as the screen follows that only a moment after this device's own start.
+  if (isNew && location.hash.startsWith("#/setup") && !starting) go("game", latest.id);
 });
