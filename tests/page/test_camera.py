@@ -188,6 +188,20 @@ def test_the_camera_follows_a_new_game_once_it_has_seats_and_comes_back_after_pr
     expect(laptop.page.get_by_role("img", name="Frog: 0 pairs")).to_be_visible()
 
 
+def test_the_live_camera_and_practice_give_the_advice_that_a_photo_gets(camera, device, service):
+    grey = lay(Tabletop(6, 2, SIZE), "=x").mean(axis=2)
+    frames = [(grey + np.random.default_rng(n).integers(4, size=grey.shape)).clip(0, 255) for n in range(5)]
+    jpegs = [as_jpeg(np.dstack([frame.astype(np.uint8)] * 3)) for frame in frames]
+    camera.frame_at = lambda number: jpegs[number % len(jpegs)]
+    service.http.put("/camera", json={"source": camera.url})
+    phone = device("phone", f"{service.url}/#/camera", locale="de-DE")
+    phone.reads("Das Foto hat keine Farben")
+    phone.page.goto(f"{service.url}/#/practice")
+    phone.sees("practice")
+    phone.tap("Jetzt prüfen")
+    phone.reads("Das Foto hat keine Farben")
+
+
 def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera, device, service):
     top = Tabletop(6, 2, SIZE)
     picture = lay(top, "=====", "==").copy()

@@ -41,6 +41,11 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     choose(phone, "Is the box complete?", photo_of("m1"))
     phone.reads("I cannot see this sock.")
     phone.inspect("learn-box")
+    unsure = {"missing": [], "strangers": 0, "warnings": [{"code": "face_down", "text": "Turn it over."}]}
+    phone.page.route("**/known/missing", lambda route: route.fulfill(json=unsure))
+    choose(phone, "Is the box complete?", photo_of("mm"))
+    phone.reads("I cannot tell from this photo.")
+    phone.reads("Turn it over.")
     phone.tap("Forget pair 1", "Yes, forget it")
     expect(phone.page.locator(".known li")).to_have_count(1)
     phone.tap("Forget them all", "Yes, forget them")

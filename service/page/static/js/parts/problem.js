@@ -5,7 +5,7 @@ import { giveUp, isRefused, outbox, tryAgain } from "../outbox.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 import { busy, monster } from "./art.js";
-import { button, iconButton } from "./controls.js";
+import { iconButton } from "./controls.js";
 
 export function problemBar() {
   const { problem, offline } = state;
@@ -39,7 +39,7 @@ function bar(texts, { retry, cancel, dismiss } = {}) {
     { role: "alert" },
     monster("odd"),
     h("p", [...new Set(texts)].join(" ")),
-    retry && button("again", t("retry"), retry, { class: "go" }),
+    retry && iconButton("again", t("retry"), retry, { class: "round go" }),
     cancel && iconButton("bin", t("waiting.cancel"), cancel),
     dismiss && iconButton("close", t("dismiss"), dismiss),
   );

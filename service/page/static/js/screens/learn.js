@@ -120,13 +120,14 @@ function lessonNews() {
 }
 
 function boxNews() {
-  const { missing, strangers, warnings = [] } = box;
+  const { missing, strangers, warnings } = box;
+  if (warnings.length) return [saying("unsure", t("box.unsure")), advice(warningTexts(warnings))];
   return [
     saying(
       missing.length ? "odd" : "match",
       missing.length ? t("box.missing", { count: missing.length }) : t("box.complete"),
     ),
-    advice([...warningTexts(warnings), ...(strangers ? [t("box.strangers", { count: strangers })] : [])]),
     missing.length > 0 && h("div.card.cut-outs", pictures(missing)),
+    strangers > 0 && advice([t("box.strangers", { count: strangers })]),
   ];
 }
