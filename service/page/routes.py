@@ -13,6 +13,7 @@ from sockcheck.game.seating import usual_order
 from sockcheck.game.setup import MOST_PLAYERS
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.routes import PdfResponse, TheStation, get_camera_picture
+from sockcheck.words import STRINGS
 
 STATIC = Path(__file__).parent / "static"
 
@@ -34,6 +35,7 @@ _FILES = {
     **{
         file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in _MEDIA_TYPES
     },
+    **{f"strings/{file.name}": file for file in STRINGS.glob("*.json")},
     **_SAMPLES,
     "font.ttf": Path(str(files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf")),
 }

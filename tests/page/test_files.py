@@ -11,6 +11,7 @@ from typing import get_args
 import httpx
 import pytest
 
+from sockcheck import words
 from sockcheck.calibration.advice import Code
 from sockcheck.camera.address import Cause
 from sockcheck.game.questions import QuestionKind
@@ -22,13 +23,13 @@ from sockcheck.service.page.routes import STATIC
 from sockcheck.vision.report import PhotoVerdict, What, Where
 from sockcheck.vision.verdict.doubts import TEXTS
 
-STRINGS = {file.stem: json.loads(file.read_bytes()) for file in STATIC.glob("strings/*.json")}
+STRINGS = {file.stem: json.loads(file.read_bytes()) for file in words.STRINGS.glob("*.json")}
 SCRIPTS = "".join(file.read_text("utf-8") for file in STATIC.glob("js/**/*.js"))
 
 
 def test_every_language_has_the_same_keys_with_the_same_places():
-    def places(words):
-        return {key: set(re.findall(r"{\w+}", text)) for key, text in words.items()}
+    def places(texts):
+        return {key: set(re.findall(r"{\w+}", text)) for key, text in texts.items()}
 
     assert set(STRINGS) == {"en", "de"}
     assert places(STRINGS["de"]) == places(STRINGS["en"])
