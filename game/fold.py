@@ -10,7 +10,7 @@ from sockcheck.game.overview import with_owner, with_split
 from sockcheck.game.owners import bearings_after
 from sockcheck.game.scoring import score_round
 from sockcheck.game.spread import NOTHING, Spread
-from sockcheck.game.starter import first_starters, next_starters, with_all_that_follows
+from sockcheck.game.starter import elders_by_rank, first_starters, next_starters, with_all_that_follows
 from sockcheck.game.state import Game, OpenRound, ScoredRound, Try
 
 _SpreadEvent = (
@@ -25,7 +25,7 @@ def fold(log: Iterable[Event], game: Game | None = None) -> Game:
         if game is not None:
             game = _apply(game, event)
         elif isinstance(event, events.GameStarted):
-            game = Game(event.setup, first_starters(event.setup))
+            game = Game(event.setup, first_starters(event.setup), elders=elders_by_rank(event.setup))
         else:
             break
     if game is None:
@@ -39,7 +39,9 @@ def _apply(game: Game, event: Event) -> Game:
         case events.GameStarted():
             raise ValueError("A game starts only once.")
         case events.SeatsTaken():
-            return replace(game, seats=event.seats)
+            # Where each player's pairs lay says nothing once they sit elsewhere.
+            bearings = game.bearings if event.seats == game.seats else {}
+            return replace(game, seats=event.seats, bearings=bearings)
         case events.StarterChosen():
             return replace(game, starters=(event.player,))
         case events.AgesTold():

@@ -33,7 +33,8 @@ def start_again(game: Game) -> list[Event]:
     """Begins a game with the players, options and seats of this one, and what is known of their ages."""
     log: list[Event] = [events.GameStarted(game.setup)]
     log += [events.SeatsTaken(game.seats)] if game.seats else []
-    return log + ([events.AgesTold(tuple(sorted(game.elders)))] if game.elders else [])
+    told = game.elders - fold(log).elders
+    return log + ([events.AgesTold(tuple(sorted(told)))] if told else [])
 
 
 def take_seats(game: Game, seats: Mapping[str, int]) -> list[Event]:

@@ -20,7 +20,7 @@ class Cluster:
 
     @property
     def pairs(self) -> int:
-        return sum(laid.verdict in ("match", "odd", "unsure") for laid in self.spread.laid)
+        return len(self.spread.pairs)
 
 
 @dataclass(frozen=True)

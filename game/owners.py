@@ -1,14 +1,15 @@
 """Whose pairs are whose. Every pair gets an owner or a doubt here, and nowhere else.
 
 A camera stays where it is, so `divide` gives each cluster to a seat. A photo may be taken from any side, so
-`likely_owners` compares it with the last one, and only proposes.
+`likely_owners` compares it with the last one, and only proposes, unless it comes with the order in which
+the players sit, for `seated_owners`.
 """
 
 import cmath
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import pairwise, permutations
 from statistics import fmean
 from typing import Literal
 
@@ -40,6 +41,11 @@ NEWCOMER_COST = 0.5
 """A cluster goes to a player whose place no photo has shown."""
 CLEAR_SEATING = 0.1
 """By so much a seating must beat every other to be proposed."""
+
+CLEAR_TURN = math.radians(25)
+"""By so much one cluster must be nearer to the bottom of a photo than any other, to be the first seat's."""
+LEAST_SPACING = 1 / 3
+"""The least angle between two players' clusters, as a share of what even seats would leave."""
 
 Owners = tuple[str | None, ...]
 """Whose something may be, the likeliest first. None is nobody, and more than one is a doubt."""
@@ -186,7 +192,7 @@ class _Table:
     def _turn(self, cluster: Things, name: str) -> float:
         middle, polygon = complex(*self._picture.size) / 2, self._polygons[name]
         seat = sum(polygon) / len(polygon) - middle
-        return abs(cmath.phase((middle_of(self._picture, cluster) - middle) * seat.conjugate()))
+        return _angle(middle_of(self._picture, cluster) - middle, seat)
 
     def _cost(self, cluster: Things, name: str) -> float:
         return MISS_COSTS[self._seats[name].basis] * fmean(self._misses(cluster, name))
@@ -248,6 +254,67 @@ def likely_owners(
     best, *rivals = (names for names in costs if costs[names] < least + CLEAR_SEATING)
     sure = [at for at, name in enumerate(best) if all(rival[at] == name for rival in rivals)]
     return {clusters[at].id: best[at] for at in sure}
+
+
+def seated_owners(
+    picture: Picture, overview: Overview, order: Sequence[str], bearings: Bearings, *, unmoved: bool
+) -> tuple[dict[str, str], bool]:
+    """An owner for each cluster, from the names clockwise from the bottom, and whether that is beyond doubt.
+
+    With `unmoved`, the photo is said to be taken from the same place as the one that gave the `bearings`.
+    """
+    steps = {cluster.id: overview.offset(cluster) for cluster in overview.clusters}
+    are_players = all(
+        cluster.pairs <= MOST_OWN_PAIRS and not picture.is_in_middle(picture.middle + steps[cluster.id])
+        for cluster in overview.clusters
+    )
+    owners, fits = _clockwise_from_the_bottom(steps, order)
+    # With the heap off to one side, people may take another seat for the one at the bottom.
+    off_centre = picture.middle - complex(*picture.size) / 2
+    from_centre = {cluster: step + off_centre for cluster, step in steps.items()}
+    fits = fits and _clockwise_from_the_bottom(from_centre, order)[0] == owners
+    if bearings:
+        as_before = _facing(steps, bearings)
+        is_same = len({*as_before.values()}) == len(steps) and _lie_towards(steps, as_before, bearings)
+        if is_same and (unmoved or as_before == owners):
+            owners, fits = as_before, True
+        elif unmoved:
+            fits = fits and _lie_towards(steps, owners, bearings)
+    return owners, fits and are_players and not picture.is_ungrouped
+
+
+def _clockwise_from_the_bottom(
+    steps: Mapping[str, complex], order: Sequence[str]
+) -> tuple[dict[str, str], bool]:
+    spacing = math.tau / len(order)
+    if len(steps) != len(order):
+        # Nothing says whose seat is empty, or who has two clusters.
+        return _facing(
+            steps, {name: cmath.rect(1, at * spacing) * 1j for at, name in enumerate(order)}
+        ), False
+    turns = {cluster: cmath.phase(step / 1j) for cluster, step in steps.items()}
+    # Of two seats at the bottom, the right one comes first, as it does under a camera.
+    first = min(turns.values(), key=lambda turn: abs(turn + CLEAR_TURN / 2))
+    if abs(first) > FAR_TURN:
+        first = min(turns.values(), key=lambda turn: turn % math.tau)
+    from_first = {cluster: (turn - first) % math.tau for cluster, turn in turns.items()}
+    gaps = [later - earlier for earlier, later in pairwise([*sorted(from_first.values()), math.tau])]
+    nearest, next_nearest, *_ = sorted(map(abs, turns.values()))
+    fits = nearest < min(FAR_TURN, next_nearest - CLEAR_TURN) and min(gaps) > LEAST_SPACING * spacing
+    return dict(zip(sorted(steps, key=from_first.__getitem__), order, strict=True)), fits
+
+
+def _facing(steps: Mapping[str, complex], bearings: Bearings) -> dict[str, str]:
+    return {it: min(bearings, key=lambda name: _angle(step, bearings[name])) for it, step in steps.items()}
+
+
+def _lie_towards(steps: Mapping[str, complex], owners: Mapping[str, str], bearings: Bearings) -> bool:
+    """Whether each cluster lies where its owner's did, as far as that is known."""
+    return all(_angle(steps[it], bearings.get(name, 0)) < SLIGHT_TURN for it, name in owners.items())
+
+
+def _angle(one: complex, other: complex) -> float:
+    return abs(cmath.phase(one * other.conjugate())) if one and other else 0
 
 
 def bearings_after(old: Bearings, overview: Overview) -> Bearings:

@@ -120,11 +120,11 @@ class Picture:
         remarks = (Remark(it.code, it.text) for it in self.notices if not it.socks or socks & set(it.socks))
         return Spread(
             source,
-            tuple(laid),
+            tuple(replace(each, box=self.box_of(each)) for each in laid),
             photo=photo,
             remarks=tuple(remarks),
             mistrust=self.mistrust,
-            perhaps=tuple(perhaps),
+            perhaps=tuple(replace(each, box=self.box_of(each)) for each in perhaps),
         )
 
     def _warns_of(self, codes: Collection[str]) -> bool:

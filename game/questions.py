@@ -29,7 +29,11 @@ def open_questions(setup: Setup, grabber: str | None, spreads: Mapping[str, Spre
     for name in setup.names:
         if name != grabber and table.sways_count(name):
             questions += [_ask(name, table.spreads[name], laid) for laid in table.spreads[name].doubts]
-    return tuple(sorted(dict.fromkeys(questions), key=lambda it: it.kind not in get_args(Mistrust)))
+    questions = sorted(dict.fromkeys(questions), key=lambda it: it.kind not in get_args(Mistrust))
+    if setup.scoring == "consolation":
+        # If the grab turns out to be good, nobody else's pairs matter.
+        questions.sort(key=lambda it: it.player != grabber)
+    return tuple(questions)
 
 
 def _widened(spread: Spread) -> Spread:

@@ -1,63 +1,91 @@
-"""Rounds and questions in plain English. Other languages are built from the same structured reasons."""
+"""Rounds and questions in English for the API, from the sentences that the page says too."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from sockcheck.game.geometry import Box, centre
 from sockcheck.game.questions import Question
 from sockcheck.game.scoring import Count
 from sockcheck.game.setup import Setup
-from sockcheck.game.state import ScoredRound
+from sockcheck.game.spread import NOTHING, Laid, Spread
+from sockcheck.game.state import Game, ScoredRound
+from sockcheck.words import english
 
 
 def round_sentence(setup: Setup, scored: ScoredRound) -> str:
     """Who got a peg, and why."""
-    return " ".join(filter(None, (_grab(setup, scored), _count(scored))))
+    grabber, outcome = scored.grabber, scored.outcome
+    laid, target = scored.counts.get(grabber or "", Count()), grabber and setup.player(grabber).target
+    pairs = {"good": laid.correct, "odd": laid.odd, "short": target}.get(outcome.grab)
+    of_grab = english(f"reason.{outcome.grab}", name=grabber, count=pairs, correct=laid.correct)
+    if outcome.count == "skipped":
+        return of_grab
+    if outcome.count == "zero":
+        return f"{of_grab} {english('reason.zero' if grabber is None else 'reason.zero_others')}"
+    leaders = [award for award in outcome.awards if award.reason == "count"]
+    names = [award.player for award in leaders]
+    key = "won_too" if names == [grabber] else outcome.count
+    return f"{of_grab} {english(f'reason.{key}', names=_listed(names), count=leaders[0].pairs)}"
 
 
-def question_sentence(setup: Setup, question: Question) -> str:
-    """The question, as it would be put to the table."""
-    name = question.player
-    return {
-        "unsure_pair": f"The camera is unsure of a pair in front of {name}. Do the two socks match?",
-        "single": f"A sock lies alone in front of {name}. Is it one sock, or two on top of each other?",
-        "short_grab": f"{name} seems to have fewer than {_pairs(setup.player(name).target)}. Is that right?",
-        "empty_photo": f"The photo shows no pair. Has {name} really none?",
-        "poor_photo": f"The picture is hard to make out. Were all the pairs in front of {name} found?",
-        "missed_pair": f"A pair may have been missed. Were all the pairs in front of {name} found?",
-        "whole_table": f"The photo seems to show the whole table. Did {name} lay all these pairs?",
-        "grouping": "The camera is unsure whose pairs are whose. Has each player got their own?",
-    }[question.kind]
+def question_sentence(game: Game, question: Question) -> str:
+    """The page's question, after a sentence that says what the page would show."""
+    name, spreads = question.player, game.open_round.spreads
+    spread, target = spreads.get(name, NOTHING), game.setup.player(name).target
+    asked = english(f"question.{question.kind}", name=name, count=len(spread.pairs), target=target)
+    if question.pair is not None:
+        return f"Look at {name}'s {_which(question.pair, spread)}. {asked}"
+    if question.kind in ("short_grab", "empty_photo"):
+        return f"Look at what {name} laid. {asked}"
+    names = game.setup.names if question.kind == "grouping" else [name]
+    counts = [f"{english('target', count=len(spreads.get(it, NOTHING).pairs))} for {it}" for it in names]
+    return f"I count {_listed(counts)}. {asked}"
 
 
-def _grab(setup: Setup, scored: ScoredRound) -> str:
-    name = scored.grabber
-    if name is None:
-        return "Nobody grabbed the monster."
-    count = scored.counts.get(name, Count())
-    if scored.outcome.grab == "good":
-        return f"{name} grabbed the monster with {_pairs(count.correct, 'correct')} and takes a peg."
-    if scored.outcome.grab == "odd":
-        return f"{name} grabbed the monster with {_pairs(count.odd, 'odd')} and takes no peg."
-    needed = _pairs(setup.player(name).target, "correct")
-    return f"{name} grabbed the monster with {count.correct} of the {needed} needed and takes no peg."
+def _which(laid_id: str, spread: Spread) -> str:
+    """Such as "2nd pair from the left", which is the left of the photo."""
+    laid = next(each for each in spread.laid if each.id == laid_id)
+    noun = "pair" if _is_pair(laid) else "single sock"
+    alike = [each for each in spread.laid if _is_pair(each) == _is_pair(laid) and each.seen]
+    boxes = [each.box for each in alike if each.box]
+    if len(alike) == 1:
+        return noun
+    if laid.box is None:
+        return f"{_ordinal(alike.index(laid))} {noun}"
+    for axis, side in enumerate(("left", "top")):
+        if _lie_in_line(line := sorted(boxes, key=lambda box: _middle(box, axis)), axis):
+            return f"{_ordinal(line.index(laid.box))} {noun} from the {side}"
+    number, row = next((number, row) for number, row in enumerate(_rows(boxes)) if laid.box in row)
+    return f"{_ordinal(row.index(laid.box))} {noun} from the left in the {_ordinal(number)} row from the top"
 
 
-def _count(scored: ScoredRound) -> str:
-    if scored.outcome.count == "skipped":
-        return ""
-    if scored.outcome.count == "zero":
-        who = "Nobody" if scored.grabber is None else "Nobody else"
-        return f"{who} has a correct pair, so there is no peg for the count."
-    awards = [award for award in scored.outcome.awards if award.reason == "count"]
-    names, best = [award.player for award in awards], _pairs(awards[0].pairs, "correct")
-    if len(names) > 1:
-        return f"{_listed(names)} tie in the count with {best} and take a peg each."
-    peg = "a second peg" if names[0] == scored.grabber else "a peg"
-    return f"{names[0]} wins the count with {best} and takes {peg}."
+def _is_pair(laid: Laid) -> bool:
+    return len(laid.socks) == 2
 
 
-def _pairs(number: int, kind: str = "") -> str:
-    return " ".join(filter(None, (str(number), kind, "pair" if number == 1 else "pairs")))
+def _middle(box: Box, axis: int) -> float:
+    return centre(box).imag if axis else centre(box).real
+
+
+def _lie_in_line(boxes: Sequence[Box], axis: int) -> bool:
+    """Whether each box's middle is past the end of the one before it."""
+    return all(_middle(box, axis) > before[axis + 2] for before, box in pairwise(boxes))
+
+
+def _rows(boxes: Sequence[Box]) -> list[list[Box]]:
+    rows: list[list[Box]] = []
+    for box in sorted(boxes, key=lambda box: _middle(box, 1)):
+        if not rows or _lie_in_line([rows[-1][0], box], 1):
+            rows.append([])
+        rows[-1].append(box)
+    return [sorted(row) for row in rows]
+
+
+def _ordinal(index: int) -> str:
+    number = index + 1
+    ending = "th" if 11 <= number <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

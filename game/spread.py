@@ -29,8 +29,8 @@ class Flaw:
 class Laid:
     """A pair, or a single sock. A person's `ruling` beats what was `seen`, which is None if they added it.
 
-    `socks` holds the ids that the socks have in the report on the spread's photo. A stack in which
-    no sock could be made out has none, and `box` says where it lies instead.
+    `socks` holds the ids that the socks have in the report on the spread's photo; a stack in which no sock
+    could be made out has none. `box` says where it lies; version 0.1.0 saved that only for such a stack.
     """
 
     id: str
@@ -90,6 +90,11 @@ class Spread:
     def untouched(self) -> bool:
         """Whether the camera over the table saw all of it, and nobody has had a say."""
         return self.source == "camera" and not self.confirmed and not any(it.ruling for it in self.laid)
+
+    @property
+    def pairs(self) -> tuple[Laid, ...]:
+        """All but the single socks, and what was taken out of the count."""
+        return tuple(laid for laid in self.laid if laid.verdict in ("match", "odd", "unsure"))
 
     @property
     def count(self) -> Count:

@@ -10,9 +10,9 @@ from sockcheck.game.events import TryVerdict
 from sockcheck.game.overview import Overview
 from sockcheck.game.owners import Bearings, likely_owners
 from sockcheck.game.questions import Question, open_questions
-from sockcheck.game.scoring import Count, Outcome
+from sockcheck.game.scoring import Count, Outcome, score_round
 from sockcheck.game.setup import PEGS_TO_WIN, Setup
-from sockcheck.game.spread import Spread
+from sockcheck.game.spread import NOTHING, Spread
 
 Phase = Literal["playing", "decider", "finished"]
 Stage = Literal["searching", "checking", "held"]
@@ -66,7 +66,7 @@ class Game:
     seats: Mapping[str, int] = field(default_factory=dict)
     bearings: Bearings = field(default_factory=dict)
     elders: frozenset[tuple[str, str]] = frozenset()
-    """Who is older than whom, as far as the table has said."""
+    """Who is older than whom, as far as their ranks and the table have said."""
     rematch: str | None = None
     calls: tuple[TryVerdict, ...] = field(default=(), compare=False)
     """Every verdict in the decider on a pair that the camera did not bring up, even those taken back."""
@@ -110,6 +110,16 @@ class Game:
     def unsure_try(self) -> Try | None:
         """The pair in the decider that waits for a person's verdict."""
         return self.tries[-1] if self.tries and self.tries[-1].verdict == "unsure" else None
+
+    @property
+    def count_needed(self) -> bool:
+        """Whether the others' pairs can still matter. With `consolation` they cannot after a good grab."""
+        grabber = self.open_round.grabber
+        if grabber is None:
+            return True
+        spread = self.open_round.spreads.get(grabber, NOTHING)
+        is_asked = any(question.player == grabber for question in self.questions)
+        return is_asked or score_round(self.setup, grabber, {grabber: spread.count}).count != "skipped"
 
     @cached_property
     def proposed_owners(self) -> Mapping[str, str]:

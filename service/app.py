@@ -1,28 +1,29 @@
 """Puts the routes, the guards and the API's documentation together."""
 
-from typing import Any
-
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from sockcheck.service.context import Service
-from sockcheck.service.games.routes import games, photos, round, stream
+from sockcheck.service.games.routes import games, photos, round, rounds, stream
 from sockcheck.service.http.guard import Guard
 from sockcheck.service.http.guests import with_cors
 from sockcheck.service.http.limits import BodyLimit
 from sockcheck.service.http.methods import head_as_get
 from sockcheck.service.http.parameters import only_known_parameters
-from sockcheck.service.http.problems import ProblemDocument, answer_with_problems, problems
+from sockcheck.service.http.problems import answer_with_problems, problems
 from sockcheck.service.known import routes as known
 from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page
 from sockcheck.service.page import stream as page_stream
 from sockcheck.service.photos import routes as verify
+from sockcheck.service.reference import document_api
 
 ROUTERS = (
     verify.router,
     games.router,
+    rounds.form_router,
+    rounds.router,
     stream.router,
     round.router,
     photos.router,
@@ -53,7 +54,7 @@ def create_app(service: Service) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     answer_with_problems(app)
-    _document_problems(app)
+    document_api(app)
     # The last one added is the first to see a request.
     app.add_middleware(Guard, network=service.network, settings=service.settings)
     app.add_middleware(head_as_get)
@@ -61,18 +62,3 @@ def create_app(service: Service) -> FastAPI:
     app.add_middleware(with_cors, origins=service.settings.allow_origins)
     app.add_middleware(service.calls.track)
     return app
-
-
-def _document_problems(app: FastAPI) -> None:
-    generate = app.openapi
-
-    def openapi() -> dict[str, Any]:
-        document = generate()
-        schema = ProblemDocument.model_json_schema(mode="serialization")
-        document["components"]["schemas"]["ProblemDocument"] = schema
-        # FastAPI describes a stream with a keyword of OpenAPI 3.2, in a document that says 3.1.
-        events = document["paths"]["/games/{game_id}/events"]["get"]["responses"]["200"]
-        events["content"]["text/event-stream"] = {"schema": {"type": "string"}}
-        return document
-
-    app.openapi = openapi  # type: ignore[method-assign]

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -48,16 +48,17 @@ class Album:
         return photo_id
 
     def keeping(
-        self, game_id: str, snapshot: Snapshot, move: Callable[[Game, str], T]
+        self, game_id: str, snapshots: Sequence[Snapshot], move: Callable[[Game, Sequence[str]], T]
     ) -> Callable[[Game], T]:
-        """A move that keeps its picture here and is given its id. If refused, it leaves none behind."""
+        """A move that keeps its pictures here and is given their ids. If refused, it leaves none behind."""
 
         def kept(game: Game) -> T:
-            photo_id = self.keep(game_id, snapshot)
+            photo_ids = [self.keep(game_id, snapshot) for snapshot in snapshots]
             try:
-                return move(game, photo_id)
+                return move(game, photo_ids)
             except Exception:
-                self.forget(game_id, photo_id)
+                for photo_id in photo_ids:
+                    self.forget(game_id, photo_id)
                 raise
 
         return kept

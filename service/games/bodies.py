@@ -98,6 +98,14 @@ class GrabberChoice(BaseModel):
     grabber: Grabber
 
 
+class LateGrabber(BaseModel):
+    """Who grabbed the monster, unless that has been said."""
+
+    model_config = _example(grabber="Fox")
+
+    grabber: Grabber = None
+
+
 class StarterChoice(BaseModel):
     """One of the game's `starter_candidates`."""
 

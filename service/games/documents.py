@@ -75,7 +75,8 @@ class QuestionDocument(BaseModel):
     kind: QuestionKind
     player: str = Field(examples=["Owl"])
     pair: str | None = Field(description="The id of the pair or single; null if the whole count is in doubt.")
-    text: str = Field(examples=["The camera is unsure of a pair in front of Owl. Do the two socks match?"])
+    text: str = Field(examples=["Look at Owl's 2nd pair from the left. Do these match?"])
+    picture: str | None = Field(description="The path of a JPEG that shows it; null if there is no photo.")
 
 
 class ClusterDocument(BaseModel):
@@ -107,6 +108,7 @@ class OpenRoundDocument(BaseModel):
     grabber: str | None
     spreads: list[SpreadDocument] = Field(description="One for each player, in the order of `players`.")
     questions: list[QuestionDocument] = Field(description="Ask the first: its answer may settle the rest.")
+    count_needed: bool = Field(description="False once a good grab has made the others' pairs needless.")
     table: TableDocument | None
     clusters: list[ClusterDocument]
 

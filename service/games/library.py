@@ -96,7 +96,11 @@ class Games:
         def work() -> Reply:
             saved = self._load(game_id)
             log = guarded(move, saved.game, seen, self._missed(saved, seen))
-            return self._reply(status, self._append(game_id, saved, log, seen.sender))
+            after = self._append(game_id, saved, log, seen.sender)
+            # A round that was to be created is only accepted while it is held.
+            return self._reply(
+                202 if status == 201 and after.game.open_round.stage == "held" else status, after
+            )
 
         return self._once(key, game_id, work)
 

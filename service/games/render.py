@@ -6,6 +6,7 @@ from typing import Any
 
 from sockcheck.game.geometry import box_around
 from sockcheck.game.overview import Cluster, Overview
+from sockcheck.game.questions import Question
 from sockcheck.game.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
 from sockcheck.game.spread import NOTHING, Laid, Spread
@@ -77,12 +78,19 @@ class _Parts:
             stage=playing.stage,
             grabber=playing.grabber,
             spreads=[self.spread(name, playing.spreads.get(name)) for name in setup.names],
-            questions=[
-                documents.QuestionDocument(**asdict(question), text=question_sentence(setup, question))
-                for question in self.game.questions
-            ],
+            questions=[self.question(question) for question in self.game.questions],
+            count_needed=self.game.count_needed,
             table=self.table(overview) if overview else None,
             clusters=[self.cluster(overview, each) for each in overview.clusters] if overview else [],
+        )
+
+    def question(self, question: Question) -> documents.QuestionDocument:
+        photo = self.photo(self.game.open_round.spreads.get(question.player, NOTHING).photo)
+        close_up = f"?pair={question.pair}" if question.pair else ""
+        return documents.QuestionDocument(
+            **asdict(question),
+            text=question_sentence(self.game, question),
+            picture=f"{photo.image}/marked{close_up}" if photo else None,
         )
 
     def table(self, overview: Overview) -> documents.TableDocument:
@@ -172,5 +180,5 @@ def _laid(laid: Laid) -> documents.LaidDocument:
         score=laid.score,
         differences=list(laid.flaws),
         socks=list(laid.socks),
-        box=laid.box,
+        box=None if laid.socks else laid.box,
     )

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +14,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sockcheck.calibration.profile import ProfileError
+from sockcheck.camera.address import CameraError, Cause
 from sockcheck.game.errors import NotNow, RuleError, UnknownGame
 from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.methods import allowed_methods
@@ -26,6 +28,8 @@ MOST_FAULTS = 10
 """A body can be wrong in thousands of places; the first few tell the story."""
 
 _PHOTO_STATUS = {"not_an_image": 415, "unsupported": 415, "too_large": 413}
+_CAMERA_CONFLICTS = (*get_args(Cause), "no_views", "enough_views", "would_forget")
+_CAMERA_STATUS = {"unwritable": 503, **dict.fromkeys(_CAMERA_CONFLICTS, 409)}
 _MEANINGS = {
     401: ("token_needed", "The request came over the home network without the token."),
     403: ("foreign_origin", "The Origin or Host is foreign."),
@@ -52,7 +56,7 @@ class ProblemDocument(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
-    code: str
+    code: str = Field(description="The manual's page on HTTP lists them all.")
     detail: str
     fingerprint: str | None = Field(None, description="Only with `untrusted_certificate`: its SHA-256.")
 
@@ -100,6 +104,9 @@ def as_problem(error: Exception) -> Problem:
             return Problem(409 if isinstance(error, NotNow) else 422, error.code, error.text)
         case PhotoError():
             return Problem(_PHOTO_STATUS.get(error.code, 422), error.code, error.text)
+        case CameraError() | ProfileError():
+            status, fingerprint = _CAMERA_STATUS.get(error.code, 422), getattr(error, "fingerprint", None)
+            return Problem(status, error.code, error.text, fingerprint=fingerprint)
         case RequestValidationError():
             return Problem(422, "invalid", " ".join(map(_fault, error.errors()[:MOST_FAULTS])))
         case StorageError():
@@ -136,8 +143,8 @@ def answer_with_problems(app: FastAPI) -> None:
             response.headers["Allow"] = allowed_methods(request)
         return response
 
-    known = (HTTPException, RequestValidationError, RuleError, PhotoError, StorageError, ClientDisconnect)
-    for kind in (*known, Exception):
+    ours = (RuleError, PhotoError, CameraError, ProfileError, StorageError)
+    for kind in (*ours, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, handle)
     app.add_middleware(_with_range_problems)
 

@@ -4,9 +4,19 @@ from fastapi import Response
 
 
 class JpegResponse(Response):
-    """A picture."""
-
     media_type = "image/jpeg"
+
+
+class PngResponse(Response):
+    media_type = "image/png"
+
+
+class SvgResponse(Response):
+    media_type = "image/svg+xml"
+
+
+class PdfResponse(Response):
+    media_type = "application/pdf"
 
 
 class ZipResponse(Response):

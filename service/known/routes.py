@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from sockcheck.service.context import TheService
 from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.responses import PngResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
 from sockcheck.service.known.documents import (
     Answer,
@@ -23,12 +24,6 @@ if TYPE_CHECKING:
     from sockcheck.vision.known.socks import KnownSock
 
 router = APIRouter(prefix="/known", tags=["known socks"], responses=problems(409))
-
-
-class PngResponse(Response):
-    """A cut-out."""
-
-    media_type = "image/png"
 
 
 @router.get("")

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.http.guard import is_local
 from sockcheck.service.http.problems import Problem, problems
+from sockcheck.service.http.responses import SvgResponse
 
 router = APIRouter(prefix="/network", tags=["network"])
 
@@ -18,12 +19,6 @@ LandingPath = Annotated[
     str,
     Query(pattern=r"^/[!-~]*$", max_length=200, description="Where on this service the phone should land."),
 ]
-
-
-class SvgResponse(Response):
-    """A drawing."""
-
-    media_type = "image/svg+xml"
 
 
 class NetworkDocument(BaseModel):

@@ -91,8 +91,9 @@ class Link:
         if table is None or division is None or isinstance(orders[0], Name):
             return lambda game: carry_out(game, orders, None, None)
 
-        def move(game: Game, photo: str) -> list[Event]:
-            self._counted = division, photo
-            return carry_out(game, orders, division, photo)
+        def move(game: Game, photos: Sequence[str]) -> list[Event]:
+            self._counted = division, photos[0]
+            return carry_out(game, orders, division, photos[0])
 
-        return self._album.keeping(self.game_id, Snapshot(table.report, full_jpeg(load(table.pixels))), move)
+        snapshot = Snapshot(table.report, full_jpeg(load(table.pixels)))
+        return self._album.keeping(self.game_id, [snapshot], move)

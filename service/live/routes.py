@@ -1,21 +1,20 @@
 """The camera's routes. They block, so FastAPI runs them in threads, off the event loop."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from typing import Annotated, Literal, get_args
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Literal
 
 import cv2
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
-from sockcheck.camera.address import SAMPLE, Address, CameraError, Cause, parse_address
+from sockcheck.camera.address import SAMPLE, Address, parse_address
 from sockcheck.camera.certificates import check_certificate
 from sockcheck.camera.devices import list_devices
 from sockcheck.game import referee
 from sockcheck.service.http.problems import Problem, problems
-from sockcheck.service.http.responses import JpegResponse
+from sockcheck.service.http.responses import JpegResponse, PdfResponse
 from sockcheck.service.http.uploads import with_upload
 from sockcheck.service.live.browser import BROWSER, BrowserCamera, browser_address
 from sockcheck.service.live.schema import (
@@ -47,15 +46,6 @@ _FRAME_BODY = {
         "content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-_STATUS = dict.fromkeys((*get_args(Cause), "no_views", "enough_views", "would_forget"), 409) | {
-    "unwritable": 503
-}
-
-
-class PdfResponse(Response):
-    """A document to print."""
-
-    media_type = "application/pdf"
 
 
 @asynccontextmanager
@@ -76,15 +66,6 @@ async def _station(request: Request) -> Station:
 TheStation = Annotated[Station, Depends(_station)]
 Keep = Annotated[bool, Query(description="Refuse with 409 `would_forget` rather than drop saved work.")]
 router = APIRouter(tags=["camera"], lifespan=_lifespan, responses=problems(409))
-
-
-@contextmanager
-def _as_problems() -> Iterator[None]:
-    try:
-        yield
-    except (CameraError, ProfileError) as error:
-        status, fingerprint = _STATUS.get(error.code, 422), getattr(error, "fingerprint", None)
-        raise Problem(status, error.code, error.text, fingerprint=fingerprint) from None
 
 
 @router.get("/cameras")
@@ -119,10 +100,9 @@ def get_camera(station: TheStation) -> CameraState:
 @router.put("/camera")
 def choose_camera(station: TheStation, choice: ChooseCamera) -> CameraState:
     """Watches another camera. If it gives no picture, the one in use stays."""
-    with _as_problems():
-        address = _address(station, choice)
-        check_certificate(address.kept_in(station.service.settings.data_dir), choice.trust)
-        station.choose(address)
+    address = _address(station, choice)
+    check_certificate(address.kept_in(station.service.settings.data_dir), choice.trust)
+    station.choose(address)
     return render_camera(station)
 
 
@@ -177,7 +157,7 @@ def set_sitters(station: TheStation, body: Sitters) -> CameraState:
 @router.put("/camera/seats")
 def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = True) -> CameraState:
     """Saves seats in the camera's profile, for the view that it has now."""
-    with _as_problems(), station.changing() as feed:
+    with station.changing() as feed:
         if isinstance(seats, SeatPreset):
             feed.set_seats(*preset(seats.players), keep=keep)
         else:
@@ -188,7 +168,7 @@ def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = 
 @router.delete("/camera/seats")
 def forget_seats(station: TheStation, keep: Keep = True) -> CameraState:
     """Goes back to finding players by their clusters of pairs."""
-    with _as_problems(), station.changing() as feed:
+    with station.changing() as feed:
         feed.set_seats((), None, keep=keep)
     return render_camera(station)
 
@@ -196,8 +176,7 @@ def forget_seats(station: TheStation, keep: Keep = True) -> CameraState:
 @router.put("/camera/game", responses=problems(404))
 def link_game(station: TheStation, seating: Seating) -> CameraState:
     """Lets the camera referee a game, or changes who sits where. For a new game, a video starts again."""
-    with _as_problems():
-        station.referee(seating.game, seating.players)
+    station.referee(seating.game, seating.players)
     return render_camera(station)
 
 
@@ -246,7 +225,7 @@ def get_table_picture(station: TheStation) -> Response:
 @router.post("/camera/calibration/views")
 def add_calibration_view(station: TheStation) -> CameraState:
     """Takes the newest frame as a view of the printed sheet. In the first, it must lie flat on the table."""
-    with _as_problems(), station.changing() as feed:
+    with station.changing() as feed:
         feed.add_view()
     return render_camera(station)
 
@@ -254,7 +233,7 @@ def add_calibration_view(station: TheStation) -> CameraState:
 @router.post("/camera/calibration")
 def finish_calibration(station: TheStation, keep: Keep = True) -> CameraState:
     """Measures the table from the views taken, and saves the camera's profile."""
-    with _as_problems(), station.changing() as feed:
+    with station.changing() as feed:
         feed.finish_calibration(keep=keep)
     return render_camera(station)
 
@@ -262,7 +241,7 @@ def finish_calibration(station: TheStation, keep: Keep = True) -> CameraState:
 @router.delete("/camera/calibration")
 def forget_calibration(station: TheStation, keep: Keep = False) -> CameraState:
     """Drops the views taken so far or, if there are none, the saved measurements. Seats stay."""
-    with _as_problems(), station.changing() as feed:
+    with station.changing() as feed:
         feed.forget_calibration(keep=keep)
     return render_camera(station)
 

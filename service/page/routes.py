@@ -1,6 +1,5 @@
 """Serves the page's files. They are the page's own business, so they are not in the API's document."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,8 +10,10 @@ from sockcheck import samples
 from sockcheck.deck.style import Style
 from sockcheck.game.seating import usual_order
 from sockcheck.game.setup import MOST_PLAYERS
+from sockcheck.service.games.marks import FONT
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.live.routes import PdfResponse, TheStation, get_camera_picture
+from sockcheck.service.http.responses import PdfResponse
+from sockcheck.service.live.routes import TheStation, get_camera_picture
 from sockcheck.words import STRINGS
 
 STATIC = Path(__file__).parent / "static"
@@ -37,7 +38,7 @@ _FILES = {
     },
     **{f"strings/{file.name}": file for file in STRINGS.glob("*.json")},
     **_SAMPLES,
-    "font.ttf": Path(str(files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf")),
+    "font.ttf": FONT,
 }
 
 router = APIRouter(include_in_schema=False)

@@ -20,17 +20,17 @@ FULL_QUALITY = 95
 
 def preview_jpeg(photo: Photo, long_side: int = PREVIEW_SIDE_PX) -> bytes:
     """The photo upright and reduced, in a format that every browser shows."""
-    return _jpeg(Image.fromarray(photo.pixels(long_side)), PREVIEW_QUALITY)
+    return as_jpeg(Image.fromarray(photo.pixels(long_side)), PREVIEW_QUALITY)
 
 
 def full_jpeg(photo: Photo) -> bytes:
     """The photo upright at full size. It is encoded afresh, so it no longer says where it was taken."""
-    return _jpeg(Image.fromarray(photo.pixels(max(photo.width, photo.height))), FULL_QUALITY)
+    return as_jpeg(Image.fromarray(photo.pixels(max(photo.width, photo.height))), FULL_QUALITY)
 
 
 def annotated_jpeg(photo: Photo, report: Report) -> bytes:
     """The picture that `sockcheck --annotate` draws."""
-    return _jpeg(annotate(photo, report), FULL_QUALITY)
+    return as_jpeg(annotate(photo, report), FULL_QUALITY)
 
 
 def bug_report(jpeg: bytes, report: Report) -> bytes:
@@ -43,7 +43,7 @@ def bug_report(jpeg: bytes, report: Report) -> bytes:
     return archive.getvalue()
 
 
-def _jpeg(image: Image.Image, quality: int) -> bytes:
+def as_jpeg(image: Image.Image, quality: int) -> bytes:
     file = io.BytesIO()
     image.save(file, "JPEG", quality=quality)
     return file.getvalue()

@@ -21,12 +21,12 @@ log = logging.getLogger(__name__)
 
 
 def judge_photo(
-    photo: Photo, drawer: Drawer, pairing: Pairing = "laid", *, whole_table: bool = False
+    photo: Photo, drawer: Drawer, pairing: Pairing = "laid", *, players: int | None = None
 ) -> Report:
-    """The pipeline's report. It is imported here, as games can be scored while it is still loading."""
-    from sockcheck.vision.pipeline import judge_photo
+    """The pipeline's report; with `players`, on a whole table of so many."""
+    from sockcheck.vision.pipeline import judge_photo  # Games can be scored while it is still loading.
 
-    return judge_photo(photo, pairing, whole_table=whole_table, known=drawer.known)
+    return judge_photo(photo, pairing, whole_table=players is not None, players=players, known=drawer.known)
 
 
 class JudgingQueue:

@@ -130,7 +130,7 @@ def test_a_stack_counts_as_a_doubt_in_its_own_seat_only(match, seats, top):
     profile = seated(seen.pixels, 2) if seats else None
     match.see(table_of(report, seen.pixels, 0, profile, seen.monster, seen.blocked))
     spreads = match.game.open_round.spreads
-    assert [[one.box for one in spreads[name].laid if one.box] for name in ("Ann", "Bo")] == [
+    assert [[one.box for one in spreads[name].laid if not one.socks] for name in ("Ann", "Bo")] == [
         [],
         [*report.stacks],
     ]

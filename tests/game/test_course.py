@@ -33,6 +33,15 @@ def test_the_oldest_of_those_who_took_a_peg_starts_the_next_round():
     assert typed(game, "A", A=5, B=1).starters == ("B",)
 
 
+@pytest.mark.parametrize(
+    ("ranks", "starters"),
+    [((None, 1, None), "B"), ((None, 2, 1), "B"), ((None, 2, None), "AB"), ((None, None, 1), "AB")],
+)
+def test_nobody_is_asked_who_is_the_oldest_if_the_ranks_that_were_given_tell(ranks, starters):
+    game = new_game(*(Player(name, age_rank=rank) for name, rank in zip("ABC", ranks, strict=True)))
+    assert typed(game, "A", A=5, B=1).starters == tuple(starters)
+
+
 def test_with_ages_unknown_the_table_chooses_and_a_round_without_pegs_keeps_the_starter():
     game = typed(new_game(), "A", A=5, B=1)
     assert game.starters == ("A", "B")

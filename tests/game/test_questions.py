@@ -140,3 +140,24 @@ def test_one_answer_settles_the_grouping_for_everyone():
     game = make(new_game(), moves.end_round, "A", spreads)
     assert not game.rounds
     assert dict(make(game, moves.confirm_count, game.questions[0].player).pegs) == {"A": 1, "B": 1}
+
+
+def test_with_consolation_the_grabber_is_asked_first_and_after_a_good_grab_nobody_else():
+    spreads = {"A": seen("mmmm?"), "B": replace(seen("mm"), mistrust="poor_photo")}
+    game = make(new_game(scoring="consolation"), moves.end_round, "A", spreads)
+    assert [question.player for question in game.questions] == ["A", "B"] and game.count_needed
+    assert make(game, moves.rule_pair, game.questions[0].pair, "match").pegs == {"A": 1}
+
+
+@pytest.mark.parametrize(
+    ("scoring", "letters", "needed"),
+    [
+        ("consolation", "mmmmm", False),
+        ("consolation", "mmmmm?", True),
+        ("consolation", "mmmmo", True),
+        ("standard", "mmmmm", True),
+    ],
+)
+def test_the_others_need_no_counting_only_after_a_grab_that_is_surely_good(scoring, letters, needed):
+    game = make(make(new_game(scoring=scoring), moves.grab, "A"), moves.lay, {"A": seen(letters)})
+    assert game.count_needed is needed

@@ -69,4 +69,7 @@ def test_training_and_the_benchmarks_need_only_the_extras():
 )
 def test_imports_run_one_way(package, may_import):
     names = [name.split(".") for file in (CHECKOUT / package).rglob("*.py") for name in imports_of(file)]
-    assert {name[1] for name in names if name[0] == "sockcheck" and name[1:]} <= may_import | {package, "words"}
+    assert {name[1] for name in names if name[0] == "sockcheck" and name[1:]} <= may_import | {
+        package,
+        "words",
+    }

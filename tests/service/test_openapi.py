@@ -13,6 +13,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from tests.packaging.project import CHECKOUT
+from tests.service.codes import error_codes
 from tests.service.running import typed_round
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -41,6 +43,27 @@ def test_the_document_is_valid_and_its_examples_play_a_round(service, http):
     schemas = document["components"]["schemas"]
     path = http.post("/games", json=schemas["NewGame"]["examples"][0]).headers["location"]
     assert http.post(f"{path}/rounds", json=schemas["TypedRound"]["examples"][0]).status_code == 201
+
+
+def test_the_manual_lists_exactly_the_error_codes_that_can_occur():
+    manual = (CHECKOUT / "docs" / "http.md").read_text("utf-8").partition("## Errors")[2]
+    cells = re.findall(r"^\| [0-9, ]+ \|([^|]+)\|", manual, re.MULTILINE)
+    assert set(re.findall(r"`(\w+)`", " ".join(cells))) == error_codes()
+
+
+def test_the_few_routes_that_a_program_needs_come_first_and_apart_from_the_pages(http):
+    document = http.get("/openapi.json").json()
+    tags = [tag["name"] for tag in document["tags"]]
+    routes = {
+        f"{method} {path}": route
+        for path, methods in document["paths"].items()
+        for method, route in methods.items()
+    }
+    first = [name for name, route in routes.items() if route["tags"] == tags[:1]]
+    assert first[:2] == ["post /games", "post /games/{game_id}/rounds"] and len(first) < 8
+    assert {tag for route in routes.values() for tag in route["tags"]} == set(tags)
+    bodies = routes[first[1]]["requestBody"]["content"]
+    assert "photo0" in bodies["multipart/form-data"]["schema"]["properties"] and "application/json" in bodies
 
 
 @pytest.mark.parametrize("mode", list(GenerationMode))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.game.guard import Seen
 from sockcheck.game.moves import Move
@@ -47,6 +48,18 @@ class Mover:
         seen = self.seen if round is None else replace(self.seen, round=round)
         seen = seen if version is None else replace(seen, version=version, minds="everything")
         return respond(self.service.games.change(self.game_id, move, seen, key=self.key, status=status))
+
+    async def repeated(self) -> Response | None:
+        """The first reply to this key, so that no photo is judged a second time."""
+        first = await run_in_threadpool(self.service.games.first_reply, self.key) if self.key else None
+        return respond(first) if first else None
+
+    async def begun(self) -> tuple["Mover", Game]:
+        """The game as it stands, and a mover for it. A photo that waits must not land in the next grab."""
+        saved = await run_in_threadpool(self.service.games.get, self.game_id)
+        if self.seen.version is not None:
+            return self, saved.game
+        return replace(self, seen=replace(self.seen, version=saved.version, minds="grab")), saved.game
 
 
 async def _mover(

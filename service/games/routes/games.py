@@ -12,7 +12,6 @@ from sockcheck.service.games.bodies import (
     PairRuling,
     Seating,
     StarterChoice,
-    TypedRound,
     Undo,
 )
 from sockcheck.service.games.documents import GameDocument, GameList
@@ -66,13 +65,6 @@ def rematch(game_id: GameId, service: TheService, key: Key) -> Response:
 def resume_game(game_id: GameId, service: TheService, key: Key) -> Response:
     """Goes back to an earlier game. The devices that show the one played last follow."""
     return respond(service.games.resume(game_id, key))
-
-
-@router.post("/{game_id}/rounds", status_code=201, response_model=GameDocument, responses=_MOVE)
-def score_typed_round(body: TypedRound, move: Moving) -> Response:
-    """Scores the open round from counts that people made, in place of anything laid in it."""
-    counts = {name: typed.count() for name, typed in body.pairs.items()}
-    return move(lambda game: moves.score_counts(game, body.grabber, counts), round=body.round, status=201)
 
 
 @router.put("/{game_id}/rounds/last/pairs/{pair_id}", response_model=GameDocument, responses=_MOVE)

@@ -1,9 +1,9 @@
 """Photos within a game: sending them, and fetching them while they are in memory."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.game import moves
@@ -15,21 +15,19 @@ from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
+from sockcheck.service.games.marks import marked_jpeg
 from sockcheck.service.games.pictures import picture_of
-from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at, respond
+from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at
+from sockcheck.service.games.snapshots import snapshot_of
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
-from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
-from sockcheck.service.photos.exports import PREVIEW_SIDE_PX, bug_report, full_jpeg, preview_jpeg
-from sockcheck.service.photos.queue import judge_photo
+from sockcheck.service.http.uploads import PHOTO_BODY, with_upload
+from sockcheck.service.photos.exports import bug_report, full_jpeg
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Report
 
 router = APIRouter(prefix="/games/{game_id}", tags=["photos"], responses=problems(404))
 _UPLOAD = problems(409, 415)
-
-TABLE_PREVIEW_SIDE_PX = 2 * PREVIEW_SIDE_PX
-"""A whole table is some twice as wide as one player's pairs."""
 
 _PhotoMove = Callable[[Game, Picture, str], Sequence[Event]]
 """Gets what the photo shows, and the photo's id in the album."""
@@ -43,7 +41,7 @@ async def send_table_photo(request: Request, move: Moving) -> Response:
     def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
         return moves.photograph_table(game, overview_of(picture, photo_id))
 
-    return await _move_by_photo(request, move, _judged_table, photographed)
+    return await _move_by_photo(request, move, photographed)
 
 
 @router.post(
@@ -68,6 +66,20 @@ async def get_photo(game_id: GameId, photo_id: str, service: TheService) -> Resp
     return JpegResponse(_snapshot(service, game_id, photo_id).jpeg)
 
 
+@router.get("/photos/{photo_id}/marked", response_class=JpegResponse)
+def get_marked_photo(
+    game_id: GameId,
+    photo_id: str,
+    service: TheService,
+    pair: Annotated[str | None, Query(description="The `id` of a pair or single to show close up.")] = None,
+) -> Response:
+    """A question's `picture`: the photo, with a frame round each pair that is counted and whose it is."""
+    game = service.games.get(game_id).game
+    rounds = [game.open_round.spreads, *(scored.spreads for scored in game.rounds)]
+    spreads = {name: it for each in rounds for name, it in each.items() if it.photo == photo_id}
+    return JpegResponse(marked_jpeg(_snapshot(service, game_id, photo_id), spreads, pair))
+
+
 @router.get("/photos/{photo_id}/report")
 async def get_photo_report(game_id: GameId, photo_id: str, service: TheService) -> Report:
     """The report on the photo, as `/verify` gives it."""
@@ -90,42 +102,26 @@ async def _move_by_player(request: Request, move: Mover, index: int, player_move
     def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
         return player_move(game, name_at(game, index), own_spread(picture, photo_id))
 
-    return await _move_by_photo(request, move, _judged, photographed, index)
+    return await _move_by_photo(request, move, photographed, index)
 
 
 async def _move_by_photo(
-    request: Request,
-    move: Mover,
-    judged: Callable[[Upload, Service], Snapshot],
-    photo_move: _PhotoMove,
-    index: int = 0,
+    request: Request, move: Mover, photo_move: _PhotoMove, index: int | None = None
 ) -> Response:
-    service, game_id = move.service, move.game_id
-    if move.key is not None and (first := await run_in_threadpool(service.games.first_reply, move.key)):
-        return respond(first)
-    before = await run_in_threadpool(service.games.get, game_id)
+    """The photo is of the player with that `index`, or of the whole table."""
+    service = move.service
+    if repeated := await move.repeated():
+        return repeated
+    move, before = await move.begun()
     # A wrong player is refused before the photo has cost any time.
-    name_at(before.game, index)
-    if move.seen.version is None:
-        # The grab may end while the photo waits, and it must not then land in the next one.
-        move = replace(move, seen=replace(move.seen, version=before.version, minds="grab"))
-    snapshot = await with_upload(request, service.queue, lambda upload: judged(upload, service))
+    name_at(before, index or 0)
+    table_of = before if index is None else None
+    snapshot = await with_upload(request, service.queue, lambda it: snapshot_of(it, service.drawer, table_of))
 
-    def seen(game: Game, photo_id: str) -> Sequence[Event]:
-        return photo_move(game, picture_of(snapshot.report), photo_id)
+    def seen(game: Game, photos: Sequence[str]) -> Sequence[Event]:
+        return photo_move(game, picture_of(snapshot.report), photos[0])
 
-    return await run_in_threadpool(move, service.album.keeping(game_id, snapshot, seen))
-
-
-def _judged(upload: Upload, service: Service) -> Snapshot:
-    photo = upload.photo()
-    return Snapshot(judge_photo(photo, service.drawer), preview_jpeg(photo), upload.data)
-
-
-def _judged_table(upload: Upload, service: Service) -> Snapshot:
-    photo = upload.photo()
-    report = judge_photo(photo, service.drawer, whole_table=True)
-    return Snapshot(report, preview_jpeg(photo, TABLE_PREVIEW_SIDE_PX), upload.data)
+    return await run_in_threadpool(move, service.album.keeping(move.game_id, [snapshot], seen))
 
 
 def _snapshot(service: Service, game_id: str, photo_id: str) -> Snapshot:

@@ -10,6 +10,7 @@ from sockcheck.service.games.bodies import (
     ClusterPart,
     CountChange,
     GrabberChoice,
+    LateGrabber,
     NewPair,
     PairRuling,
     TypedCount,
@@ -82,12 +83,14 @@ def score_clusters(body: ClusterOwners, move: Moving) -> Response:
 
 
 @router.post("/score", response_model=GameDocument)
-def score_round(move: Moving, body: GrabberChoice | None = None) -> Response:
+def score_round(move: Moving, body: LateGrabber | None = None) -> Response:
     """Scores the round, naming the grabber first if the body does.
 
     If there are questions the round is `held`, and the move that answers the last one scores it.
     """
-    return move(lambda game: moves.score(game) if body is None else moves.end_round(game, body.grabber, {}))
+    if body is None or "grabber" not in body.model_fields_set:
+        return move(moves.score)
+    return move(lambda game: moves.end_round(game, body.grabber, {}))
 
 
 @router.delete("", response_model=GameDocument)

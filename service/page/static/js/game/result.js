@@ -50,12 +50,15 @@ export function resultScreen(round) {
 const pegsOf = (name, { awards }) =>
   awards.filter((award) => award.player === name).map(() => art("peg", "peg won"));
 
-function reasons({ grabber, grab, count, awards }) {
+function reasons({ grabber, grab, count, awards, spreads }) {
+  const { correct, odd } = spreads.find((spread) => spread.player === grabber) ?? {};
+  const pairs = { good: correct, odd, short: player(grabber)?.target }[grab];
+  const ofGrab = t(`reason.${grab}`, { name: grabber, count: pairs, correct });
+  if (count === "skipped") return ofGrab;
   const leaders = awards.filter((award) => award.reason === "count");
-  const counted = { names: listed(leaders.map((award) => award.player)), count: leaders[0]?.pairs };
-  return [t(`reason.${grab}`, { name: grabber }), count !== "skipped" && t(`reason.${count}`, counted)]
-    .filter(Boolean)
-    .join(" ");
+  const names = leaders.map((award) => award.player);
+  const variant = { zero: grabber !== null && "zero_others", won: names[0] === grabber && "won_too" }[count];
+  return `${ofGrab} ${t(`reason.${variant || count}`, { names: listed(names), count: leaders[0]?.pairs })}`;
 }
 
 /** A scored round: each player's pairs and pegs, with the pair that spoiled the grab enlarged. */
