@@ -28,6 +28,12 @@ class LaidPair:
     change: str | None = None
     parts: frozenset[int] = frozenset()
 
+    @property
+    def shows(self) -> bool:
+        """False for a change that one of the two socks has rolled out of sight."""
+        spots = ((one.spot.sum() if one.spot is not None else 0) / one.alpha.sum() for one in self.sprites)
+        return not self.change or min(spots) > PLAIN_SPOT
+
 
 @dataclass(frozen=True)
 class Shot:
@@ -50,7 +56,7 @@ def new_pair(rng: Rng, fabric: bool, length: float, change: str | None = None) -
         if not change or first.spot.sum() > first.alpha.sum() * PLAIN_SPOT:
             areas = np.bincount(first.parts[first.spot > 0], minlength=6)
             parts = frozenset(int(part) for part in np.flatnonzero(areas > areas.sum() * 0.15))
-            return LaidPair((first, sock(rng, other, length)), change, parts)
+            return LaidPair((first, sock(rng, other, length, design)), change, parts)
 
 
 def rows_of(
