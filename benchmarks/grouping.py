@@ -19,7 +19,7 @@ from benchmarks.grouping_tables import WholeTable, whole_table
 from sockcheck import verify
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import as_laid, pairing_scores
 from training.scenes.noise import Array
 
 MOST_MISGROUPED = 0.01
@@ -33,7 +33,7 @@ Outcome = tuple[list[list[int]], bool]
 def from_outlines(table: WholeTable) -> Outcome:
     scene = table.outlines()
     in_play = sort_out(scene)
-    choices = as_laid(worth_as_laid(in_play.socks, in_play.between))
+    choices = as_laid(pairing_scores(in_play.socks, in_play.between))
     grouped = in_groups(in_play, sorted(couple for choice in choices for couple in choice.best))
     number = [scene.socks.index(sock) for sock in in_play.socks]
     groups = [[number[s] for pair in group.pairs for s in grouped.couples[pair]] for group in grouped.groups]

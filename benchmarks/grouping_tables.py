@@ -56,7 +56,7 @@ class WholeTable:
             cv2.fillPoly(covered, [self.seen(thing).astype(np.int32)], 1)
         piles, _ = cv2.findContours(covered, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         return Scene(
-            [FoundSock(outline, np.tile(outline.mean(0), (5, 1)), fabric=0.0) for outline in socks],
+            [FoundSock(outline, np.tile(outline.mean(0), (5, 1)), cloth=0.0) for outline in socks],
             [],
             [Region(pile[::2, 0].astype(np.float32)) for pile in piles],
         )

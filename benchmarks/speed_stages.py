@@ -9,14 +9,14 @@ from unittest.mock import patch
 
 from sockcheck.vision import pipeline
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.verdict.judge import Judge
 
 STAGES = {
     "decode": [(pipeline, "load"), (Photo, "pixels")],
-    "segment": [(pipeline, "find")],
+    "segment": [(pipeline, "glance"), (pipeline, "made_sure"), (pipeline, "with_small_socks")],
+    "tilt and light": [(pipeline, "levelled"), (pipeline, "light_in")],
     "describe": [(pipeline, "describe")],
-    "pair": [(pipeline, "sort_out"), (pipeline, "worth_as_laid"), (pipeline, "as_laid")],
-    "judge": [(Judge, "__init__"), (Judge, "chance"), (Judge, "pair")],
+    "pair": [(pipeline, "sort_out"), (pipeline, "pairing_scores"), (pipeline, "as_laid")],
+    "judge": [(pipeline, "conclude")],
     "the rest": [(pipeline, "verify")],
 }
 

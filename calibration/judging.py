@@ -71,6 +71,6 @@ def judge_with_profile(
     photo: Photo, profile: Profile, pairing: Pairing = "laid", **options: Unpack["Options"]
 ) -> Report:
     """Judge a photo in true colours and from straight above. Coordinates are the photo's own."""
-    from sockcheck.vision.pipeline import conclude
+    from sockcheck.vision.verdict.conclusion import conclude
 
     return conclude(examine_with_profile(photo, profile, pairing, **options))

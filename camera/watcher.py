@@ -113,8 +113,8 @@ class Watcher:
 
     def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
         # A service answers before the models load.
-        from sockcheck.vision.pipeline import conclude
-        from sockcheck.vision.verdict.doubts import notice
+        from sockcheck.vision.verdict.advice import notice
+        from sockcheck.vision.verdict.conclusion import conclude
 
         pixels, told = frame.rgb(), self._told
         findings = examine_with_profile(

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sockcheck.storage.files import locked, write_whole
+from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.known.file import KnownError, encode_known, load_known
-from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known, KnownSock
 from sockcheck.vision.learn import Lesson
+from sockcheck.vision.verdict.names import recognise
 
 
 @contextmanager
@@ -33,7 +34,7 @@ def still_new(socks: Known, known: list[KnownSock], weighed: Collection[str]) ->
     `weighed` has the ids of all the socks that the question took into account.
     """
     meanwhile = tuple(sock for sock in known if sock.id not in weighed)
-    names = recognise([sock.described.look for sock in socks], meanwhile).pairs
+    names = recognise(Comparisons([sock.description for sock in socks]), meanwhile).pairs
     new = {sock.pair for sock, name in zip(socks, names, strict=True) if name is None}
     saved = {sock.id for sock in known}
     return tuple(sock for sock in socks if sock.pair in new and sock.id not in saved)

@@ -1,30 +1,26 @@
 """Rows for the judge to be fitted on: a question, what was measured in a scene, and the true answer."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from sockcheck.vision.compare.cutout import Look, describe
-from sockcheck.vision.compare.evidence import Comparisons, Described
+from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.describe.cutout import MOST_HIDDEN
+from sockcheck.vision.describe.description import describe
+from sockcheck.vision.find.blobs import at
 from sockcheck.vision.find.instances import BEST_LENGTH
-from sockcheck.vision.find.maps import at
 from sockcheck.vision.find.material import makes
 from sockcheck.vision.find.pieces import Piece, joined, kinship, pieces_in
 from sockcheck.vision.find.scene import FoundSock, Region, usual_length
 from sockcheck.vision.find.search import best_sight, first_looks
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import load
-from sockcheck.vision.known.odds import as_learnt, in_the_learnt_light, nearest
-from sockcheck.vision.known.socks import learnt
-from sockcheck.vision.layout.spots import centre_of
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.models.regression import Question
-from sockcheck.vision.verdict.doubts import MOST_HIDDEN
-from sockcheck.vision.verdict.mates import TRIES, as_mates, rough_distances
-from training.drawers import LEARNT, Drawer, Laying
+from sockcheck.vision.view.light import light_in
+from sockcheck.vision.view.view import View
 from training.validation import Truth, fits
 
 Row = tuple[Question, NamedTuple, bool]
@@ -77,21 +73,8 @@ def beliefs(truth: Truth, wash: bool = False) -> Iterator[Row]:
                 yield "intact", one.traits, bool(alone and whole)
 
 
-def mates(truth: Truth) -> Iterator[Row]:
-    """In a wash, each sock with those most like it; elsewhere the laid pairs of cloth, look-alikes or not."""
-    photo = load(truth.picture)
-    scene = best_sight(photo, wash=True).scene()
-    numbers = _numbered(truth, scene.socks, 0)
-    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
-    tried = np.argsort(rough_distances(compared.socks))[:, :TRIES] if len(numbers) > 1 else []
-    for a, b in combinations(numbers, 2):
-        pair = numbers[a] // 2 == numbers[b] // 2 and numbers[a] != numbers[b]
-        if (b in tried[a] or a in tried[b]) if truth.kind == "wash" else pair:
-            yield "mates", as_mates(compared, (a, b)), pair and not truth.changes[numbers[a] // 2]
-
-
 def comparisons(truth: Truth) -> Iterator[Row]:
-    """The material of each sock that is found, and the evidence on each pair, given its true material."""
+    """The material of each sock that is found, and the evidence on each pair of tiles."""
     if not truth.outlines:
         return
     photo = load(truth.picture)
@@ -101,33 +84,9 @@ def comparisons(truth: Truth) -> Iterator[Row]:
     for number, index in found.items():
         yield "cloth", made[index], truth.fabric[number]
     scene = sight.scene()
-    compared = Comparisons([*map(Described, describe(photo, scene, scene.socks))])
+    view = View(photo)
+    compared = Comparisons(describe(view, scene, scene.socks, light_in(view, scene)))
+    found = {number: index for index, number in _numbered(truth, scene.socks).items()}
     for pair, change in enumerate(truth.changes):
-        if {2 * pair, 2 * pair + 1} <= found.keys():
-            couple = found[2 * pair], found[2 * pair + 1]
-            if truth.fabric[2 * pair]:
-                yield "odd cloth", compared.as_cloth(couple), bool(change)
-            else:
-                yield "odd tiles", compared.as_tiles(couple), bool(change)
-
-
-def _looks(laying: Laying) -> list[tuple[int, Look]]:
-    """Each sock that is found, with its design."""
-    photo = load(laying.shot.picture)
-    scene = best_sight(photo).scene()
-    looks, middles = describe(photo, scene, scene.socks), np.reshape(laying.shot.boxes, (-1, 2, 2)).mean(1)
-    return [
-        (laying.designs[np.linalg.norm(middles - centre_of(look.sock.box), axis=1).argmin()], look)
-        for look in looks
-    ]
-
-
-def recognitions(drawer: Drawer) -> Iterator[Row]:
-    """A learnt sock against its own pair, and a stranger against all that it is tried on."""
-    known = tuple(learnt(look, str(design)) for design, look in _looks(drawer.lesson))
-    for play in filter(None, map(_looks, drawer.plays)):
-        designs, looks = zip(*play, strict=True)
-        for design, seen in zip(designs, in_the_learnt_light(looks, known), strict=True):
-            for pair, sock in nearest(seen, known).items():
-                if design >= LEARNT or pair == str(design):
-                    yield "learnt cloth", as_learnt(seen, sock.described), design < LEARNT
+        if {2 * pair, 2 * pair + 1} <= found.keys() and not truth.fabric[2 * pair]:
+            yield "odd tiles", compared[found[2 * pair], found[2 * pair + 1]].as_tiles, bool(change)

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sockcheck.vision.compare.align import overlay
-from sockcheck.vision.compare.cutout import HEIGHT, WIDTH
 from sockcheck.vision.compare.tiles import layers as stacked
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH
 from training import weights
 from training.families import COUPLES, Family, family
 from training.fit import Pool, Run, fit

@@ -18,7 +18,7 @@ from training.validation import SEEDS
 
 TWINS, LEARNT = 8, 12
 """A drawer has so many couples of look-alike designs. So many designs are learnt: one or both of each."""
-PHOTOS, PAIRS = 4, 5
+PHOTOS, PAIRS = 2, 5
 
 
 @dataclass(frozen=True)

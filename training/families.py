@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sockcheck.vision.compare.cutout import HEIGHT, WIDTH, Look, cut_out
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look, cut_out
 from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import load
+from sockcheck.vision.view.view import View
 from training.scenes.layout import in_a_row, outline_of, pair_gap, side_by_side, slapped
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng, blur, grid, log_uniform, pick, smooth
@@ -21,7 +22,9 @@ from training.stock import Stock
 COUPLES = (0, 1), (2, 3), (0, 2), (1, 3)
 """Of a family's socks: two pairs that match, then two that are odd."""
 SEGMENTED = {False: 0.8, True: 0.0}
-"""The share of families of tiles, and of cloth, whose outlines come from the segmenter."""
+"""The share of families of tiles, and of cloth, whose outlines come from the segmenter.
+
+For cloth, its outlines made the networks no better on real socks, and they are slower to get."""
 SLAPPED = {False: 0.4, True: 0.15}
 """The share of pairs that are laid one on the other."""
 LEARNT = 0.3
@@ -123,11 +126,11 @@ def _laid_out(rng: Rng, fabric: bool, stock: Stock) -> Family | None:
     first = stage.picture
     other = _another_photo(rng, unlit, first, size) if not fabric and rng.random() < LEARNT else first
     looks = [
-        cut_out(picture, (width, height), socks[at], list(socks))
+        cut_out(View(load(first)), picture, socks[at], socks)
         for picture, at in zip((first, other, other, first), np.argsort(places), strict=True)
     ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    spots = [cv2.warpAffine(stage.spots * 255, one.to_photo, (WIDTH, HEIGHT), flags=flags) for one in looks]
+    spots = [cv2.warpAffine(stage.spots * 255, one.to_view, (WIDTH, HEIGHT), flags=flags) for one in looks]
     return Family(looks, [np.uint8(spot * one.mask) for spot, one in zip(spots, looks, strict=True)], change)
 
 

@@ -1,7 +1,7 @@
 """Trains and exports the network that finds socks, hands and heaps."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import get_args
 import cv2
 import numpy as np
 import torch
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -19,9 +18,8 @@ from sockcheck.deck.pictures import picture
 from sockcheck.deck.sock import sock_tile
 from sockcheck.deck.style import Ink
 from training import weights
-from training.dino import PATCH
+from training.dino_network import PATCH, PLANES, Digest, Dino, Stages
 from training.fit import Pool, Run, fit
-from training.gist_network import GIST, Digest, Gist, Stages
 from training.scenes.noise import Array, Rng, grid, pick
 from training.scenes.patches import Handful, close_up, handful, patch, wash
 from training.scenes.sprite import cut_out
@@ -47,7 +45,7 @@ CALIBRATION_SCENES = 64
 TIDY_WASHES = 0.12
 """The share of washes that are scenes of a game, since mates are also sought among tiles and laid socks."""
 MODES = (1, 0), (1, 0), (1, 1), (1, 1), (1, 1), (1, 1), (0, 1)
-"""Whether a scene gets the network's own third stage, and the gist. With both always, it would go by the
+"""Whether a scene gets the network's own third stage, and DINOv2's. With both always, it would go by the
 first, which is enough for drawn socks."""
 
 
@@ -137,8 +135,8 @@ def _losses(
     pictures, stages, modes, fine_truth, coarse_truth, fabric = (
         torch.from_numpy(np.stack(column)) for column in columns
     )
-    (segmenter, gist), (own, given) = model, modes.T[..., None, None, None]
-    digested = gist["digest"](stages.permute(0, 3, 1, 2).float()) * given
+    (segmenter, dino), (own, given) = model, modes.T[..., None, None, None]
+    digested = dino["digest"](stages.permute(0, 3, 1, 2).float()) * given
     answer = segmenter(pictures.permute(0, 3, 1, 2), digested, torch.full_like(own, wash), own)
     fine, coarse = (maps.float().contiguous() for maps in answer)
     classes, core, beneath, hidden, weight = fine_truth.unbind(1)
@@ -165,7 +163,7 @@ def _losses(
 
 
 def _model(run: Run) -> nn.ModuleList:
-    return run.model(segmenter=Segmenter(pretrained=not run.start), gist=nn.ModuleDict({"digest": Digest()}))
+    return run.model(segmenter=Segmenter(pretrained=not run.start), dino=nn.ModuleDict({"digest": Digest()}))
 
 
 def train(run: Run) -> None:
@@ -190,22 +188,14 @@ def train(run: Run) -> None:
     fit(model, losses, run)
 
 
-class _Calibration(CalibrationDataReader):  # type: ignore[misc]
+def _calibration(scenes: Scenes, dino: Dino) -> Iterator[dict[str, Array]]:
     """The scenes from which the quantiser learns the range of each layer."""
-
-    def __init__(self, scenes: Scenes, gist: Gist) -> None:
-        self._scenes, self._gist, self._left = scenes, gist, CALIBRATION_SCENES
-
-    def get_next(self) -> dict[str, Array] | None:
-        if not self._left:
-            return None
-        self._left -= 1
-        wash = self._left % 4 == 0
-        scene = (self._scenes.wash() if wash else self._scenes.patch()).picture
-        gist = self._gist(_for_dino(scene)).detach().numpy()
-        return {
+    for number in range(CALIBRATION_SCENES):
+        wash = number % 4 == 3
+        scene = (scenes.wash() if wash else scenes.patch()).picture
+        yield {
             "photo": scene.transpose(2, 0, 1)[None].astype(np.float32),
-            "gist": gist,
+            "dino": dino(_for_dino(scene)).detach().numpy(),
             "wash": np.full((1, 1, 1, 1), wash, np.float32),
         }
 
@@ -214,26 +204,18 @@ def export(run: Run, models: Path) -> None:
     """For photos of any size, in int8 but for their last steps. The run's folder keeps them in float."""
     network, digest = model = _model(run)
     run.restore(model)
-    gist, in_float = Gist(digest["digest"]), run.folder / "gist.onnx"
-    weights.export(gist, {"pixels": torch.zeros(1, 3, 3 * PATCH, 5 * PATCH)}, ["gist"], (2, 3), in_float)
-    weights.quantise_dino(in_float, models / "gist.onnx")
+    dino, in_float = Dino(digest["digest"]), run.folder / "dino.onnx"
+    weights.export(dino, {"pixels": torch.zeros(1, 3, 3 * PATCH, 5 * PATCH)}, ["dino"], (2, 3), in_float)
+    weights.quantise_dino(in_float, models / "dino.onnx")
     in_float = run.folder / "segmenter.onnx"
     inputs = {
         "photo": torch.zeros(1, 3, 64, 96),
-        "gist": torch.zeros(1, GIST, 4, 6),
+        "dino": torch.zeros(1, PLANES, 4, 6),
         "wash": torch.zeros(1, 1, 1, 1),
     }
     weights.export(network, inputs, ["fine", "coarse"], (2, 3), in_float)
     last = "/fine/Conv", "/coarse/Conv", "/layers4/Conv", "/layers8/layers8.1/Conv"
-    # Seven-bit weights cannot overflow the 16-bit sums of processors that have AVX2 but not VNNI.
-    quantize_static(
-        in_float,
-        models / "segmenter.onnx",
-        _Calibration(Scenes(np.random.default_rng([2, run.seed]), load_stock(run.data, "training")), gist),
-        per_channel=True,
-        reduce_range=True,
-        activation_type=QuantType.QUInt8,
-        op_types_to_quantize=["Conv", "Relu", "MaxPool", "Add", "Resize"],
-        nodes_to_exclude=[*last, "/Add_6"],
-        extra_options={"CalibMovingAverage": True},
+    scenes = Scenes(np.random.default_rng([2, run.seed]), load_stock(run.data, "training"))
+    weights.quantise_convolutions(
+        in_float, models / "segmenter.onnx", _calibration(scenes, dino), [*last, "/Add_6"]
     )

@@ -92,6 +92,14 @@ def _photo(rng: Rng, stage: Stage, length: float) -> Array:
     return snapshot(rng, room_light(rng, stage.picture, length, 0.2), length / 170)
 
 
+def photographed(rng: Rng, kind: str, stage: Stage, length: float) -> Truth:
+    """A photo of a stage with true pairs of fabric socks."""
+    picture, count = _photo(rng, stage, length), stage.socks
+    return Truth(
+        kind, picture, stage.owners, stage.outlines, stage.hidden(), [True] * count, [None] * (count // 2)
+    )
+
+
 def _no_socks(rng: Rng, kind: str, stock: Stock, number: int) -> Truth:
     picture = stock.views[number % len(stock.views)]
     if kind == "empty":
@@ -181,10 +189,7 @@ def washes(stock: Stock, share: Share) -> Iterator[Truth]:
             own = slice(2 * pair, 2 * pair + 2)
             socks[own] = [cut_from(rng, one, stock.cloths[cloth]) for one in socks[own]]
         tip_out(rng, stage, [*map(Placed, socks)])
-        picture = _photo(rng, stage, length)
-        yield Truth(
-            "wash", picture, stage.owners, stage.outlines, stage.hidden(), [True] * 2 * pairs, [None] * pairs
-        )
+        yield photographed(rng, "wash", stage, length)
 
 
 def fits(truth: Truth, outline: Array) -> Array:

@@ -1,15 +1,17 @@
 """From PyTorch to ONNX, and back again for a warm start."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import onnx
 import torch
 from onnx.numpy_helper import to_array
-from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_dynamic, quantize_static
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
+
+from training.scenes.noise import Array
 
 TURNED = "_Transposed"
 """What the quantiser adds to the name of a linear layer's weights."""
@@ -33,12 +35,42 @@ def export(
     onnx.checker.check_model(path)
 
 
+def node_names(path: Path) -> list[str]:
+    """The steps of an exported model, in order."""
+    return [node.name for node in onnx.load(path).graph.node]
+
+
 def quantise_dino(in_float: Path, path: Path) -> None:
     """Write the model with the weights of DINOv2's blocks in int8."""
-    blocks = [node.name for node in onnx.load(in_float).graph.node if "/blocks" in node.name]
+    blocks = [name for name in node_names(in_float) if "/blocks" in name]
     # Seven-bit weights cannot overflow the 16-bit sums of processors that have AVX2 but not VNNI.
     quantize_dynamic(
         in_float, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=blocks
+    )
+
+
+class _Examples(CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, inputs: Iterator[dict[str, Array]]) -> None:
+        self._inputs = inputs
+
+    def get_next(self) -> dict[str, Array] | None:
+        return next(self._inputs, None)
+
+
+def quantise_convolutions(
+    in_float: Path, path: Path, examples: Iterator[dict[str, Array]], spared: Sequence[str]
+) -> None:
+    """Write the model in int8, but for the `spared` nodes. The examples give the range of each layer."""
+    quantize_static(
+        in_float,
+        path,
+        _Examples(examples),
+        per_channel=True,
+        reduce_range=True,
+        activation_type=QuantType.QUInt8,
+        op_types_to_quantize=["Conv", "Relu", "MaxPool", "Add", "Resize"],
+        nodes_to_exclude=list(spared),
+        extra_options={"CalibMovingAverage": True},
     )
 
 
@@ -83,7 +115,7 @@ def load_onnx(model: nn.Module, path: Path) -> None:
         if node.op_type in ("Conv", "Gemm"):
             for kind, name in zip(("weight", "bias"), node.input[1:], strict=True):
                 state[f"{_module_name(node.name)}.{kind}"] = values[name]
-    # A file may also hold a frozen part that is never trained, such as DINOv2 before the gist's head.
+    # A file may also hold a frozen part that is never trained, such as DINOv2 before its digest.
     own = {name: value for name, value in state.items() if hasattr(model, name.partition(".")[0])}
     if strays := model.load_state_dict(own or state, strict=False).unexpected_keys:
         raise ValueError(f"{path} is another network: it has {', '.join(strays)}.")

@@ -7,18 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from sockcheck.vision.compare.cutout import Look, describe
-from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.find.search import find
+from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known, learnt, new_id
 from sockcheck.vision.layout.spacing import clusters
 from sockcheck.vision.layout.spots import centre_of
-from sockcheck.vision.pipeline import conclude, examine
+from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Box, Report
-from sockcheck.vision.verdict.judge import Judge, bears_on
+from sockcheck.vision.verdict.conclusion import conclude
+from sockcheck.vision.verdict.judge import doubts_on, weigh
 from sockcheck.vision.verdict.mates import rough_distances
+from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.view import View
 
 NEIGHBOURS = 2
@@ -39,9 +38,9 @@ class Question:
         """The socks to keep."""
         if self.kind == "odd":
             return self.socks if yes else ()
-        return tuple(
-            replace(sock, pair=self.like or self.socks[0].pair) if yes else sock for sock in self.socks
-        )
+        if yes and self.like:
+            return tuple(replace(sock, pair=self.like, lesson=None) for sock in self.socks)
+        return tuple(replace(sock, pair=self.socks[0].pair) if yes else sock for sock in self.socks)
 
 
 @dataclass(frozen=True)
@@ -60,28 +59,30 @@ class Lesson:
         return tuple(sock for pair in self.sure.values() for sock in pair)
 
 
-def _look_alikes(looks: Sequence[Look]) -> list[list[int]]:
+def _look_alikes(comparisons: Comparisons) -> list[list[int]]:
     """Those socks, in sets that cannot be told apart."""
-    socks = [*map(Described, looks)]
-    judge, same = Judge(Comparisons(socks)), np.eye(len(socks), dtype=bool)
+    socks = comparisons.socks
+    same = np.eye(len(socks), dtype=bool)
     for one, row in enumerate(rough_distances(socks) if socks else ()):
         for other in np.argsort(row)[: min(NEIGHBOURS, len(socks) - 1)].tolist():
-            same[one, other] = judge.chance((min(one, other), max(one, other))) > 0.5
+            same[one, other] = weigh(comparisons[min(one, other), max(one, other)]).chance > 0.5
     return clusters(same | same.T)
 
 
 def lesson_from(photo: Photo, known: Known) -> Lesson:
     """What the photo adds to what is known."""
-    findings = examine(View(photo))
-    report, looks = conclude(findings), findings.comparisons.looks
-    faults = [one for one in report.warnings if one.code not in ("single", "grouping")]
+    findings, lesson = examine(View(photo)), new_id()
+    report, seen = conclude(findings), findings.comparisons.socks
+    faults = [*findings.doubts, *(one for one in findings.remarks if one.code == "pairing_tie")]
     usable, unusable = dict[int, Known](), dict[int, Known]()
     for at, pair in enumerate(report.pairs):
-        spoilt, name = any(bears_on(fault, pair.socks) for fault in faults), new_id()
-        (unusable if spoilt else usable)[at] = tuple(learnt(looks[sock], name) for sock in pair.socks)
+        spoilt, name = doubts_on(pair.socks, faults), new_id()
+        (unusable if spoilt else usable)[at] = tuple(
+            learnt(seen[sock].look, name, lesson) for sock in pair.socks
+        )
     odd = [at for at in usable if report.pairs[at].verdict == "odd"]
     true = [at for at in usable if at not in odd]
-    firsts = [looks[report.pairs[at].socks[0]] for at in true]
+    firsts = Comparisons([seen[report.pairs[at].socks[0]] for at in true])
     old, sure, familiar = recognise(firsts, known).pairs, {}, dict[int, str]()
     questions = [Question("odd", (at,), usable[at]) for at in odd]
     for members in _look_alikes(firsts):
@@ -99,13 +100,14 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
 
 def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> Known:
     """The socks to add so that those in these two boxes get that verdict from now on."""
-    looks = describe(photo, scene := find(photo), scene.socks)
-    if len(looks) < 2:
+    findings = examine(View(photo))
+    if len(socks := findings.sketch().socks) < 2:
         return ()
-    both = [min(looks, key=lambda look: math.dist(centre_of(look.sock.box), centre_of(box))) for box in boxes]
+    nearest = (min(socks, key=lambda sock: math.dist(centre_of(sock.box), centre_of(box))) for box in boxes)
+    both = Comparisons([findings.comparisons.socks[sock.id] for sock in nearest])
     first, second = recognise(both, known, [(0, 1)]).pairs
     if match:
         first = second = first or second or new_id()
     elif first == second:
         second = None
-    return learnt(both[0], first or new_id()), learnt(both[1], second or new_id())
+    return learnt(both.looks[0], first or new_id()), learnt(both.looks[1], second or new_id())

@@ -1,31 +1,35 @@
-"""Photo in, report out: load, find, lay out, compare, judge."""
+"""Photo in, report out: load, level, find, lay out, describe, compare, recognise, judge."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import describe
-from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.find.scene import Region
-from sockcheck.vision.find.search import find
+from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.describe.description import describe
+from sockcheck.vision.find.scene import Region, Scene
+from sockcheck.vision.find.search import glance, made_sure
+from sockcheck.vision.find.small_socks import with_small_socks
 from sockcheck.vision.findings import Findings
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.known.file import load_known
-from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.layout.groups import in_groups
-from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import Couple, as_laid, loosely_paired, worth_as_laid
+from sockcheck.vision.layout.in_play import InPlay, sort_out
+from sockcheck.vision.layout.pairing import Couple, as_laid, loosely_paired, pairing_scores
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.report import Pair, Pairing, Report
-from sockcheck.vision.verdict import doubts
-from sockcheck.vision.verdict.judge import Judge
+from sockcheck.vision.report import Pairing, Report
+from sockcheck.vision.verdict.conclusion import conclude
+from sockcheck.vision.verdict.doubts import faults, remarks
+from sockcheck.vision.verdict.judge import weigh
 from sockcheck.vision.verdict.mates import best_mates
+from sockcheck.vision.verdict.missed import shifted_by, suspects_in
+from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.verdict.ties import likeliest
+from sockcheck.vision.view.levelling import levelled
+from sockcheck.vision.view.light import light_in
 from sockcheck.vision.view.plane import subdivided
 from sockcheck.vision.view.view import View
 
@@ -84,34 +88,49 @@ def examine(
     if pairing not in get_args(Pairing):
         raise ValueError(f"pairing is 'laid' or 'best', not {pairing!r}.")
     wash = pairing == "best"
-    scene = find(view.flat, wash=wash)
-    middle = view.from_photo(np.array([(view.photo.width, view.photo.height)]) / 2)[0]
-    area = None if heap_area is None else Region(view.from_photo(subdivided(heap_area)).astype(np.float32))
-    in_play = sort_out(scene, middle if whole_table else None, area, wash=wash)
-    looks = describe(view.flat, scene, in_play.socks)
-    comparisons = Comparisons([*map(Described, looks)])
-    judge = Judge(comparisons)
-    if wash:
-        couples, tied = best_mates(comparisons, judge), set[int]()
-    else:
-        choices = as_laid(worth := worth_as_laid(in_play.socks, in_play.between))
-        couples = likeliest(choices, judge.chance)
-        tied = loosely_paired(worth, choices, couples)
+    view, scene = look_at(view, wash=wash)
+    light = light_in(view, scene)
+    in_play = sort_out(scene, *_heap_hints(view, whole_table, heap_area), wash=wash)
+    comparisons = Comparisons(describe(view, scene, in_play.socks, light), wash=wash)
+    couples, tied = (best_mates(comparisons), set[int]()) if wash else _as_laid(in_play, comparisons)
     grouped = in_groups(in_play, couples, players)
-    recognised = recognise(looks, known, couples, judge.chance)
-    faults = doubts.faults(view, scene, in_play, looks, couples, {*np.ravel([*recognised.chances])})
-    unpaired = sorted(set(range(len(looks))).difference(*couples))
-    remarks = doubts.remarks(tied, unpaired, grouped.doubt and not wash, wash and in_play.skipped)
-    unlaid = set(range(len(looks))) if wash else tied
-    return Findings(view, pairing, in_play, grouped, comparisons, recognised, unlaid, (*faults,), (*remarks,))
+    suspects = [] if wash else suspects_in(view, scene, light, in_play, couples)
+    everything = set(range(len(in_play.socks)))
+    return Findings(
+        view,
+        pairing,
+        in_play,
+        grouped,
+        comparisons,
+        recognised=recognise(comparisons, known, couples),
+        unlaid=everything if wash else tied | shifted_by(suspects, in_play.socks, couples),
+        doubts=tuple(faults(view, scene, in_play, comparisons.looks, couples, suspects)),
+        remarks=tuple(
+            remarks(
+                tied, everything.difference(*couples), grouped.doubt and not wash, wash and in_play.skipped
+            )
+        ),
+        doubtful_places=(*(suspect.place for suspect in suspects), *in_play.swallowed),
+    )
 
 
-def conclude(findings: Findings, earlier: Mapping[Couple, Pair] | None = None) -> Report:
-    """Give the verdicts, which are final. `earlier` holds those on pairs that nobody has touched since."""
-    judge, chances = Judge(findings.comparisons), findings.recognised.chances
-    pairs = [
-        (earlier or {}).get(couple)
-        or findings.in_photo(judge.pair(couple, findings.doubts, findings.unlaid, chances.get(couple)))
-        for couple in findings.grouped.couples
-    ]
-    return findings.report(pairs)
+def look_at(view: View, *, wash: bool = False) -> tuple[View, Scene]:
+    """The view once any tilt is taken out of it, and all that lies on the table."""
+    view, sight = levelled(view, glance(view.flat, wash=wash))
+    return view, with_small_socks(made_sure(sight))
+
+
+def _heap_hints(view: View, whole_table: bool, area: Array | None) -> tuple[Array | None, Region | None]:
+    """The middle of the table and the heap's area, in the view, as far as they are known."""
+    middle = (
+        view.from_photo(np.array([(view.photo.width, view.photo.height)]) / 2)[0] if whole_table else None
+    )
+    return middle, None if area is None else Region(view.from_photo(subdivided(area)).astype(np.float32))
+
+
+def _as_laid(in_play: InPlay, comparisons: Comparisons) -> tuple[list[Couple], set[int]]:
+    """The couples, and the socks that could as well have been paired another way."""
+    scores = pairing_scores(in_play.socks, in_play.between)
+    choices = as_laid(scores)
+    couples = likeliest(choices, lambda couple: weigh(comparisons[couple]).chance)
+    return couples, loosely_paired(scores, choices, couples)

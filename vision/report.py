@@ -152,12 +152,11 @@ def advice_in(report: Report) -> list[str]:
     return texts + ["A number with a question mark is a likely pair. Look twice."] * likely
 
 
-def photo_verdict(pairs: Sequence[Pair], warnings: Sequence[Notice]) -> PhotoVerdict:
-    """The verdict on a photo with these pairs and warnings."""
+def photo_verdict(pairs: Sequence[Pair], unjudged: bool) -> PhotoVerdict:
+    """The verdict on a photo with these pairs, in which something else may have gone `unjudged`."""
     verdicts = {pair.verdict for pair in pairs}
     if "odd" in verdicts:
         return "odd_pair"
     if not pairs:
         return "no_pairs"
-    unjudged = any(warning.code not in REMARKS for warning in warnings)
     return "unsure" if "unsure" in verdicts or unjudged else "all_match"

@@ -10,9 +10,7 @@ from PIL import Image
 
 from sockcheck.cli import main
 from sockcheck.cli.contact_sheet import CELL, SOCK
-from sockcheck.vision import box
 from sockcheck.vision.known.file import load_known
-from sockcheck.vision.report import Notice
 from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, STRANGER, twice
 from tests.vision.scenes import TILE, pairs_of, photo_of
 
@@ -69,11 +67,10 @@ def test_checking_the_box_names_and_draws_the_missing_sock(sockcheck):
         assert sheet.size == CELL and shown_in(sheet) == {"green-heel"}
 
 
-def test_a_photo_that_cannot_tell_never_reads_as_a_complete_box(sockcheck, monkeypatch):
-    monkeypatch.setattr(box, "missing_from", lambda *_: box.BoxCheck((), 0, (Notice("dark", "Too dark."),)))
+def test_a_photo_that_cannot_tell_never_reads_as_a_complete_box(sockcheck):
     Image.new("RGB", (640, 480)).save("dark.png")
     status, lines = sockcheck("known", FORMAT_1, "--check", "dark.png")
-    assert (status, lines) == (3, ["This photo cannot tell what is missing.", "  ! Too dark."])
+    assert (status, lines[0]) == (3, "This photo cannot tell what is missing.") and "too dark" in lines[1]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from sockcheck import Report
 from sockcheck.vision.intake.errors import ErrorCode
-from sockcheck.vision.verdict.doubts import TEXTS
+from sockcheck.vision.verdict.advice import TEXTS
 from tests.packaging.project import CHECKOUT
 
 README, MANUAL = CHECKOUT / "README.md", sorted(CHECKOUT.glob("docs/*.md"))

@@ -21,7 +21,7 @@ from sockcheck.game.spread import Verdict
 from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
 from sockcheck.vision.report import PhotoVerdict, What, Where
-from sockcheck.vision.verdict.doubts import TEXTS
+from sockcheck.vision.verdict.advice import TEXTS
 
 STRINGS = {file.stem: json.loads(file.read_bytes()) for file in words.STRINGS.glob("*.json")}
 SCRIPTS = "".join(file.read_text("utf-8") for file in STATIC.glob("js/**/*.js"))

@@ -17,7 +17,7 @@ def sock_at(x, y, turn=0.0):
     """Upright, 100 long and 36 wide."""
     along = np.array([-np.sin(turn), np.cos(turn)])
     parts = np.outer([-45, -22, 0, 22, 45], along) + np.array([x, y])
-    return FoundSock(_oval(x, y, 36, LENGTH, turn), parts, fabric=0.0)
+    return FoundSock(_oval(x, y, 36, LENGTH, turn), parts, cloth=0.0)
 
 
 def pile_at(x, y, across):

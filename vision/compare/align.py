@@ -7,15 +7,18 @@ levels: on cut-outs 4 and then 2 times smaller.
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
 
 Turn = tuple[int, int]
 """-1 where x, or y, is flipped."""
+
+Fit = tuple[Turn, Array]
 
 TOLERANCE = 0.18
 """A residual of about this size is halfway to being ignored as a true difference."""
@@ -29,6 +32,8 @@ MOST_STRETCH = 1.4
 """Between the spreads of two outlines, at the start of a fit."""
 MOST_LOST_COVER = 0.2
 """A second fit in which the socks overlap this much less has run wild, and could hide a true difference."""
+ANGLES, REACH = np.radians(np.arange(-80, 81, 20)), 8
+"""The turns at which a partly hidden tile is tried, and the cells of the coarser level by which it slides."""
 _HALF = np.array([WIDTH - 1, HEIGHT - 1]) / 2
 
 
@@ -139,24 +144,53 @@ def _laid_over(look: Look, turn: Turn, warp: Array) -> Overlay:
     return Overlay(pixels, _sampled(look.mask, source), _sampled(look.unseen, source), source, turn, warp)
 
 
+def _by_outlines(first: Look, second: Look) -> list[Fit]:
+    """For each flip, the warp that gives the two outlines one centre and one spread."""
+    (centre, spread), (other_centre, other_spread) = _extent(first.whole), _extent(second.whole)
+    stretch = np.clip(other_spread / spread, 1 / MOST_STRETCH, MOST_STRETCH)
+    return [
+        (turn, np.column_stack([other_centre * turn - stretch * centre, np.diag(stretch), np.zeros((2, 3))]))
+        for turn in TURN_PRICES
+    ]
+
+
+def _by_what_shows(fixed: tuple[Array, Array], moving: tuple[Array, Array]) -> list[Fit]:
+    """The best ways to turn and slide one tile over the other, unstretched. For a partial outline."""
+    (layers, seen), level = fixed, 4
+    own = layers * seen[..., None] * -2, np.dstack([seen - 1, (layers**2).sum(2) * seen])
+    middle, size = (np.array(seen.shape[::-1]) - 1) / 2, np.add(seen.shape[::-1], 2 * REACH).tolist()
+    tries = []
+    for turn, angle in product(TURN_PRICES, ANGLES):
+        linear = np.array([(np.cos(angle), -np.sin(angle)), (np.sin(angle), np.cos(angle))])
+        move = np.column_stack([linear, middle - linear @ (middle + REACH)])
+        other, shows = (
+            cv2.warpAffine(
+                layer, move, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=outside
+            )
+            for layer, outside in zip(_flipped(moving, turn), (0, 1), strict=True)
+        )
+        # The squared difference where both show, multiplied out into two correlations.
+        squares = (other**2).sum(2) * shows
+        misfits = squares.sum() + cv2.matchTemplate(other * shows[..., None], own[0], cv2.TM_CCORR)
+        misfits += cv2.matchTemplate(np.dstack([squares, shows]), own[1], cv2.TM_CCORR)
+        least, _, at, _ = cv2.minMaxLoc(misfits)
+        shift = linear @ np.subtract(at, REACH) * level / _HALF[1]
+        tries.append((least, (turn, np.column_stack([shift, linear, np.zeros((2, 3))]))))
+    return [fit for _, fit in sorted(tries, key=lambda one: one[0])[: len(TURN_PRICES)]]
+
+
 def overlay(first: Look, second: Look) -> Overlay:
     """The second sock laid over the first, flipped whichever way fits best."""
     fixed, moving = _features(first, False), _features(second, False)
-    (centre, spread), (other_centre, other_spread) = _extent(first.whole), _extent(second.whole)
-    stretch = np.clip(other_spread / spread, 1 / MOST_STRETCH, MOST_STRETCH)
-
-    warps = {
-        turn: np.column_stack([other_centre * turn - stretch * centre, np.diag(stretch), np.zeros((2, 3))])
-        for turn in TURN_PRICES
-    }
+    partial = any(look.sock.intact < 0.5 and look.sock.cloth < 0.5 for look in (first, second))
+    fits = _by_what_shows(fixed[4], moving[4]) if partial else _by_outlines(first, second)
     for rounds, lead in ((1, CLEAR_LEAD), (4, 1.0)):
-        fits = {
-            turn: _refine(warp, fixed[4], _flipped(moving[4], turn), 4, rounds)
-            for turn, warp in warps.items()
-        }
-        misfits = {turn: misfit * TURN_PRICES[turn] for turn, (_, misfit) in fits.items()}
-        warps = {turn: fits[turn][0] for turn in fits if misfits[turn] <= min(misfits.values()) * lead}
-    turn, warp = next(iter(warps.items()))
+        refined = [
+            (turn, *_refine(warp, fixed[4], _flipped(moving[4], turn), 4, rounds)) for turn, warp in fits
+        ]
+        least = min(misfit * TURN_PRICES[turn] for turn, _, misfit in refined)
+        fits = [(turn, warp) for turn, warp, misfit in refined if misfit * TURN_PRICES[turn] <= least * lead]
+    turn, warp = fits[0]
     return _laid_over(second, turn, _refine(warp, fixed[2], _flipped(moving[2], turn), 2, 4)[0])
 
 

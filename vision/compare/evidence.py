@@ -1,29 +1,22 @@
 """The one record that comparing two socks gives: measures for each material that they may be of."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay
-from sockcheck.vision.compare.cutout import Look
-from sockcheck.vision.compare.knit import Knit, boldness, cloth_oddness, compare_cloth, knit_of
-from sockcheck.vision.compare.palette import Palette, palette_of
-from sockcheck.vision.compare.thumbnails import thumbnail_of
-from sockcheck.vision.compare.tiles import Comparison, compare
-from sockcheck.vision.compare.yarn import Yarn, plainness, yarn_of, yarn_opinion
+from sockcheck.vision.compare.cloth import AS_LAID, AsCloth, Lying, as_cloth, compare_cloth
+from sockcheck.vision.compare.excuses import excuse_for
+from sockcheck.vision.compare.lighting import UNLIKE_LIGHT, Lit, in_one_light, step_between
+from sockcheck.vision.compare.tiles import MOST_ODDS, Comparison, compare
+from sockcheck.vision.describe.description import Description
 from sockcheck.vision.layout.pairing import Couple
-from sockcheck.vision.models.folder import models
+from sockcheck.vision.report import Code
 
 PLAUSIBLE = 0.05
 """The chance from which a material is considered."""
-WORTH_A_REFIT = -1.5, 7.0
+REFITTED_ODDS = -1.5, 7.0
 """The comparer's log odds between which two tiles are overlaid once more, by their prints alone."""
-WORTH_THE_YARN = -3.0, 4.0
-"""The knit's log odds between which the yarn, which is slow to describe, is asked too."""
-MOST_ODDS = 10.0
-"""A network's log odds beyond this say no more."""
 
 
 class AsTiles(NamedTuple):
@@ -33,127 +26,92 @@ class AsTiles(NamedTuple):
     """Its log odds that they differ."""
     refit: float
     """How much lower those are once the prints alone are fitted, as an outline may take in some table."""
-    veiled: float
+    hidden_odds: float
     """The lower of the two, times the chance that a tile is not all there."""
     missing: float
     """That chance."""
 
 
-class AsCloth(NamedTuple):
-    """What tells two fabric socks apart."""
-
-    knit: float
-    """Its log odds that they differ."""
-    veiled: float
-    """Those, times the chance that a sock is not all there."""
-    missing: float
-    """That chance."""
-
-
-@dataclass(frozen=True)
 class Evidence:
-    """The chance that two socks are `cloth`, and the measures for each material that is plausible."""
+    """What can be measured of two socks. Each measure is taken when it is first asked for."""
 
-    cloth: float
-    as_tiles: AsTiles | None
-    as_cloth: AsCloth | None
-    yarn: float = 0.0
-    """The log odds that their yarn adds, if they are cloth."""
-
-
-def bounded(network: Literal["comparer", "knit-matcher"], odds: float) -> float:
-    """A network's log odds, as the judge takes them."""
-    return min(max(models().calibrated(network, odds), -MOST_ODDS), MOST_ODDS)
-
-
-@dataclass(frozen=True)
-class Described:
-    """A sock's look, and each description of it once that is asked for."""
-
-    look: Look
+    def __init__(self, first: Description, second: Description, lying: Lying = AS_LAID) -> None:
+        self._seen, self._lying = (first, second), lying
+        self.cloth = (first.look.sock.cloth + second.look.sock.cloth) / 2
+        """The chance that they are of cloth."""
+        self._missing = 1 - min(first.look.intact, second.look.intact)
 
     @cached_property
-    def thumbnail(self) -> Array:
-        return thumbnail_of(self.look)
+    def as_cloth(self) -> AsCloth:
+        """The measures if they are cloth."""
+        return as_cloth(*self._lit, self._lying)
 
     @cached_property
-    def palette(self) -> Palette:
-        return palette_of(self.look)
-
-    @cached_property
-    def knit(self) -> Knit:
-        return knit_of(self.look)
-
-    @cached_property
-    def yarn(self) -> Yarn:
-        return yarn_of(self.look.detail, self.look.mask)
-
-
-class Comparisons:
-    """Compares couples of some socks, and does no costly piece of the work twice."""
-
-    def __init__(self, socks: Sequence[Described]) -> None:
-        self.socks = socks
-        self.looks = looks = [sock.look for sock in socks]
-        self._overlaid: Callable[[Couple], Comparison] = cache(
-            lambda two: compare(looks[two[0]], looks[two[1]])
+    def as_tiles(self) -> AsTiles:
+        """The measures if they are cardboard."""
+        first, second = (
+            min(max(fit.oddness, -MOST_ODDS), MOST_ODDS) for fit in (self._overlaid, self._refitted)
         )
-        self._refitted: Callable[[Couple], Comparison] = cache(self._refit)
-        self.evidence: Callable[[Couple], Evidence] = cache(self._evidence)
-        """All that was measured of the two."""
+        return AsTiles(first, first - second, second * self._missing, self._missing)
 
-    def _evidence(self, couple: Couple) -> Evidence:
-        cloth = self._cloth(couple)
-        as_cloth = self.as_cloth(couple) if cloth > PLAUSIBLE else None
-        return Evidence(
-            cloth,
-            self.as_tiles(couple) if 1 - cloth > PLAUSIBLE else None,
-            as_cloth,
-            self._yarn(couple, as_cloth.knit) if as_cloth else 0.0,
-        )
-
-    def places(self, couple: Couple) -> Comparison:
+    @cached_property
+    def places(self) -> Comparison:
         """Where they differ, taken for the likelier material."""
         return (
-            compare_cloth(*(self.socks[at].knit for at in couple))
-            if self._cloth(couple) > 0.5
-            else self._overlaid(couple)
+            compare_cloth(self._lit.first.cloth, self._lit.second.cloth)
+            if self.cloth > 0.5
+            else self._overlaid
         )
 
-    def as_tiles(self, couple: Couple) -> AsTiles:
-        """The measures if they are cardboard."""
-        first, second = (bounded("comparer", fit(couple).oddness) for fit in (self._overlaid, self._refitted))
-        missing = self._missing(couple)
-        return AsTiles(first, first - second, second * missing, missing)
+    @cached_property
+    def excuse(self) -> Code | None:
+        """What explains the place where they differ most, if anything but the socks does."""
+        excuse = excuse_for(*self._seen, self.places)
+        # Cloth is not overlaid exactly, so the light must also explain its colours as a whole.
+        return None if excuse == "uneven_light" and self.cloth > 0.5 and not self._lit.step else excuse
 
-    def overlay(self, couple: Couple) -> Overlay:
+    @property
+    def in_unlike_light(self) -> bool:
+        """Whether the light on them differs much, and that shows in their colours."""
+        return self._lit.step > UNLIKE_LIGHT
+
+    @property
+    def overlay(self) -> Overlay:
         """The second tile as it fits the first best."""
-        return self._refitted(couple).overlay
+        return self._refitted.overlay
 
-    def as_cloth(self, couple: Couple) -> AsCloth:
-        """The measures if they are cloth."""
-        first, second = (self.socks[at].knit for at in couple)
-        knit, missing = bounded("knit-matcher", cloth_oddness(first, second)), self._missing(couple)
-        return AsCloth(knit, knit * missing, missing)
+    @cached_property
+    def _overlaid(self) -> Comparison:
+        """As they were seen, or evenly lit if they are more alike so. A change of ink survives both."""
+        first, second = self._seen
+        seen = compare(first.look, second.look)
+        if seen.oddness < REFITTED_ODDS[0] or step_between(*self._seen) < UNLIKE_LIGHT:
+            return seen
+        return min(seen, compare(first.evenly_lit.look, second.evenly_lit.look), key=lambda one: one.oddness)
 
-    def _refit(self, couple: Couple) -> Comparison:
-        seen = self._overlaid(couple)
-        if not WORTH_A_REFIT[0] < seen.oddness < WORTH_A_REFIT[1]:
+    @cached_property
+    def _lit(self) -> Lit:
+        return in_one_light(*self._seen)
+
+    @cached_property
+    def _refitted(self) -> Comparison:
+        seen = self._overlaid
+        if not REFITTED_ODDS[0] < seen.oddness < REFITTED_ODDS[1]:
             return seen
         again = compare(seen.first, seen.second, seen.overlay)
         # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
-        bar = seen.oddness if self._missing(couple) > 0.5 else WORTH_A_REFIT[0]
+        bar = seen.oddness if self._missing > 0.5 else REFITTED_ODDS[0]
         return again if again.oddness < bar else seen
 
-    def _yarn(self, couple: Couple, knit: float) -> float:
-        first, second = (self.socks[at] for at in couple)
-        plain = plainness(boldness(first.knit, second.knit))
-        if not (plain and WORTH_THE_YARN[0] < knit < WORTH_THE_YARN[1]):
-            return 0.0
-        return plain * yarn_opinion(first.yarn, second.yarn)
 
-    def _cloth(self, couple: Couple) -> float:
-        return sum(self.looks[index].sock.fabric for index in couple) / 2
+class Comparisons(dict[Couple, Evidence]):
+    """The evidence on any couple of some socks, so that none is compared twice."""
 
-    def _missing(self, couple: Couple) -> float:
-        return 1 - min(self.looks[index].sock.intact for index in couple)
+    def __init__(self, socks: Sequence[Description], *, wash: bool = False) -> None:
+        self.socks, self.looks = socks, [sock.look for sock in socks]
+        # Where a third of the socks are plainly crumpled, those that seem flat have only hidden their folds.
+        untidy = sum(1 - look.intact for look in self.looks) / max(len(socks), 1)
+        self._lying = Lying(crumpled=min(3 * untidy, 1)) if wash else AS_LAID
+
+    def __missing__(self, couple: Couple) -> Evidence:
+        return self.setdefault(couple, Evidence(self.socks[couple[0]], self.socks[couple[1]], self._lying))

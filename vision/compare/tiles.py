@@ -6,8 +6,11 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay, overlay, refitted
-from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.describe.cutout import Look
 from sockcheck.vision.models.folder import models
+
+MOST_ODDS = 10.0
+"""A network's log odds beyond this say no more."""
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.maps import HEAP, SOCK, Maps, at, members
+from sockcheck.vision.find.blobs import at, labelled, members
+from sockcheck.vision.find.maps import HEAP, SOCK, Maps
 from sockcheck.vision.find.outlines import covered_parts, traced
 from sockcheck.vision.find.pieces import SURE, Piece, joined, kinship, pieces_in
 from sockcheck.vision.find.scene import FoundSock, Region
@@ -20,7 +20,7 @@ BEST_LENGTH = 95
 """Pixels along a sock at which the network sees it best."""
 RIM = 0.7
 """How much of the chance of a heap counts for a sock: a tile's blank rim looks a little like a second one."""
-MOST_FABRIC_ODDS = 8.0
+MOST_CLOTH_ODDS = 8.0
 
 
 class Traits(NamedTuple):
@@ -49,9 +49,9 @@ class Traits(NamedTuple):
     """The logarithm of how much smaller its area is than that of the picture's usual sock."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
-    """A would-be sock, whose `fabric` is as yet only the network's log odds."""
+    """A would-be sock, whose material is not decided yet."""
 
     sock: FoundSock
     traits: Traits
@@ -76,15 +76,18 @@ def _traits(piece: Piece, whole: Array, length: float, unclaimed: float, usual: 
 
 
 class Instances:
-    """The things in the maps, in a photo of `size` (w, h) with `scale` pixels to one of the network's."""
+    """The things in the maps, with `scale` pixels of the photo to one of the network's.
 
-    def __init__(self, maps: Maps, scale: Array, size: Array) -> None:
-        self._maps, self._scale, self._size = maps, scale, size
+    The maps show a part of the photo, of `size` (w, h) from its `corner`.
+    """
+
+    def __init__(self, maps: Maps, scale: Array, size: Array, corner: Array | int = 0) -> None:
+        self._maps, self._scale, self._size, self._corner = maps, scale, size, corner
 
     def regions(self, kind: int) -> list[Region]:
         """The hands, or the heaps."""
         chance = self._maps.chances[..., kind]
-        large = [points for points in members(label(chance > 0.5)) if len(points) >= LEAST_REGION]
+        large = [points for points in members(labelled(chance > 0.5)) if len(points) >= LEAST_REGION]
         return [Region(self._in_photo(traced(points, chance))) for points in large]
 
     def candidates(self, question: Question) -> list[Candidate]:
@@ -98,7 +101,8 @@ class Instances:
             sock = FoundSock(
                 self._in_photo(traced(whole, maps.chances[..., SOCK])),
                 parts=self._in_photo(shares.T @ piece.points / shares.sum(0)[:, None]),
-                fabric=float(np.clip(piece.mean(maps.fabric), -MOST_FABRIC_ODDS, MOST_FABRIC_ODDS)),
+                cloth=0.5,
+                cloth_odds=float(np.clip(piece.mean(maps.cloth), -MOST_CLOTH_ODDS, MOST_CLOTH_ODDS)),
                 covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
             traits = _traits(piece, whole, sock.length / self._scale.mean() + 1, unclaimed, usual)
@@ -107,4 +111,4 @@ class Instances:
         return found
 
     def _in_photo(self, points: Array) -> Array:
-        return np.asarray(np.clip((points * 2 + 0.5) * self._scale, 0, self._size), np.float32)
+        return np.asarray(np.clip((points * 2 + 0.5) * self._scale, 0, self._size) + self._corner, np.float32)

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit, softmax
-from skimage.measure import regionprops
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.gist import PLANES, fitted
+from sockcheck.vision.find.dino import PLANES, fitted
 from sockcheck.vision.models.folder import models
 
 SOCK, HAND, HEAP = 1, 2, 3
@@ -19,8 +17,6 @@ VIEWS = (False, 1), (True, -1), (False, -1), (True, 1)
 """Whether x and y are swapped, and -1 for a half turn."""
 STRIDE = 32
 """The network takes pictures whose sides this divides."""
-FINE_PLANES, NEVER = 7, -9.0
-"""A segmenter of format 1 gives two planes fewer, which are filled with this logit."""
 
 Answer = tuple[Array, Array]
 
@@ -32,7 +28,7 @@ class Maps:
     `chances` are of table, sock, hand and heap; `core` is the logit of being deep inside a sock. `beneath`
     is the chance that another sock lies under the pixel, and `hidden` that its own sock is partly out of
     sight. `votes` is the way to the centre of what shows of the pixel's sock, `parts` the chances of its
-    five parts, and `fabric` the logit of cloth against cardboard.
+    five parts, and `cloth` the logit of cloth against cardboard.
     """
 
     chances: Array
@@ -41,10 +37,10 @@ class Maps:
     hidden: Array
     votes: Array
     parts: Array
-    fabric: Array
+    cloth: Array
 
 
-def answer(pixels: Array, gist: Array | None, wash: bool, view: int = 0) -> Answer:
+def answer(pixels: Array, dino: Array | None, wash: bool, view: int = 0) -> Answer:
     """The network's raw maps for uint8 RGB pixels. Each of VIEWS shows it the picture in another pose."""
     swap, flip = VIEWS[view]
     height, width = pixels.shape[:2]
@@ -54,15 +50,12 @@ def answer(pixels: Array, gist: Array | None, wash: bool, view: int = 0) -> Answ
         """Each pose is its own inverse."""
         return (planes.swapaxes(1, 2) if swap else planes)[:, ::flip, ::flip]
 
-    given = {"photo": padded.transpose(2, 0, 1)}
-    if "gist" in models().takes("segmenter"):
-        given["gist"] = fitted(np.zeros((PLANES, 1, 1)) if gist is None else gist, pixels, padded)
-    if "wash" in models().takes("segmenter"):
-        given["wash"] = np.full((1, 1, 1), wash)
+    features = fitted(np.zeros((PLANES, 1, 1)) if dino is None else dino, pixels, padded)
+    given = {"photo": padded.transpose(2, 0, 1), "dino": features, "wash": np.full((1, 1, 1), wash)}
     inputs = {name: np.ascontiguousarray(posed(planes)[None], np.float32) for name, planes in given.items()}
     fine, coarse = (posed(planes[0]) for planes in models().run("segmenter", **inputs))
     coarse[:2] = coarse[[1, 0] if swap else [0, 1]] * flip
-    return np.pad(fine, ((0, FINE_PLANES - len(fine)), (0, 0), (0, 0)), constant_values=NEVER), coarse
+    return fine, coarse
 
 
 def scaled_like(other: Answer, model: Answer, zoom: float) -> Answer:
@@ -91,21 +84,20 @@ def maps_of(answers: Sequence[Answer], height: int, width: int) -> Maps:
         return cv2.resize(np.ascontiguousarray(planes.transpose(1, 2, 0)), None, fx=4, fy=4)[window]
 
     return Maps(
-        chances=softmax(fine[:4], 0).transpose(1, 2, 0)[window],
+        chances=_softmax(fine[:4]).transpose(1, 2, 0)[window],
         core=fine[4][window],
-        beneath=expit(fine[5][window]),
-        hidden=expit(fine[6][window]),
+        beneath=_sigmoid(fine[5][window]),
+        hidden=_sigmoid(fine[6][window]),
         votes=enlarged(coarse[:2] * VOTE_UNIT),
-        parts=enlarged(softmax(coarse[2:7], 0)),
-        fabric=enlarged(coarse[7:]),
+        parts=enlarged(_softmax(coarse[2:7])),
+        cloth=enlarged(coarse[7:]),
     )
 
 
-def members(labels: Array) -> list[Array]:
-    """The (x, y) of the pixels of each label above zero."""
-    return [region.coords[:, ::-1] for region in regionprops(labels)]
+def _softmax(logits: Array) -> Array:
+    powers = np.exp(logits - logits.max(0))
+    return np.asarray(powers / powers.sum(0))
 
 
-def at(picture: Array, points: Array) -> Array:
-    """A map's values at (N, 2) whole-number points."""
-    return np.asarray(picture[points[:, 1], points[:, 0]])
+def _sigmoid(logits: Array) -> Array:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)

@@ -1,4 +1,4 @@
-"""Cloth or cardboard, decided once. Outlines have a say: bright socks look printed, and prints show knit."""
+"""Cloth or cardboard, decided once. Outlines have a say, as bright socks look printed and prints knitted."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -51,17 +51,17 @@ def _usual_misfit(socks: list[FoundSock]) -> float:
 
 
 def makes(socks: list[FoundSock]) -> list[Make]:
-    """The measures of socks whose `fabric` is the network's log odds."""
+    """The measures of each sock."""
     misfit = float(
         np.clip(
             (_usual_misfit([sock for sock in socks if sock.intact > 0.5]) - EVEN_MISFIT) / MOST_MISFIT, -1, 1
         )
     )
-    table = sum(sock.fabric for sock in socks) / max(len(socks), 1)
-    return [Make(sock.fabric, table, misfit) for sock in socks]
+    table = sum(sock.cloth_odds for sock in socks) / max(len(socks), 1)
+    return [Make(sock.cloth_odds, table, misfit) for sock in socks]
 
 
 def with_material(socks: list[FoundSock]) -> list[FoundSock]:
-    """Those socks, each with its chance of being cloth as its `fabric`."""
+    """Those socks, each with its chance of being cloth."""
     chances = [models().chance("cloth", make) for make in makes(socks)]
-    return [replace(sock, fabric=chance) for sock, chance in zip(socks, chances, strict=True)]
+    return [replace(sock, cloth=chance) for sock, chance in zip(socks, chances, strict=True)]

@@ -1,12 +1,11 @@
 """From sets of the maps' pixels to outlines, which go on where a sock lies beneath another."""
 
+import cv2
 import numpy as np
-from scipy.ndimage import binary_dilation, binary_erosion
-from skimage.filters import gaussian
-from skimage.measure import find_contours, label
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.maps import Maps, members
+from sockcheck.vision.find.blobs import grown, labelled, members
+from sockcheck.vision.find.maps import Maps
 from sockcheck.vision.find.pieces import Piece
 
 MARGIN = 3
@@ -15,6 +14,8 @@ SMOOTHING = 0.45
 """Map pixels of blur, which takes the steps out of an outline."""
 EDGE = 0.7
 """The share of a thing's usual chance at its edge: over a half, as training prices a miss higher."""
+FINER = 6
+"""An outline is traced on so many times more pixels each way."""
 LEAST_BENEATH = 0.4
 """The chance at which a sock is taken to go on under another. The network is shy of what it cannot see."""
 LEAST_CLAIM = 0.05
@@ -41,10 +42,11 @@ def traced(points: Array, chance: Array) -> Array:
         own, (chances / max(np.median(chances[own]), 0.5)).clip(0.5, 1), chances * (chances < 0.5)
     )
     # Pixels of the same kind that are not its own are a neighbour's.
-    soft = np.maximum(soft * binary_dilation(own), binary_erosion(own))
-    soft = gaussian(np.pad(soft, 1), SMOOTHING)
-    edge = max(find_contours(soft, EDGE * soft.max()), key=len)
-    return np.asarray(edge[:-1, ::-1] - 1 + corner)
+    soft = np.maximum(soft * grown(own), ~grown(~own))
+    soft = cv2.GaussianBlur(np.pad(soft, 1).astype(np.float32), (5, 5), SMOOTHING)
+    inside = cv2.resize(soft, None, fx=FINER, fy=FINER) > EDGE * soft.max()
+    edge = max(cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    return np.asarray((edge[:: min(FINER - 1, len(edge) // 8 + 1), 0] + 0.5) / FINER - 1.5 + corner)
 
 
 def covered_parts(maps: Maps, socks: list[Piece]) -> tuple[list[list[Array]], Array]:
@@ -55,11 +57,10 @@ def covered_parts(maps: Maps, socks: list[Piece]) -> tuple[list[list[Array]], Ar
     claims = np.array([0, *(sock.hidden + LEAST_CLAIM for sock in socks)])
     covered: list[list[Array]] = [[] for _ in socks]
     unclaimed = np.zeros(len(socks))
-    for blob in members(label(owners * (maps.beneath > LEAST_BENEATH))):
+    doubled = labelled((owners > 0) & (maps.beneath > LEAST_BENEATH))
+    for blob in members(doubled * (len(socks) + 1) + owners * (doubled > 0)):
         (window, corner), upper = _window(blob), owners[blob[0, 1], blob[0, 0]]
-        around = owners[window][
-            binary_dilation(_mask(blob - corner, owners[window].shape), iterations=MARGIN - 1)
-        ]
+        around = owners[window][grown(_mask(blob - corner, owners[window].shape), MARGIN - 1)]
         bids = np.bincount(around[around != upper], minlength=len(claims)) * claims
         if bids.any():
             covered[bids.argmax() - 1].append(blob)

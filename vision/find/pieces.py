@@ -10,13 +10,12 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
+import cv2
 import numpy as np
-from scipy.ndimage import map_coordinates
-from skimage.measure import label
-from skimage.segmentation import watershed
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.maps import SOCK, Maps, at, members
+from sockcheck.vision.find.blobs import at, labelled, members, watershed
+from sockcheck.vision.find.maps import SOCK, Maps
 
 DEEP = 1.5
 """The logit of a core at which the neck between two socks has mostly parted."""
@@ -95,14 +94,14 @@ class Kinship(NamedTuple):
 
     apart: float
     """The distance between their centres, in roots of their joint area."""
-    selfish: float
+    votes_for_itself: float
     """That distance as a share of the distance between the pieces: near 1 if each votes for itself."""
     neck: float
     """The lowest logit of a core on the way from one to the other."""
     bridged: float
     """Whether both are partly hidden, and the way between them runs beneath a sock."""
-    excused: float
-    """That, times how far the neck falls below zero."""
+    neck_beneath: float
+    """That, times how far the neck falls below zero: a sock on top explains a break between them."""
     layered: float
     """Whether only one is partly hidden."""
     least_whole: float
@@ -123,24 +122,30 @@ def _along(centred: Array) -> Array:
 
 
 def _way_between(one: Piece, other: Piece) -> Array:
-    """The y and the x of points on the shortest way from core to core."""
+    """A row of points, as x and y, on the shortest way from core to core."""
     first, last = divmod(np.abs(one.core[:, None] - other.core).argmin(), len(other.core))
     way = one.core[first] + (other.core[last] - one.core[first]) * np.arange(12) / 11
-    return np.array([way.imag, way.real])
+    return np.dstack([way.real, way.imag]).astype(np.float32)
+
+
+def _on_the_way(plane: Array, way: Array) -> Array:
+    return cv2.remap(
+        np.asarray(plane, np.float32), way, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def kinship(one: Piece, other: Piece) -> Kinship:
     """The measures of two pieces."""
     maps, way = one.maps, _way_between(one, other)
     step, gap = one.centre - other.centre, one.middle - other.middle
-    neck = float(np.clip(map_coordinates(maps.core, way, order=1).min(), -SURE, SURE))
-    bridged = min(one.hidden, other.hidden) * float(map_coordinates(maps.beneath, way, order=1).max())
+    neck = float(np.clip(_on_the_way(maps.core, way).min(), -SURE, SURE))
+    bridged = min(one.hidden, other.hidden) * float(_on_the_way(maps.beneath, way).max())
     return Kinship(
         apart=float(np.hypot(*step) / np.sqrt(len(one.points) + len(other.points))),
-        selfish=float(np.clip(step @ gap / (gap @ gap + 1), 0, 1)),
+        votes_for_itself=float(np.clip(step @ gap / (gap @ gap + 1), 0, 1)),
         neck=neck,
         bridged=bridged,
-        excused=bridged * max(-neck, 0),
+        neck_beneath=bridged * max(-neck, 0),
         layered=abs(one.hidden - other.hidden),
         least_whole=min(one.wholeness, other.wholeness),
         joint_whole=(one + other).wholeness,
@@ -159,13 +164,11 @@ def _by_votes(piece: Piece) -> list[Piece]:
 def pieces_in(maps: Maps) -> list[Piece]:
     """A piece round each deep core, or round a shallow one that has none."""
     on_sock = maps.chances[..., SOCK] > 0.5
-    shallow, deep = label(on_sock & (maps.core > -DEEP / 2), connectivity=1), on_sock & (maps.core > DEEP)
-    seeds = label(deep | ~np.isin(shallow, [0, *np.unique(shallow[deep])]), connectivity=1)
-    basins = watershed(-maps.core, seeds, mask=on_sock)
+    shallow, deep = labelled(on_sock & (maps.core > -DEEP / 2), 4), on_sock & (maps.core > DEEP)
+    seeds = labelled(deep | ~np.isin(shallow, [0, *np.unique(shallow[deep])]), 4)
+    basins = watershed(maps.core, seeds, on_sock)
     # Crumbs go to their neighbours. Left out, a row of them could cut a sock in two.
-    basins = watershed(
-        -maps.core, basins * (np.bincount(basins.ravel()) >= LEAST_PIECE)[basins], mask=on_sock
-    )
+    basins = watershed(maps.core, basins * (np.bincount(basins.ravel()) >= LEAST_PIECE)[basins], on_sock)
     return [part for points in members(basins) for part in _by_votes(Piece(maps, points))]
 
 

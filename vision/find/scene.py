@@ -1,7 +1,7 @@
 """What the segmenter found. Points are (x, y) in pixels of the full-size, upright photo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -11,8 +11,8 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.report import Box, Point, Where
 
 PARTS: tuple[Where, ...] = ("cuff", "leg", "heel", "foot", "toe")
-CLEAR = 0.8
-"""The chance of being a sock from which a verdict may rest on it; the same as for a match."""
+CLEAR_BELIEF = 0.8
+"""The chance of being a sock from which a verdict may rest on it."""
 CORNER_ERROR = 0.004
 """Lengths by which a report's outline may stray."""
 
@@ -46,6 +46,10 @@ class Region:
         """The upright box round it."""
         return box_round(self.outline)
 
+    def holds(self, point: Array) -> bool:
+        """Whether the point lies within it."""
+        return cv2.pointPolygonTest(self.outline, point.tolist(), False) >= 0
+
     def corners(self) -> tuple[Point, ...]:
         """The outline in few enough whole-number points for a report."""
         points = cv2.approxPolyDP(self.outline, self.length * CORNER_ERROR, closed=True)[:, 0]
@@ -60,10 +64,12 @@ class FoundSock(Region):
     """
 
     parts: Array
-    fabric: float
+    cloth: float
     belief: float = 1.0
     intact: float = 1.0
     covered: tuple[Array, ...] = ()
+    cloth_odds: float = 0.0
+    """The network's own log odds of cloth, before the rest of the table has had its say."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ class Scene:
     hands: list[Region]
     heaps: list[Region]
     zoom: float = 1.0
-    scraps: Sequence[FoundSock] = ()
+    scraps: list[FoundSock] = field(default_factory=list)
 
 
 def whole(point: Array) -> Point:

@@ -1,20 +1,22 @@
-"""Searches for the working size at which a photo's socks are best seen."""
+"""Searches for the working size at which a photo's socks are best seen.
+
+Only two socks that are believed in earn a close or a thorough look at a large size. So a table that is
+empty, or holds other things, takes little longer than a full one.
+"""
 
 import math
 from statistics import mean, median
 
 from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.material import with_material
-from sockcheck.vision.find.scene import Scene, usual_length
+from sockcheck.vision.find.scene import FoundSock, usual_length
 from sockcheck.vision.find.sight import Sight
 from sockcheck.vision.intake import Photo
 
-USUAL_AREA, MOST_AREA = 448 * 336, 1600 * 900
-"""Pixels in the look that suits one player's row of socks, and in the closest, which bounds the time."""
+USUAL_AREA, FAR_AREA, MOST_AREA = 448 * 336, 1075 * 806, 1600 * 900
+"""Pixels in the look that suits one player's row of socks, in that for a far table, and in the closest."""
 FIRST_ZOOMS = 1.0, 0.55, 0.3
 """Of the usual look: for a row, for a few pairs, and for a sock that fills the frame."""
-FAR_ZOOM = 2.4
-"""For a far table, if those show nothing."""
 GOOD_LENGTHS = 72, 125
 """Pixels along a sock at the working size. Outside them the photo is looked at again."""
 REFOCUSINGS = 2
@@ -29,13 +31,23 @@ def promise(sight: Sight) -> float:
     return sum(one.sock.belief**2 * one.sock.length for one in sight.candidates)
 
 
-def _in_focus(photo: Photo, sight: Sight) -> Sight:
+def zoom_for(photo: Photo, length: float, most_area: int = MOST_AREA) -> float:
+    """The zoom that suits socks of that length."""
+    return min(BEST_LENGTH / length, _zoom_to(photo, most_area))
+
+
+def _zoom_to(photo: Photo, area: int) -> float:
+    return math.sqrt(area / (photo.width * photo.height))
+
+
+def _in_focus(sight: Sight) -> Sight:
     """The look whose size suits the socks that this one shows."""
     for _ in range(REFOCUSINGS):
         socks = [one.sock for one in sight.believed or sight.candidates if one.sock.belief > HINT]
         if not socks or GOOD_LENGTHS[0] <= usual_length(socks) * sight.zoom <= GOOD_LENGTHS[1]:
             break
-        zoom = min(BEST_LENGTH / usual_length(socks), _zoom_to(photo, MOST_AREA))
+        earned = MOST_AREA if len(sight.believed) >= 2 else USUAL_AREA if sight.thorough else FAR_AREA
+        zoom = zoom_for(sight.photo, usual_length(socks), earned)
         if zoom == sight.zoom:
             break
         sight = sight.again(zoom, thorough=sight.thorough)
@@ -44,46 +56,51 @@ def _in_focus(photo: Photo, sight: Sight) -> Sight:
 
 def first_looks(photo: Photo, *, thorough: bool, wash: bool = False) -> list[Sight]:
     """The photo at each of FIRST_ZOOMS."""
-    return [
-        Sight(photo, _zoom_to(photo, USUAL_AREA) * factor, thorough=thorough, wash=wash)
-        for factor in FIRST_ZOOMS
-    ]
+    usual = _zoom_to(photo, USUAL_AREA)
+    return [Sight(photo, usual * factor, thorough=thorough, wash=wash) for factor in FIRST_ZOOMS]
 
 
-def _zoom_to(photo: Photo, area: int) -> float:
-    return math.sqrt(area / (photo.width * photo.height))
+def _printed(socks: list[FoundSock]) -> bool:
+    return median(sock.cloth for sock in with_material(socks)) < 1 - PLAIN
 
 
-def _shows_tiles(sight: Sight) -> bool:
-    socks = with_material([one.sock for one in sight.believed])
-    printed = median(sock.fabric for sock in socks) < 1 - PLAIN
-    return printed and median(sock.belief for sock in socks) > PLAIN
+def _shows_a_far_pair(sight: Sight) -> bool:
+    """So close a look turns any print into a sock or two, but seldom into a pair of plain ones."""
+    beliefs = sorted(sock.belief for sock in sight.socks)
+    return len(beliefs) >= 2 and mean(beliefs[len(beliefs) // 4 :]) > PLAIN
 
 
-def _with_a_pair(photo: Photo, glance: Sight) -> Sight | None:
-    """The last look, if two socks that a quick one shows hold up. Only for plain tiles is quick enough."""
-    sight = _in_focus(photo, glance)
-    if len(sight.believed) < 2:
-        return None
-    if not _shows_tiles(sight):
-        sight = _in_focus(photo, sight.again(sight.zoom, thorough=True))
+def glance(photo: Photo, *, wash: bool = False) -> Sight:
+    """The first look that shows two socks: a quick one, a thorough one, or one for a far table."""
+    quick = _in_focus(max(first_looks(photo, thorough=False, wash=wash), key=promise))
+    if len(quick.socks) >= 2:
+        return quick
+    thorough = _in_focus(max(first_looks(photo, thorough=True, wash=wash), key=promise))
+    if thorough.socks:
+        return thorough
+    zoom = _zoom_to(photo, FAR_AREA)
+    far = quick if quick.zoom == zoom else quick.again(zoom, thorough=False)
+    return far if _shows_a_far_pair(far) and _shows_a_far_pair(far := _in_focus(far)) else thorough
+
+
+def needs_thorough_look(sight: Sight) -> bool:
+    """Only for plain tiles is a quick look enough. Tiles that lie by a pile are never plain."""
+    socks = sight.socks
+    if sight.thorough or not socks:
+        return False
+    return not (_printed(socks) and (median(sock.belief for sock in socks) > PLAIN or sight.shows_a_heap))
+
+
+def made_sure(sight: Sight) -> Sight:
+    """That look, as thorough as it needs to be, and from more sides while anything is in doubt."""
+    if needs_thorough_look(sight):
+        sight = _in_focus(sight.again(sight.zoom, thorough=True))
+        if len(sight.socks) < 2:
+            sight = _in_focus(max(first_looks(sight.photo, thorough=True, wash=sight.wash), key=promise))
     sight.make_sure()
-    return sight if len(sight.believed) >= 2 else None
+    return sight
 
 
 def best_sight(photo: Photo, *, wash: bool = False) -> Sight:
-    """The most promising of the first looks, brought into focus. Quick ones are tried first."""
-    if found := _with_a_pair(photo, max(first_looks(photo, thorough=False, wash=wash), key=promise)):
-        return found
-    sight = _in_focus(photo, max(first_looks(photo, thorough=True, wash=wash), key=promise))
-    sight.make_sure()
-    if sight.believed:
-        return sight
-    # So close a look turns any print into a sock or two, but seldom into a pair of plain ones.
-    far = _with_a_pair(photo, sight.again(_zoom_to(photo, USUAL_AREA) * FAR_ZOOM, thorough=False))
-    return far if far and mean(one.sock.belief for one in far.believed) > PLAIN else sight
-
-
-def find(photo: Photo, *, wash: bool = False) -> Scene:
-    """The socks, hands and heaps."""
-    return best_sight(photo, wash=wash).scene()
+    """The last look at a photo, taken as it is."""
+    return made_sure(glance(photo, wash=wash))

@@ -9,7 +9,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay, overlay
-from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.describe.cutout import Look
 
 STEP = 0.25
 """Between the logarithms of two colours that differ to the eye, and not by the light."""

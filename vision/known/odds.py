@@ -3,17 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import Look
-from sockcheck.vision.compare.evidence import Comparisons, Described, bounded
-from sockcheck.vision.compare.knit import cloth_opinion
-from sockcheck.vision.compare.palette import contrast, contrasts
-from sockcheck.vision.compare.thumbnails import thumbnail_of, unlikeness
+from sockcheck.vision.compare.cloth import LEARNT
+from sockcheck.vision.compare.evidence import Evidence
+from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.description import Description
+from sockcheck.vision.describe.palette import contrasts
+from sockcheck.vision.describe.thumbnails import thumbnail_of, unlikeness
 from sockcheck.vision.known.look_alikes import leads
 from sockcheck.vision.known.socks import Known, KnownSock
 from sockcheck.vision.models.folder import models
@@ -25,40 +25,29 @@ TRIES, RIVALS = 4, 6
 """A sock is compared with the pairs most like it and, if it is partly hidden, most like its partner."""
 FURTHEST = 2.0
 """In distances to the nearest thumbnail. Under 1 % of whole tiles have their own picture beyond it."""
-LEAST_SHOWN = 1 / 3
-"""The share of a sock from which it can be recognised. Less looks like any."""
 RULED_OUT = 4.0
-"""The log odds by which a tile must lag behind one that fits, for it not to be tried."""
+"""The log odds by which a tile must lag behind another, for it not to be tried."""
 MOST_BRIGHTER, MOST_TINT = 0.6, 0.2
 """Logarithms of how much brighter, and how much redder or bluer, one room's light is than another's."""
-
-
-class AsLearnt(NamedTuple):
-    """What tells a fabric sock from a learnt one. The first four are their `Contrast`."""
-
-    hue: float
-    shade: float
-    spread: float
-    grain: float
-    knit: float
-    """Its log odds that they differ."""
 
 
 def _colour(look: Look) -> Array:
     return np.asarray(np.log(np.add(cv2.mean(look.pixels, (look.mask > 0.5).view(np.uint8))[:3], 5)))
 
 
-def in_the_learnt_light(looks: Sequence[Look], known: Known) -> list[Described]:
+def in_the_learnt_light(looks: Sequence[Look], known: Known) -> list[Description]:
     """Most socks are nearest to their own picture in any light, so the usual step to that is the light's."""
-    nearest = unlikeness([*map(thumbnail_of, looks)], [sock.described.thumbnail for sock in known]).argmin(1)
+    nearest = unlikeness([*map(thumbnail_of, looks)], [sock.description.thumbnail for sock in known]).argmin(
+        1
+    )
     steps = [
-        _colour(known[at].described.look) - _colour(look) for look, at in zip(looks, nearest, strict=True)
+        _colour(known[at].description.look) - _colour(look) for look, at in zip(looks, nearest, strict=True)
     ]
     step = np.median(steps, 0)
     brighter, tint = step.mean(), step - step.mean()
     gains = np.diag(np.exp(brighter.clip(-MOST_BRIGHTER, MOST_BRIGHTER) + tint.clip(-MOST_TINT, MOST_TINT)))
     return [
-        Described(
+        Description(
             replace(look, pixels=cv2.transform(look.pixels, gains), detail=cv2.transform(look.detail, gains))
         )
         for look in looks
@@ -66,63 +55,53 @@ def in_the_learnt_light(looks: Sequence[Look], known: Known) -> list[Described]:
 
 
 def nearest(
-    seen: Described, known: Known, count: int = TRIES, furthest: float = math.inf
+    seen: Description, known: Known, count: int = TRIES, furthest: float = math.inf
 ) -> dict[str, KnownSock]:
     """So many pairs of its material, each by its nearest sock: for cloth, which rolls, nearest in colours."""
-    cloth = seen.look.sock.fabric > 0.5
+    cloth = seen.look.sock.cloth > 0.5
     socks, found = [sock for sock in known if sock.cloth == cloth], dict[str, KnownSock]()
     if not socks:
         return found
     if cloth:
-        distances = contrasts([seen.palette], [sock.described.palette for sock in socks])[0].sum(1)
+        distances = contrasts([seen.palette], [sock.description.palette for sock in socks])[0].sum(1)
     else:
-        distances = unlikeness([seen.thumbnail], [sock.described.thumbnail for sock in socks])[0]
+        distances = unlikeness([seen.thumbnail], [sock.description.thumbnail for sock in socks])[0]
     for index in np.argsort(distances):
         if len(found) < count and distances[index] / furthest <= distances.min():
             found.setdefault(socks[index].pair, socks[index])
     return found
 
 
-def as_learnt(seen: Described, learnt: Described) -> AsLearnt:
-    """The measures of a fabric sock against a learnt one."""
-    oddness = cloth_opinion(seen.knit.cells[0], learnt.knit.cells[0])[0]
-    return AsLearnt(*contrast(seen.palette, learnt.palette), bounded("knit-matcher", oddness))
+def _as_cloth(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
+    measures = {pair: Evidence(seen, sock.description, LEARNT).as_cloth for pair, sock in tries.items()}
+    return {pair: math.exp(-models().judge["odd cloth"].log_odds(own)) for pair, own in measures.items()}
 
 
-def _as_cloth(seen: Described, tries: Mapping[str, KnownSock]) -> Odds:
-    measures = {pair: as_learnt(seen, sock.described) for pair, sock in tries.items()}
-    return {pair: math.exp(models().judge["learnt cloth"].log_odds(own)) for pair, own in measures.items()}
-
-
-def _as_tile(seen: Described, tries: Mapping[str, KnownSock]) -> Odds:
+def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
     """Each comparison also shows which of the others differ from that tile where this one does not."""
     odds, lags, left = Odds(), dict.fromkeys(tries, 0.0), [*tries]
     while left:
         pair, *left = left
-        tile, rivals = tries[pair].described, [other for other in tries if other != pair]
-        compared = Comparisons([tile, seen])
-        odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(compared.as_tiles((0, 1))))
-        looks = [tries[other].described.look for other in rivals]
-        ahead = dict(zip(rivals, leads(tile.look, compared.overlay((0, 1)), looks), strict=True))
-        # A tile is ruled out only by one that fits better, as a poor overlay puts details in wrong places.
-        lags |= {
-            other: max(lags[other], ahead[other])
-            for other in rivals
-            if odds[pair] > max(odds.get(other, 1), 1)
-        }
+        tile, rivals = tries[pair].description, [other for other in tries if other != pair]
+        evidence = Evidence(tile, seen, LEARNT)
+        odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(evidence.as_tiles))
+        looks = [tries[other].description.look for other in rivals]
+        ahead = dict(zip(rivals, leads(tile.look, evidence.overlay, looks), strict=True))
+        lags |= {other: max(lags[other], ahead[other]) for other in rivals}
         left = sorted((other for other in left if lags[other] < RULED_OUT), key=ahead.__getitem__)
     return {pair: own * math.exp(-lags[pair]) for pair, own in odds.items()}
 
 
-def odds_of(looks: Sequence[Look], known: Known, partners: Mapping[int, int]) -> list[Odds]:
+def odds_of(descriptions: Sequence[Description], known: Known, partners: Mapping[int, int]) -> list[Odds]:
     """For each sock. One that is partly hidden is only tried beside a partner that seems to be known."""
-    socks, found = in_the_learnt_light(looks, known), [Odds() for _ in looks]
-    for at in sorted(range(len(socks)), key=lambda at: -looks[at].sock.intact):
-        seen, cloth = socks[at], looks[at].sock.fabric > 0.5
+    socks = in_the_learnt_light([sock.look for sock in descriptions], known)
+    found = [Odds() for _ in socks]
+    for at in sorted(range(len(socks)), key=lambda at: -socks[at].look.intact):
+        seen, cloth = socks[at], socks[at].look.sock.cloth > 0.5
         beside = found[partners[at]] if at in partners else {}
-        if looks[at].sock.intact > 0.5:
+        if seen.look.intact > 0.5:
             tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
-        elif sum(beside.values()) > 1 and looks[at].mask.sum() > looks[at].whole.sum() * LEAST_SHOWN:
+        elif sum(beside.values()) > 1:
             tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)
         else:
             continue

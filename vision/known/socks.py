@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import DETAIL, HEIGHT, WIDTH, Look
-from sockcheck.vision.compare.evidence import Described
+from sockcheck.vision.describe.cutout import DETAIL, HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.description import Description
 from sockcheck.vision.find.scene import PARTS, FoundSock
 
 RIM = 5
@@ -18,21 +18,26 @@ BACKDROP = 128
 
 
 def new_id() -> str:
-    """For a sock or a pair."""
+    """For a sock, a pair or a lesson."""
     return secrets.token_hex(4)
 
 
 @dataclass(frozen=True)
 class KnownSock:
-    """One sock of the learnt pair `pair`. `png` shows it cuff up, and is transparent elsewhere."""
+    """One picture of a sock of the learnt pair `pair`. `png` shows it cuff up, and is transparent elsewhere.
+
+    Socks that were learnt from one photo share a `lesson`. One that has none is only a further picture of a
+    sock, as from an overrule, and is not counted when the box is checked.
+    """
 
     id: str
     pair: str
     cloth: bool
     png: bytes
+    lesson: str | None = None
 
     @cached_property
-    def described(self) -> Described:
+    def description(self) -> Description:
         """As the networks compare it."""
         picture = np.asarray(cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_UNCHANGED))
         picture = cv2.resize(picture, (int(WIDTH * DETAIL), int(HEIGHT * DETAIL)))
@@ -41,15 +46,17 @@ class KnownSock:
         mask: Array = small[..., 3].astype(np.float32) / 255
         frame = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], np.float32)
         sock = FoundSock(frame, np.zeros((len(PARTS), 2)), float(self.cloth))
-        return Described(Look(sock, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2]))
+        return Description(Look(sock, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2]))
 
 
 Known = tuple[KnownSock, ...]
 
 
-def learnt(look: Look, pair: str) -> KnownSock:
+def learnt(look: Look, pair: str, lesson: str | None = None) -> KnownSock:
     """The sock alone, with nothing of the room."""
     alpha = np.round(cv2.resize(look.mask, look.detail.shape[1::-1]) * 255).astype(np.uint8)
     own = cv2.dilate(alpha, np.ones((RIM, RIM), np.uint8))[..., None] > 127
     picture = np.dstack([np.where(own, look.detail[..., ::-1], BACKDROP), alpha]).astype(np.uint8)
-    return KnownSock(new_id(), pair, look.sock.fabric > 0.5, cv2.imencode(".png", picture)[1].tobytes())
+    return KnownSock(
+        new_id(), pair, look.sock.cloth > 0.5, cv2.imencode(".png", picture)[1].tobytes(), lesson
+    )

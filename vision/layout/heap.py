@@ -24,8 +24,12 @@ MOST_ODDS = 4.0
 """One sock's say is bounded, since a thrown one can fall neatly and a laid one be knocked."""
 PULL, PULL_GAP = 8.0, 0.25
 """Close socks share a fate: the weight of a touching one's say, and the sock lengths over which it fades."""
-CLEAR = 0.7
+CLEAR_ODDS = 0.7
 """Log-odds. Nearer to even than this, a sock by the heap could be laid or thrown."""
+PLAINLY_LAID = 2.0
+"""Log-odds. Below this, a sock beside the heap may have slid off it, as two strays can fall like a pair."""
+SIDE_BY_SIDE = 0.2
+"""Sock lengths between two strays, within which they may be a pair that was laid untidily."""
 STRAY_GAPS = 1.0, 0.45
 """Sock lengths from a heap within which one thrown sock on its own, or several, have slid off it."""
 BEHIND = 0.3
@@ -47,11 +51,12 @@ ROW_WIDTH, ROW_SHAPE = 2.6, 2.0
 @dataclass(frozen=True)
 class Heaps:
     """`taken` marks the socks that belong to the `regions`. With `doubt`, laid pairs may be among them,
-    or thrown socks left out."""
+    or thrown socks left out. `swallowed` holds what was counted to the heap and may have been laid."""
 
     regions: list[Region]
     taken: Array
     doubt: bool = False
+    swallowed: Sequence[Region] = ()
 
 
 def _axis(sock: FoundSock) -> float:
@@ -82,10 +87,6 @@ def _hull(things: Sequence[Region]) -> Region:
     return Region(cv2.convexHull(np.concatenate([thing.outline for thing in things]))[:, 0])
 
 
-def _holds(region: Region, point: Array) -> bool:
-    return cv2.pointPolygonTest(region.outline, point.tolist(), False) >= 0
-
-
 def _like_a_row(heap: Region, length: float) -> bool:
     width, reach = sorted(cv2.minAreaRect(heap.outline)[1])
     return width < ROW_WIDTH * length and reach > ROW_SHAPE * width
@@ -97,7 +98,7 @@ def _is_the_heap(scatter: list[FoundSock], others: list[FoundSock], middle: Arra
         return False
     large = len(scatter) >= LEAST_LONE_SCATTER
     if len(others) < LEAST_LAID:
-        return large and middle is not None and _holds(hull, middle)
+        return large and middle is not None and hull.holds(middle)
     centre, radius = cv2.minEnclosingCircle(np.array([sock.centre for sock in others], np.float32))
     return large or bool(np.hypot(*(hull.centre - centre)) < 2 * radius * OFF_CENTRE)
 
@@ -112,7 +113,7 @@ def _has_no_seat(few: Array, laid: Array, socks: list[FoundSock], heap: Region) 
     centres = np.array([sock.centre for sock in socks])
     places = (centres - heap.centre) @ (1, 1j)
     turns = np.angle(places[np.setdiff1d(np.flatnonzero(laid), few)] / places[few].mean())
-    return _holds(heap, centres[few].mean(0)) or bool((np.abs(turns) < BEHIND).any())
+    return heap.holds(centres[few].mean(0)) or bool((np.abs(turns) < BEHIND).any())
 
 
 def _away_from(piles: Sequence[Region], socks: Sequence[FoundSock], length: float) -> Array:
@@ -135,13 +136,14 @@ def heaps_among(
     """
     length, odds = usual_length(socks), laid_odds(socks, between)
     away, regions = _away_from(piles, socks, length), list(piles)
-    taken, doubt = away < TOUCHING, bool(piles) and _like_a_row(_hull(piles), length)
+    taken, doubt = away < TOUCHING, False
+    swallowed = list(piles) if piles and _like_a_row(_hull(piles), length) else []
     links = between
     for stack in stacks:
         to_stack = _away_from([stack], socks, length)
         links = np.minimum(links, np.maximum.outer(to_stack, to_stack))
     members = max(_clusters_of((odds < 0) & ~taken, links), key=len, default=np.zeros(0, int))
-    inside = np.array([bool(area and _holds(area, sock.centre)) for sock in socks])
+    inside = np.array([bool(area and area.holds(sock.centre)) for sock in socks])
     # A hand that searches the heap leaves scraps in view, which say nothing by how they lie.
     in_area = np.flatnonzero(inside & ~taken & ((odds < 0) | [sock.belief < 0.5 for sock in socks]))
     members = in_area if len(in_area) else members
@@ -152,9 +154,10 @@ def heaps_among(
     if len(in_area) or (not elsewhere and _is_the_heap(scatter, others, middle)):
         regions.append(_hull(scatter))
         away, taken[members] = np.minimum(away, between[members].min(0)), True
-        taken |= (away < TOUCHING) & (odds < CLEAR)
-        doubt |= len(scatter) <= MOST_LAID and float(odds[members].mean()) > -PLAINLY_THROWN
-        doubt |= regions[-1].length > STRAGGLING * length * len(scatter) ** 0.5
+        taken |= (away < TOUCHING) & (odds < CLEAR_ODDS)
+        tidy = len(scatter) <= MOST_LAID and float(odds[members].mean()) > -PLAINLY_THROWN
+        straggling = regions[-1].length > STRAGGLING * length * len(scatter) ** 0.5
+        swallowed += regions[-1:] * (tidy or straggling)
     to_laid = between[(odds >= 0) & ~taken].min(0, initial=np.inf)
     for members in _clusters_of((odds < 0) & ~taken, between):
         taken[members] = away[members].min() <= min(STRAY_GAPS[len(members) > 1], to_laid[members].min())
@@ -162,6 +165,15 @@ def heaps_among(
     for few in _clusters_of(~taken, between):
         if len(few) < LEAST_LAID and away[few].min() < SCATTER_GAP:
             taken[few], doubt = _has_no_seat(few, ~taken, socks, _hull(regions)), True
-    doubt |= bool((odds[taken] > -CLEAR).any() or (odds[~taken & (away < STRAY_GAPS[1])] < CLEAR).any())
-    doubt |= any(gap(one, other) > STRAY_GAPS[0] * length for one, other in combinations(regions, 2))
-    return Heaps(regions, taken, doubt)
+            swallowed += [socks[index] for index in few if taken[index] and len(few) > 1]
+    swallowed += [socks[index] for index in np.flatnonzero(taken & (odds > -CLEAR_ODDS))]
+    # A stray can lead on from the heap to a player's untidy pairs, which then pass for more strays.
+    has_mate = (between[:, taken] < SIDE_BY_SIDE).sum(1) > 1
+    swallowed += [socks[index] for index in np.flatnonzero(taken & has_mate & (away > SCATTER_GAP))]
+    for one, other in combinations(regions, 2):
+        swallowed += [min(one, other, key=lambda heap: heap.area)] * (
+            gap(one, other) > STRAY_GAPS[0] * length
+        )
+    beside = ~taken & (np.minimum(away, between[taken].min(0, initial=np.inf)) < STRAY_GAPS[1])
+    doubt |= bool(swallowed) or bool((odds[beside] < PLAINLY_LAID).any())
+    return Heaps(regions, taken, doubt, list(dict.fromkeys(swallowed)))

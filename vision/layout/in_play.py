@@ -1,5 +1,6 @@
 """Picks what is to be judged: the socks that were laid, and not those of the heap."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,8 @@ from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 
 GLIMPSE = 0.002
 """The chance of being a sock below which a scrap is only the edge of something else."""
+SCRAP_INTACT, SCRAP_AREA, SCRAP_BELIEF = 0.2, 0.6, 0.75
+"""A scrap is unlikely to be whole, and is small beside the usual sock or doubtfully a sock at all."""
 STACK_AREAS = 0.5, 2.2
 """In socks' areas. A smaller pile is a speck, and a larger one a heap."""
 
@@ -20,7 +23,8 @@ class InPlay:
     """The laid socks, and the gaps `between` them.
 
     A stack is one sock on another. With `heap_in_doubt`, laid and thrown socks may be mixed up.
-    With `skipped`, a heap or more than a sock's worth of scraps lies there too.
+    With `skipped`, a heap or more than a sock's worth of scraps lies there too. What is `swallowed`
+    was counted to the heap, and may have been laid.
     """
 
     socks: list[FoundSock]
@@ -30,6 +34,16 @@ class InPlay:
     hands: list[Region]
     heap_in_doubt: bool = False
     skipped: bool = False
+    swallowed: Sequence[Region] = ()
+
+
+def _is_a_scrap(sock: FoundSock, usual_area: float) -> bool:
+    """Whether this is only the bit of a sock that peeps out of a wash."""
+    return (
+        sock.cloth > 0.5
+        and sock.intact < SCRAP_INTACT
+        and (sock.area < usual_area * SCRAP_AREA or sock.belief < SCRAP_BELIEF)
+    )
 
 
 def sort_out(
@@ -50,7 +64,7 @@ def sort_out(
         for one in scene.scraps
         if one.belief > GLIMPSE and any(gap(one, hand) < TOUCHING * length for hand in scene.hands)
     ]
-    socks = [*scene.socks, *held]
+    socks = [sock for sock in (*scene.socks, *held) if not (wash and _is_a_scrap(sock, area))]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
     if wash or not socks:
@@ -70,5 +84,8 @@ def sort_out(
         heaps.regions,
         scene.hands,
         heaps.doubt,
-        bool(heaps.regions) or sum(scrap.area for scrap in scene.scraps) > area,
+        bool(heaps.regions)
+        or len(socks) < len(scene.socks)
+        or sum(scrap.area for scrap in scene.scraps) > area,
+        heaps.swallowed,
     )

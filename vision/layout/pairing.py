@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import networkx
 import numpy as np
+import rustworkx
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.scene import FoundSock
+from sockcheck.vision.find.scene import Region
 from sockcheck.vision.layout.spacing import clusters
 
 Couple = tuple[int, int]
@@ -35,13 +35,14 @@ class Choice:
     rivals: list[set[Couple]]
 
 
-def matching(worth: Array) -> set[Couple]:
-    """The couples of the greatest total worth, no sock twice. Couples worth nothing are left apart."""
-    chosen = networkx.max_weight_matching(networkx.from_numpy_array(np.triu(worth.clip(0), 1)))
+def matching(scores: Array) -> set[Couple]:
+    """The couples of the greatest total score, no sock twice. Couples that score nothing are left apart."""
+    graph = rustworkx.PyGraph.from_adjacency_matrix(np.triu(scores.clip(0), 1).astype(np.float64))
+    chosen = rustworkx.max_weight_matching(graph, weight_fn=lambda score: round(score * 10**6))
     return {(min(couple), max(couple)) for couple in chosen}
 
 
-def worth_as_laid(socks: Sequence[FoundSock], gaps: Array) -> Array:
+def pairing_scores(socks: Sequence[Region], gaps: Array) -> Array:
     """What joining each two socks saves over leaving both single, in sock lengths."""
     centres = np.array([sock.centre for sock in socks]).reshape(-1, 2)
     lengths = np.array([sock.length for sock in socks])
@@ -49,54 +50,54 @@ def worth_as_laid(socks: Sequence[FoundSock], gaps: Array) -> Array:
     return np.asarray(WORST_COST - gaps - CENTRE_WEIGHT * apart)
 
 
-def _rivals(worth: Array, best: set[Couple]) -> list[set[Couple]]:
+def _rivals(scores: Array, best: set[Couple]) -> list[set[Couple]]:
     """Other groupings that are nearly as good, each without one of the best's couples."""
-    own, rivals = np.zeros(len(worth)), []
+    own, rivals = np.zeros(len(scores)), []
     for couple in best:
-        own[[*couple]] = worth[couple]
+        own[[*couple]] = scores[couple]
     # A couple far worse than either sock has now is in no tie, and without those the search is quick.
-    close = worth * (worth > np.minimum.outer(own, own) - 3 * TIE)
+    close = scores * (scores > np.minimum.outer(own, own) - 3 * TIE)
     for members in clusters(close > 0):
         inside = {couple for couple in best if couple[0] in members}
         for a, b in sorted(inside):
             without = close.copy()
             without[a, b] = without[b, a] = 0
             other = {(members[c], members[d]) for c, d in matching(without[np.ix_(members, members)])}
-            loss = sum(worth[couple] for couple in inside) - sum(worth[couple] for couple in other)
+            loss = sum(scores[couple] for couple in inside) - sum(scores[couple] for couple in other)
             if len(other) == len(inside) and loss < TIE and best - inside | other not in rivals:
                 rivals.append(best - inside | other)
     return rivals
 
 
-def _torn_apart(worth: Array, couples: Sequence[Couple]) -> set[int]:
+def _torn_apart(scores: Array, couples: Sequence[Couple]) -> set[int]:
     """Socks that lie like a pair but were each given another partner, and those partners."""
     partner = dict(couples) | {b: a for a, b in couples}
     return {
         sock
         for a, b in combinations(partner, 2)
-        if worth[a, b] - max(worth[a, partner[a]], worth[b, partner[b]]) > MUCH_CLOSER
+        if scores[a, b] - max(scores[a, partner[a]], scores[b, partner[b]]) > MUCH_CLOSER
         for sock in (a, b, partner[a], partner[b])
     }
 
 
-def _stretched(worth: Array, couples: Sequence[Couple]) -> set[int]:
+def _stretched(scores: Array, couples: Sequence[Couple]) -> set[int]:
     """The socks of couples that lie much further apart than the others do."""
-    usual = np.median([worth[couple] for couple in couples]) if couples else 0
-    return {sock for couple in couples if worth[couple] < usual - MUCH_LOOSER for sock in couple}
+    usual = np.median([scores[couple] for couple in couples]) if couples else 0
+    return {sock for couple in couples if scores[couple] < usual - MUCH_LOOSER for sock in couple}
 
 
-def as_laid(worth: Array) -> list[Choice]:
+def as_laid(scores: Array) -> list[Choice]:
     """The ways to pair each cluster of socks, by position alone."""
     choices = []
-    for members in clusters(worth > 0):
-        local = worth[np.ix_(members, members)]
+    for members in clusters(scores > 0):
+        local = scores[np.ix_(members, members)]
         own = matching(local)
         best, *rivals = ({(members[a], members[b]) for a, b in way} for way in (own, *_rivals(local, own)))
         choices.append(Choice(best, rivals))
     return choices
 
 
-def loosely_paired(worth: Array, choices: Sequence[Choice], couples: Sequence[Couple]) -> set[int]:
+def loosely_paired(scores: Array, choices: Sequence[Choice], couples: Sequence[Couple]) -> set[int]:
     """The socks that could as well have been paired another way than in these couples."""
     tied = {sock for one in choices for rival in one.rivals for couple in one.best ^ rival for sock in couple}
-    return tied | _torn_apart(worth, couples) | _stretched(worth, couples)
+    return tied | _torn_apart(scores, couples) | _stretched(scores, couples)

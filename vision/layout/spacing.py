@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-import networkx
 import numpy as np
+import rustworkx
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import Region
@@ -45,7 +45,8 @@ def room_round(between: Array) -> Array:
 
 def clusters(linked: Array) -> list[list[int]]:
     """The sets of indices that a square, symmetric table of links joins, in order."""
-    return sorted(map(sorted, networkx.connected_components(networkx.from_numpy_array(linked))))
+    graph = rustworkx.PyGraph.from_adjacency_matrix(linked.astype(np.float64))
+    return sorted(map(sorted, rustworkx.connected_components(graph)))
 
 
 def reading_order(points: Array, length: float) -> list[int]:

@@ -8,23 +8,30 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-import numpy as np
 import onnxruntime
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.models.regression import Question, Regression
 from sockcheck.vision.refusal import Refusal
 
-Network = Literal["segmenter", "gist", "comparer", "knit", "knit-matcher", "yarn", "yarn-matcher"]
+Network = Literal["segmenter", "dino", "visibility", "comparer", "cloth-describer", "cloth-matcher"]
+Material = Literal["tiles", "cloth"]
 
 SHIPPED = Path(__file__).parent
 MANIFEST = "manifest.json"
-FORMAT = 2
-"""Of the manifest. Format 1 is a folder without one."""
+FORMAT = 3
+"""Of the manifest."""
 
 
 class ModelError(Refusal, RuntimeError):
     """A model is missing or cannot be loaded."""
+
+
+class Bars(NamedTuple):
+    """A pair is odd if its chance of a match is under the first, and a match if it is over the second."""
+
+    odd: float
+    match: float
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class Models:
 
     files: dict[str, Path]
     judge: dict[Question, Regression]
+    bars: dict[Material, Bars]
     _sessions: dict[str, onnxruntime.InferenceSession] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -43,25 +51,15 @@ class Models:
                 self._sessions[name] = open_model(self.files[name])
             return self._sessions[name]
 
-    def takes(self, name: str) -> set[str]:
-        """The inputs of the network of that name. A segmenter of format 1 takes only the photo."""
-        return {expected.name for expected in self.session(name).get_inputs()}
-
     def run(self, name: str, **inputs: Array) -> list[Array]:
         """The outputs of the network of that name."""
-        if self.takes(name) != inputs.keys():
+        if {expected.name for expected in self.session(name).get_inputs()} != inputs.keys():
             raise ModelError(f"The model {self.files[name]} is not a {name} network: it takes other inputs.")
         return list(self.session(name).run(None, inputs))
 
     def chance(self, question: Question, measures: NamedTuple) -> float:
         """The judge's chance that the answer is yes."""
         return self.judge[question].chance(measures)
-
-    def calibrated(self, name: Literal["comparer", "knit-matcher"], odds: float) -> float:
-        """A network's log odds, through the judge.onnx with which a folder of format 1 calibrates them."""
-        if "judge" not in self.files:
-            return odds
-        return float(self.run("judge", evidence=np.array([[name != "comparer", odds]], np.float32))[0][0])
 
 
 def models() -> Models:
@@ -71,29 +69,21 @@ def models() -> Models:
 
 @cache
 def _opened(folder: Path) -> Models:
-    if folder != SHIPPED and not (folder / MANIFEST).exists():
-        return _of_format_1(folder)
+    rebuild = "Fit them again, as the model card says, or unset SOCKCHECK_MODELS."
+    if not (folder / MANIFEST).exists():
+        raise ModelError(f"The models in {folder} have no {MANIFEST}. {rebuild}")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] > FORMAT:
-            raise ModelError(f"The models in {folder} were made for a later sockcheck.")
-        files = {name: folder / manifest["networks"][name] for name in get_args(Network)}
-        return Models(files, {name: Regression(**manifest["judge"][name]) for name in get_args(Question)})
+        if manifest["format"] != FORMAT:
+            other = "a later" if manifest["format"] > FORMAT else "an earlier"
+            raise ModelError(f"The models in {folder} were made for {other} sockcheck. {rebuild}")
+        return Models(
+            {name: folder / manifest["networks"][name] for name in get_args(Network)},
+            {name: Regression(**manifest["judge"][name]) for name in get_args(Question)},
+            {name: Bars(**manifest["bars"][name]) for name in get_args(Material)},
+        )
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(f"The manifest {folder / MANIFEST} is damaged: {error!r}.") from error
-
-
-def _of_format_1(folder: Path) -> Models:
-    shipped = _opened(SHIPPED)
-    if (folder / "knit.onnx").exists() and not (folder / "yarn.onnx").exists():
-        # Of a folder of five models only the segmenter fits, and the two named knit, as the yarn networks.
-        own = {
-            name: folder / f"{name.replace('yarn', 'knit')}.onnx"
-            for name in ("segmenter", "yarn", "yarn-matcher")
-        }
-        return Models(shipped.files | own, shipped.judge)
-    own = {name: folder / f"{name}.onnx" for name in (*get_args(Network), "judge") if name != "gist"}
-    return Models(shipped.files | own, shipped.judge)
 
 
 def open_model(path: Path) -> onnxruntime.InferenceSession:

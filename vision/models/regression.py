@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Question = Literal[
-    "one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth", "mates", "learnt cloth"
-]
+Question = Literal["one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth"]
 """Whether two pieces are one sock, a thing is a sock in a game or in a wash, nine tenths of it show, it is
-cloth, a pair is odd, two fabric socks of a wash belong together, and one is a learnt one and no stranger."""
+cloth, and two tiles or two fabric socks differ."""
 
 MOST_ODDS = 30.0
 """Log odds beyond which a chance would round to 0 or 1."""

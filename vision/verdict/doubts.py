@@ -1,61 +1,29 @@
-"""Reasons why a photo cannot prove a verdict, each with advice on what to do about it."""
+"""Reasons why a photo cannot prove a verdict."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sockcheck.vision.compare.cutout import Look
-from sockcheck.vision.find.scene import CLEAR, FoundSock, Region, Scene
+from sockcheck.vision.describe.cutout import MOST_HIDDEN, Look, length_in_photo
+from sockcheck.vision.find.scene import CLEAR_BELIEF, FoundSock, Region, Scene
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
 from sockcheck.vision.report import Code, Notice
+from sockcheck.vision.verdict.advice import MOST_SOCKS, notice
+from sockcheck.vision.verdict.missed import Suspect
 from sockcheck.vision.verdict.quality import faults_of
+from sockcheck.vision.view.levelling import LEAST_DEGREES
 from sockcheck.vision.view.view import View
 
-MOST_SOCKS = 120
-"""In one photo. The closest look shows so many at the size that the segmenter needs, with room round them."""
-TEXTS: dict[Code, str] = {
-    "dark": "The photo is too dark. Turn on a light and try again.",
-    "blurred": "The photo is blurred. Hold still and try again.",
-    "small": "The socks are too small in the photo. Move closer.",
-    "greyscale": "The photo has no colour, so it cannot prove that the colours match.",
-    "hand": "A hand covers a sock. Take it away and try again.",
-    "cut_off": "A sock is cut off by the edge of the photo. Get all of it in.",
-    "stacked": "A sock is partly hidden. Lay the socks flat and side by side.",
-    "unclear": "A sock is hard to make out. Move the socks a little apart, or onto a plainer surface.",
-    "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
-    "unsettled": "Some socks are not judged, as a hand is still on them or next to them.",
-    "tilted": "The photo was taken from too low. Hold the phone above the table.",
-    "glare": "A reflection hides part of a sock. Switch off the flash, or move the lamp aside.",
-    "uneven_light": "The two socks of a pair lie in unlike light. Move them into the same light.",
-    "coloured_light": "The light has a strong colour, so colours cannot be compared. Use a white lamp.",
-    "face_down": "A tile lies face down. Turn it over.",
-    "covered": "Something lies on a sock. Take it off.",
-    "missed": "A pair may have been missed. Lay each pair flat and clear of the heap, on a plain surface.",
-    "single": "A sock is left over, with no partner.",
-    "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
-    "heap": (
-        "Socks in a heap were skipped. Mates have one number: "
-        "take these away, spread out the rest and photograph again."
-    ),
-    "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
-}
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80
-"""Pixels along a sock, below which a small motif is a pixel or two, and below which its knit is lost."""
+"""Pixels along a sock, below which a small motif is a pixel or two, and below which its texture is lost."""
 LEAST_SEEN_LENGTH = 36
 """Pixels along a sock in the closest look, below which the segmenter misses some."""
-MOST_HIDDEN = 0.1
-"""The share of a sock that may be out of sight."""
 AT_FRAME, CUT_LENGTH = 0.03, 0.33
 """Sock lengths within which an outline lies along the frame, and of such outline that is no mere corner."""
 PARTNER_WIDTH = 0.6
 """Sock lengths that a sock and a gap on each side take up."""
-
-
-def notice(code: Code, socks: Iterable[int] = ()) -> Notice:
-    """The warning with that code."""
-    return Notice(code, TEXTS[code], tuple(sorted(socks)))
 
 
 def _cut_off(sock: FoundSock, view: View) -> bool:
@@ -65,16 +33,16 @@ def _cut_off(sock: FoundSock, view: View) -> bool:
     return bool(steps[away < sock.length * AT_FRAME].sum() > sock.length * CUT_LENGTH)
 
 
-def _small(sock: FoundSock, zoom: float) -> bool:
-    least = LEAST_FABRIC_LENGTH if sock.fabric > 0.5 else LEAST_LENGTH
-    return sock.length < max(least, LEAST_SEEN_LENGTH / zoom)
+def _small(sock: FoundSock, view: View, zoom: float) -> bool:
+    least = LEAST_FABRIC_LENGTH if sock.cloth > 0.5 else LEAST_LENGTH
+    return length_in_photo(view, sock) < least or sock.length < LEAST_SEEN_LENGTH / zoom
 
 
 def _swollen(single: int, in_play: InPlay) -> bool:
     """Tiles are all of one size, so a single that outgrows those round it has its mate beneath."""
     sock, nearest = in_play.socks[single], np.argsort(in_play.between[single])[:4]
     areas = [in_play.socks[at].area for at in nearest if at != single]
-    return bool(areas) and sock.fabric < 0.5 and sock.area > max(areas) * (1 + MOST_HIDDEN)
+    return bool(areas) and sock.cloth < 0.5 and sock.area > max(areas) * (1 + MOST_HIDDEN)
 
 
 def _about_the_socks(
@@ -91,18 +59,28 @@ def _about_the_socks(
 
     covered = near(in_play.hands, TOUCHING)
     cut_off = {at for at, sock in socks.items() if _cut_off(sock, view)}
-    unclear = {at for at, sock in socks.items() if sock.belief < CLEAR}
+    unclear = {at for at, sock in socks.items() if sock.belief < CLEAR_BELIEF}
     partial = {at for at, sock in socks.items() if sock.intact < 0.5} - covered - cut_off - unclear
     # The partner of a single beside a pile may well have been counted to the pile.
     by_a_heap = near(in_play.heaps, PARTNER_WIDTH).difference(*couples)
     swollen = {at for at in socks.keys() - np.ravel(couples).tolist() if _swollen(at, in_play)}
     return {
         "unclear": unclear - covered - cut_off,
-        "small": {at for at, sock in socks.items() if _small(sock, zoom)},
+        "small": {at for at, sock in socks.items() if _small(sock, view, zoom)},
         "hand": covered,
         "cut_off": cut_off,
         "stacked": partial | swollen | by_a_heap | near(in_play.stacks, TOUCHING),
     }
+
+
+def _hidden(looks: Sequence[Look], hands: set[int]) -> dict[Code, set[int]]:
+    """The socks of which too much is hidden, by what hides most of each."""
+    about: dict[Code, set[int]] = {}
+    for at, look in enumerate(looks):
+        if look.obscured:
+            cause = max(look.hidden, key=look.hidden.__getitem__)
+            about.setdefault("hand" if cause == "covered" and at in hands else cause, set()).add(at)
+    return about
 
 
 def faults(
@@ -111,20 +89,31 @@ def faults(
     in_play: InPlay,
     looks: Sequence[Look],
     couples: Sequence[Couple],
-    recognised: set[int],
+    suspects: Sequence[Suspect],
 ) -> list[Notice]:
-    """All that keeps the photo, or some of its socks, from being judged. The `recognised` show enough."""
+    """All that keeps the photo, or some of its socks, from being judged."""
     about = _about_the_socks(view, scene.zoom, in_play, couples)
-    about["stacked"] -= recognised
-    about["unclear"] -= recognised
+    about |= {code: ids | about.get(code, set()) for code, ids in _hidden(looks, about["hand"]).items()}
+    unfound: list[Code] = [suspect.cause for suspect in suspects]
+    if in_play.stacks:
+        unfound.append("stacked")
+    if len(scene.socks) > MOST_SOCKS:
+        unfound.append("crowded")
     return [
-        *map(notice, faults_of(view.flat, looks)),
-        *[notice("crowded")] * (len(scene.socks) > MOST_SOCKS),
-        *(notice(code, ids) for code, ids in about.items() if ids or (code == "stacked" and in_play.stacks)),
+        *map(notice, faults_of(view, looks)),
+        *(notice(code, ids) for code, ids in about.items() if ids),
+        *(notice(code) for code in dict.fromkeys(unfound) if not about.get(code)),
     ]
 
 
-def remarks(tied: set[int], unpaired: Sequence[int], unclear_groups: bool, skipped: bool) -> list[Notice]:
+def tilt_in(view: View, in_play: InPlay) -> list[Notice]:
+    """The notice that the photo was taken at a slant, if it was. It is only said if a doubt is left."""
+    tilted = view.plane is not None and round(view.plane.tilt_degrees) > LEAST_DEGREES
+    # A sock that lies under another is hidden from any angle.
+    return [notice("tilted", (at for at, sock in enumerate(in_play.socks) if not sock.covered))] * tilted
+
+
+def remarks(tied: set[int], unpaired: set[int], unclear_groups: bool, skipped: bool) -> list[Notice]:
     """What is worth saying about how the socks lie, though they can be judged."""
     about: dict[Code, Iterable[int]] = {"pairing_tie": tied, "single": unpaired}
     return [

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import HEIGHT, WIDTH, Look
 from sockcheck.vision.compare.tiles import Comparison
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
 from sockcheck.vision.find.scene import PARTS, whole
 from sockcheck.vision.report import Difference, Ring, What, Where
 from sockcheck.vision.verdict.colours import colour_name
@@ -17,14 +17,14 @@ WHOLE_SHARE, WHOLE_PARTS = 0.45, 4
 LESSER_SHARE = 0.4
 """A part is named as well if this much differs there, as a share of the worst part."""
 FAINT_HEAT = 0.12
-"""Below this chance the comparer has found no place, and the difference is one of knit or cut."""
+"""Below this chance the comparer has found no place, and the difference is one of texture or cut."""
 OTHER_CUT = 1.25
 """The ratio of slenderness at which two socks are of another shape."""
 PLURALS = {"cuff": "cuffs", "leg": "legs", "heel": "heels", "foot": "feet", "toe": "toes", "whole": "socks"}
 
 
-def _in_photo(look: Look, points: Array) -> Array:
-    return np.asarray(points @ look.to_photo[:, :2].T + look.to_photo[:, 2])
+def _in_view(look: Look, points: Array) -> Array:
+    return np.asarray(points @ look.to_view[:, :2].T + look.to_view[:, 2])
 
 
 def _ways_to_parts(look: Look, points: Array) -> Array:
@@ -32,7 +32,7 @@ def _ways_to_parts(look: Look, points: Array) -> Array:
     cuff, leg, heel, foot, toe = look.sock.parts
     # The leg and the foot are long, so each gets a second anchor towards its end.
     anchors = np.array([cuff, leg, heel, foot, toe, cuff * 0.4 + leg * 0.6, toe * 0.25 + foot * 0.75])
-    away = np.linalg.norm(_in_photo(look, points)[:, None] - anchors, axis=2) / look.sock.length
+    away = np.linalg.norm(_in_view(look, points)[:, None] - anchors, axis=2) / look.sock.length
     away[:, [1, 3]] = np.minimum(away[:, [1, 3]], away[:, 5:])
     return np.asarray(away[:, :5])
 
@@ -44,7 +44,7 @@ def _parts_at(seen: Comparison, x: Array, y: Array) -> Array:
 
 
 def _ring(look: Look, points: Array, weights: Array) -> Ring:
-    there = _in_photo(look, points)
+    there = _in_view(look, points)
     centre = np.average(there, 0, weights)
     spread = np.sqrt(np.average(((there - centre) ** 2).sum(1), weights=weights))
     return (
@@ -53,14 +53,14 @@ def _ring(look: Look, points: Array, weights: Array) -> Ring:
     )
 
 
-def _colours(seen: Comparison, x: Array, y: Array, weights: Array) -> tuple[str, str]:
+def _colours(seen: Comparison, white: Array, x: Array, y: Array, weights: Array) -> tuple[str, str]:
     """The commonest pair of colour names among the points that differ most."""
-    white = max(float(np.percentile(seen.first.pixels[::3, ::3].max(2), 98)), 150)
+    brightest = max(float(np.percentile((seen.first.pixels[::3, ::3] * white).max(2), 98)), 150)
     most = np.argsort(weights)[len(weights) // 2 :]
     most = most[:: max(len(most) // 40, 1)]
     names = [
         tuple(
-            colour_name(pixels[y[i], x[i]] * (245 / white))
+            colour_name(pixels[y[i], x[i]] * white * (245 / brightest))
             for pixels in (seen.first.pixels, seen.overlay.pixels)
         )
         for i in most
@@ -77,8 +77,11 @@ def _difference(where: Where, what: What, rings: tuple[Ring, ...], colours: tupl
     return Difference(where, what, f"The {PLURALS[where]} differ in {what}.", rings)
 
 
-def differences(seen: Comparison) -> tuple[Difference, ...]:
-    """The differences between two socks that were judged odd, the plainest first."""
+def differences(seen: Comparison, white: Array) -> tuple[Difference, ...]:
+    """The differences between two socks that were judged odd, the plainest first.
+
+    Colours are named as they are once `white`, a factor for each channel, has taken the light's own out.
+    """
     first, second = seen.first, seen.second
     both = first.mask * seen.overlay.mask > 0.5
     heat = cv2.resize(seen.heat, (WIDTH, HEIGHT)) * both
@@ -96,7 +99,7 @@ def differences(seen: Comparison) -> tuple[Difference, ...]:
     parts = _parts_at(seen, x, y)
     areas = np.bincount(_parts_at(seen, *np.nonzero(both)[::-1]), minlength=len(PARTS))
     if (np.bincount(parts, minlength=len(PARTS)) > areas * WHOLE_SHARE).sum() >= WHOLE_PARTS:
-        return (_difference("whole", what, whole_rings, _colours(seen, x, y, weights)),)
+        return (_difference("whole", what, whole_rings, _colours(seen, white, x, y, weights)),)
 
     places = np.column_stack([x, y]), seen.overlay.source[y, x]
     totals = np.bincount(parts, weights, len(PARTS))
@@ -110,6 +113,6 @@ def differences(seen: Comparison) -> tuple[Difference, ...]:
             )
             # One mark on the border of two parts is one difference.
             if all(math.dist(rings[0][:2], old.rings[0][:2]) > old.rings[0][2] * 1.2 for old in found):
-                colours = _colours(seen, x[here], y[here], weights[here])
+                colours = _colours(seen, white, x[here], y[here], weights[here])
                 found.append(_difference(PARTS[part], what, rings, colours))
     return tuple(found)

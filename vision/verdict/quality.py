@@ -1,17 +1,17 @@
-"""Faults of the picture as a whole: too dark, blurred, or without colour."""
+"""Faults of the picture as a whole: too dark, blurred, without colour, or in light of one colour."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from skimage.filters import gaussian
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import Look, sample_round
+from sockcheck.vision.describe.cutout import Look, sample_round
 from sockcheck.vision.find.sight import DECODED_SIDE, resized
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.intake.exposure import highlights, sample_of
 from sockcheck.vision.report import Code
+from sockcheck.vision.view.view import View
 
 LEAST_LIGHT = 45
 """The sRGB level, of 255, that the photo's highlights must reach."""
@@ -22,13 +22,15 @@ LEAST_SLOPE = 1.5
 """With no sock found, blur is measured at this size, if there are edges of so many levels a pixel."""
 LEAST_CHROMA = 1.7
 """sRGB levels. A picture of one hue has less, and even white socks on a white sheet have more."""
+LEAST_BALANCE = 0.4
+"""The weakest channel's share of the strongest. A warm lamp leaves more, even on a wooden table."""
 
 
 def _steepest(pixels: Array) -> tuple[float, float]:
     """The slope of the sharpest edges, in levels a pixel, after a blur of 1 and of 3 pixels."""
     grey, slopes = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32), []
     for sigma in (1.0, 3.0):
-        soft = gaussian(grey, sigma, mode="mirror")
+        soft = cv2.GaussianBlur(grey, (0, 0), sigma)
         slope = cv2.magnitude(cv2.Sobel(soft, -1, 1, 0), cv2.Sobel(soft, -1, 0, 1))
         slopes.append(float(np.percentile(slope[::2, ::2], 99)) / 8 + 1e-4)
     return slopes[0], slopes[1]
@@ -64,14 +66,23 @@ def chroma(looks: Sequence[Look]) -> float:
     return float(np.percentile(np.abs(rest).max(1), 99.5))
 
 
-def faults_of(photo: Photo, looks: Sequence[Look]) -> list[Code]:
+def _balance(sample: Array) -> float:
+    """The highlights of the weakest channel, as a share of the strongest's."""
+    levels = np.percentile(sample.reshape(-1, 3), 99, 0)
+    return float(levels.min() / max(levels.max(), 1))
+
+
+def faults_of(view: View, looks: Sequence[Look]) -> list[Code]:
     """Light and colour are measured where the socks are."""
-    socks = [look.sock for look in looks]
-    sample = sample_round(photo, socks) if socks else sample_of(photo.pixels(DECODED_SIDE))
+    socks, everything = [look.sock for look in looks], sample_of(view.pixels(DECODED_SIDE))
+    sample = sample_round(view, socks) if socks else everything
     dark = highlights(sample) < LEAST_LIGHT
     faults: dict[Code, bool] = {
         "dark": dark,
         "greyscale": bool(looks) and not dark and chroma(looks) < LEAST_CHROMA,
-        "blurred": _blurred(photo, looks),
+        "blurred": _blurred(view.photo, looks),
+        "coloured_light": bool(looks)
+        and not dark
+        and max(map(_balance, (sample, everything))) < LEAST_BALANCE,
     }
     return [code for code, found in faults.items() if found]

@@ -1,38 +1,48 @@
 """Comparing two socks gives measures, for each material that they may be of."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
-from sockcheck.vision.compare.cutout import describe
-from sockcheck.vision.compare.evidence import Comparisons, Described
-from sockcheck.vision.find.search import find
+from sockcheck.vision.compare.cloth import LEARNT
+from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.intake import load
-from tests.vision.scenes import FABRIC, RED, TILE, pairs_of, photo_of
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.view.view import View
+from tests.vision.scenes import FABRIC, RED, TILE, pairs_of, photo_of, slapped
 
 
-def compared(design, cloth):
-    """Three socks of the design, and one with a red toe, taken for cloth with that chance."""
-    photo = load(photo_of(pairs_of((design, design), (design, replace(design, toe=RED)))))
-    scene = find(photo)
-    socks = sorted((replace(sock, fabric=cloth) for sock in scene.socks), key=lambda sock: sock.centre[0])
-    return Comparisons([*map(Described, describe(photo, replace(scene, socks=socks), socks))])
-
-
-@pytest.mark.parametrize(
-    ("cloth", "measured"), [(0.01, (True, False)), (0.3, (True, True)), (0.99, (False, True))]
-)
-def test_only_plausible_materials_are_measured(cloth, measured):
-    evidence = compared(TILE, cloth).evidence((0, 1))
-    assert (evidence.as_tiles is not None, evidence.as_cloth is not None) == measured
+@cache
+def compared(design):
+    """Three socks of the design, and one with a red toe."""
+    return examine(
+        View(load(photo_of(pairs_of((design, design), (design, replace(design, toe=RED))))))
+    ).comparisons
 
 
 def test_a_changed_toe_shows_in_the_measures_of_either_material():
-    tiles, cloth = compared(TILE, 0), compared(FABRIC, 1)
-    assert tiles.as_tiles((0, 1)).comparer < 0 < tiles.as_tiles((2, 3)).comparer
-    assert cloth.as_cloth((0, 1)).knit < 0 < cloth.as_cloth((2, 3)).knit
+    tiles, cloth = compared(TILE), compared(FABRIC)
+    assert tiles[0, 1].as_tiles.comparer < 0 < tiles[2, 3].as_tiles.comparer
+    assert cloth[0, 1].as_cloth.pattern < 0 < cloth[2, 3].as_cloth.pattern
 
 
 def test_neither_fabric_sock_is_favoured_for_coming_first():
-    cloth = compared(FABRIC, 1)
-    assert cloth.as_cloth((0, 3)) == pytest.approx(cloth.as_cloth((3, 0)), abs=1e-3)
+    cloth = compared(FABRIC)
+    assert cloth[0, 3].as_cloth == pytest.approx(cloth[3, 0].as_cloth, abs=1e-3)
+
+
+def test_the_sizes_of_socks_in_two_photos_say_nothing():
+    first, second = compared(FABRIC).socks[:2]
+    larger = replace(second.look.sock, outline=second.look.sock.outline * 2)
+    second = replace(second, look=replace(second.look, sock=larger))
+    assert (
+        Evidence(first, second, LEARNT).as_cloth.flat_size == 0 < Evidence(first, second).as_cloth.flat_size
+    )
+
+
+def test_a_partly_hidden_tile_is_overlaid_at_its_own_size():
+    evidence = examine(View(load(photo_of(slapped(TILE, TILE))))).comparisons[0, 1]
+    (xx, xy), (yx, yy) = evidence.overlay.warp[:, 1:3]
+    assert evidence.as_tiles.missing > 0.5 > evidence.as_tiles.comparer
+    assert xx * yy - xy * yx == pytest.approx(1, abs=0.15)

@@ -4,9 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from sockcheck.vision.find.search import GOOD_LENGTHS, find
+from sockcheck.vision.find.search import GOOD_LENGTHS, best_sight
 from sockcheck.vision.intake import load
 from tests.vision.scenes import FABRIC, LENGTH, TILE, pairs_of, photo_of
+
+
+def find(photo):
+    return best_sight(photo).scene()
 
 
 @pytest.mark.parametrize("design", [TILE, FABRIC])
@@ -23,7 +27,7 @@ def test_a_lone_sock_is_one_sock_whether_it_fills_the_frame_or_lies_far_off(desi
 @pytest.mark.parametrize(("design", "cloth"), [(TILE, False), (FABRIC, True)])
 def test_the_material_is_known(design, cloth):
     socks = find(load(photo_of(pairs_of((design, design))))).socks
-    assert [round(sock.fabric) for sock in socks] == [cloth, cloth]
+    assert [round(sock.cloth) for sock in socks] == [cloth, cloth]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 8), (8, 3000)])

@@ -17,15 +17,17 @@ from sockcheck import verify
 from sockcheck.storage.known import save_known
 from sockcheck.vision.box import missing_from
 from sockcheck.vision.compare.align import overlay
+from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.describe.description import Description
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
-from sockcheck.vision.known.recognise import recognise
 from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
+from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
@@ -77,7 +79,7 @@ def test_a_hidden_tile_is_a_firm_match_only_if_what_shows_settles_which_it_is(tm
 def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
     seen, tile, _, rival = examine(View(load(twice(TILE, GREEN_HEEL)))).comparisons.looks
     if covered:
-        spot = cv2.invertAffineTransform(seen.to_photo) @ (*seen.sock.parts[PARTS.index(covered)], 1)
+        spot = cv2.invertAffineTransform(seen.to_view) @ (*seen.sock.parts[PARTS.index(covered)], 1)
         seen = replace(seen, mask=cv2.circle(seen.mask.copy(), spot.astype(int).tolist(), 32, 0, -1))
     found = (*leads(tile, overlay(tile, seen), [rival]), *leads(rival, overlay(rival, seen), [tile]))
     assert found == pytest.approx((lead * MOST_LEAD, -lead * MOST_LEAD), abs=0.5)
@@ -143,17 +145,43 @@ def test_a_remembered_overrule_decides_the_next_time(tmp_path):
 
 
 def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match():
-    report, looks = verify(twice(TILE)), examine(View(load(twice(TILE)))).comparisons.looks
+    looks = examine(View(load(twice(TILE)))).comparisons.looks
     marked = replace(looks[1], pixels=cv2.circle(looks[1].pixels.copy(), (52, 40), 4, (250, 250, 250), -1))
     marked = replace(marked, detail=cv2.resize(marked.pixels, looks[1].detail.shape[1::-1]))
     known = learnt(looks[0], "plain"), learnt(marked, "marked")
-    pairs, chances = recognise([looks[0], marked], known, [(0, 1)], lambda _: report.pairs[0].score)
-    assert pairs == ["plain", "marked"] and chances[0, 1] < 0.2
+    pairs, couples = recognise(Comparisons([*map(Description, (looks[0], marked))]), known, [(0, 1)])
+    assert pairs == ["plain", "marked"] and couples[0, 1].chance < 0.2
+
+
+def test_a_box_with_two_identical_pairs_is_not_complete_with_one_of_them_missing():
+    lesson = lesson_from(load(twice(TILE, TILE, GREEN_HEEL)), ())
+    known = lesson.socks + lesson.questions[0].answered(True)
+    assert missing_from(load(twice(TILE, TILE, GREEN_HEEL)), known).missing == ()
+    assert len(missing_from(load(twice(TILE, GREEN_HEEL)), known).missing) == 2
+
+
+def test_a_second_learnt_deck_is_not_missing_from_the_first():
+    ours = load_known(FORMAT_1)
+    theirs = lesson_from(load(deck_photos.photo_of("mmmmmm")), ours).socks
+    check = missing_from(load(twice(TILE, GREEN_HEEL)), ours + theirs)
+    assert (check.missing, check.elsewhere) == ((), 12)
+
+
+def test_a_blurred_photo_of_the_box_calls_nothing_missing():
+    check = missing_from(load(cv2.GaussianBlur(twice(TILE, GREEN_HEEL), (0, 0), 9)), load_known(FORMAT_1))
+    assert (check.missing, check.warnings[0].code) == ((), "blurred")
+
+
+def test_a_file_of_the_first_format_keeps_every_sock_and_its_box_when_it_is_saved_again(tmp_path):
+    save_known(path := tmp_path / "known.json", old := load_known(FORMAT_1))
+    stored = [(one["id"], one["pair"], one["png"]) for one in json.loads(FORMAT_1.read_text())["socks"]]
+    assert [(one["id"], one["pair"], one["png"]) for one in json.loads(path.read_text())["socks"]] == stored
+    assert load_known(path) == old and [sock.lesson for sock in old] == ["tiles"] * 4
 
 
 def test_the_missing_sock_is_named():
     photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
-    overruled = replace(load_known(FORMAT_1)[0], id="alone", pair="alone")
+    overruled = replace(load_known(FORMAT_1)[0], id="alone", pair="alone", lesson=None)
     check = missing_from(load(photo), (overruled, *load_known(FORMAT_1)))
     assert ([sock.pair for sock in check.missing], check.strangers) == (["green-heel"], 1)
 
@@ -164,7 +192,7 @@ def test_the_missing_sock_is_named():
         (lambda text: text[:-200], "damaged"),
         (lambda text: "[]", "damaged"),
         (lambda text: text[:5000] + text[5000:5040].swapcase() + text[5040:], "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "later sockcheck"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "later sockcheck"),
         (lambda text: text + " " * 10**6, "too large"),
     ],
 )

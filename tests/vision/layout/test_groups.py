@@ -7,13 +7,13 @@ from sockcheck import verify
 from sockcheck.vision.find.scene import Scene
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
-from sockcheck.vision.layout.pairing import as_laid, worth_as_laid
+from sockcheck.vision.layout.pairing import as_laid, pairing_scores
 from tests.vision.outlines import pile_at, row_at, sock_at
 
 
 def grouped(socks, piles=(), players=None):
     in_play = sort_out(Scene(socks, [], list(piles)))
-    choices = as_laid(worth_as_laid(in_play.socks, in_play.between))
+    choices = as_laid(pairing_scores(in_play.socks, in_play.between))
     return in_play, in_groups(
         in_play, sorted(couple for choice in choices for couple in choice.best), players
     )
@@ -67,3 +67,14 @@ def test_a_doubt_about_groups_is_a_remark_in_the_report_and_changes_no_verdict()
     report = verify(whole_table(31).photo(np.random.default_rng(31)))
     assert "grouping" in [warning.code for warning in report.warnings]
     assert "match" in [pair.verdict for pair in report.pairs]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [10084, 12091, 10790, 11393],
+    ids=["a pair beyond strays", "pairs beside a pile", "strays before a clump", "two socks of a scatter"],
+)
+def test_a_table_on_which_laid_and_thrown_socks_are_mixed_up_says_so(seed):
+    table = whole_table(seed)
+    groups, doubt = from_outlines(table)
+    assert doubt or by_player(table, groups)

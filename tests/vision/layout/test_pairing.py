@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sockcheck.vision.layout.pairing import as_laid, loosely_paired, worth_as_laid
+from sockcheck.vision.layout.pairing import as_laid, loosely_paired, pairing_scores
 from sockcheck.vision.layout.spacing import gaps, reading_order
 from sockcheck.vision.verdict.ties import likeliest
 from tests.vision.outlines import LENGTH, row_at, sock_at
@@ -13,9 +13,9 @@ Laid = namedtuple("Laid", "couples tied")
 
 
 def laid(socks, chance=lambda couple: 0.5):
-    choices = as_laid(worth := worth_as_laid(socks, gaps(socks)))
+    choices = as_laid(scores := pairing_scores(socks, gaps(socks)))
     couples = likeliest(choices, chance)
-    return Laid(couples, loosely_paired(worth, choices, couples))
+    return Laid(couples, loosely_paired(scores, choices, couples))
 
 
 def test_a_row_is_paired_as_it_lies_even_if_the_mates_are_neighbours():

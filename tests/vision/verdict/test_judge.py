@@ -1,52 +1,88 @@
 """From evidence and doubts to a verdict, with no photo."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from sockcheck.vision.compare.evidence import AsCloth, AsTiles, Evidence
-from sockcheck.vision.verdict.doubts import TEXTS
-from sockcheck.vision.verdict.judge import Weighed, decide, weigh
+from sockcheck.vision.compare.cloth import AsCloth
+from sockcheck.vision.compare.evidence import AsTiles
+from sockcheck.vision.models.folder import Bars
+from sockcheck.vision.report import Pair
+from sockcheck.vision.verdict.advice import TEXTS, notice, warnings_for
+from sockcheck.vision.verdict.judge import ByNames, Weighed, decide, weigh
 
 SAME_TILES, ODD_TILES = AsTiles(-8, 0, 0, 0), AsTiles(10, 0, 0, 0)
-SAME_CLOTH, ODD_CLOTH = AsCloth(-6, 0, 0), AsCloth(10, 0, 0)
+SAME_CLOTH = AsCloth(*[0] * len(AsCloth._fields))._replace(pattern=-2.5)
+ODD_CLOTH = SAME_CLOTH._replace(pattern=10, grain=0.5)
+
+
+def weighed(chance):
+    return Weighed(chance, chance, Bars(0.2, 0.8))
 
 
 @pytest.mark.parametrize(
-    ("evidence", "verdict"),
+    ("cloth", "as_tiles", "as_cloth", "verdict"),
     [
-        (Evidence(0, SAME_TILES, None), "match"),
-        (Evidence(0, ODD_TILES, None), "odd"),
-        (Evidence(1, None, SAME_CLOTH), "match"),
-        (Evidence(1, None, ODD_CLOTH), "odd"),
-        (Evidence(0.5, SAME_TILES, SAME_CLOTH), "match"),
-        (Evidence(0.5, ODD_TILES, ODD_CLOTH), "odd"),
-        (Evidence(0.1, ODD_TILES, SAME_CLOTH), "unsure"),
-        (Evidence(0.9, SAME_TILES, ODD_CLOTH), "unsure"),
+        (0, SAME_TILES, None, "match"),
+        (0, ODD_TILES, None, "odd"),
+        (1, None, SAME_CLOTH, "match"),
+        (1, None, ODD_CLOTH, "odd"),
+        (0.5, SAME_TILES, SAME_CLOTH, "match"),
+        (0.5, ODD_TILES, ODD_CLOTH, "odd"),
+        (0.1, ODD_TILES, SAME_CLOTH, "unsure"),
+        (0.9, SAME_TILES, ODD_CLOTH, "unsure"),
     ],
 )
-def test_a_pair_is_odd_only_if_it_is_odd_as_every_plausible_material(evidence, verdict):
-    assert decide(weigh(evidence), ())[0] == verdict
+def test_a_pair_is_odd_only_if_it_is_odd_as_every_plausible_material(cloth, as_tiles, as_cloth, verdict):
+    assert decide(weigh(SimpleNamespace(cloth=cloth, as_tiles=as_tiles, as_cloth=as_cloth)), ())[0] == verdict
 
 
 @pytest.mark.parametrize("doubt", TEXTS)
 def test_no_doubt_lets_a_match_pass(doubt):
-    assert decide(Weighed(0.99, 0.99), {doubt}) == ("unsure", 0.5)
+    assert decide(weighed(0.99), {doubt}) == ("unsure", 0.5)
 
 
-@pytest.mark.parametrize(("doubt", "verdict"), [("stacked", "odd"), ("greyscale", "odd"), ("dark", "unsure")])
-def test_a_difference_counts_where_the_doubt_cannot_have_made_it(doubt, verdict):
-    assert decide(Weighed(0.01, 0.01), {doubt})[0] == verdict
-
-
-def test_socks_that_may_not_have_been_laid_together_may_match_but_are_never_odd():
-    assert [decide(Weighed(chance, chance), (), tied=True)[0] for chance in (0.99, 0.01)] == [
-        "match",
+@pytest.mark.parametrize("doubt", ["stacked", "greyscale", "coloured_light", "glare", "covered", "hand"])
+def test_a_difference_counts_where_the_doubt_cannot_have_made_it(doubt):
+    assert [decide(weighed(0.01), {doubt, *more})[0] for more in ((), ["dark"], ["face_down"])] == [
+        "odd",
+        "unsure",
         "unsure",
     ]
 
 
+def test_socks_that_may_not_have_been_laid_together_may_match_but_are_never_odd():
+    assert [decide(weighed(chance), (), unlaid=True)[0] for chance in (0.99, 0.01)] == ["match", "unsure"]
+
+
 @pytest.mark.parametrize(
-    ("knit", "yarn", "verdict"),
-    [(0.5, -2, "match"), (0.5, 3, "odd"), (1.8, -4, "unsure"), (3.3, -2, "unsure")],
+    ("by_looks", "doubts", "names", "verdict"),
+    [
+        (0.5, (), ByNames(0.99), "match"),
+        (0.5, (), ByNames(0.01), "odd"),
+        (0.99, {"stacked"}, ByNames(0.99), "match"),
+        (0.99, {"blurred"}, ByNames(0.99), "unsure"),
+        (0.99, {"stacked"}, ByNames(0.01), "unsure"),
+        (0.99, (), ByNames(0.01), "unsure"),
+        (0.01, (), ByNames(0.99), "unsure"),
+        (0.01, (), ByNames(0.99, ruled=True), "match"),
+        (0.01, (), ByNames(0.5), "odd"),
+    ],
 )
-def test_the_yarn_settles_a_doubt_but_outweighs_no_difference(knit, yarn, verdict):
-    assert decide(weigh(Evidence(1, None, AsCloth(knit, 0, 0), yarn)), ())[0] == verdict
+def test_names_settle_a_doubt_but_overturn_the_looks_only_by_a_ruling(by_looks, doubts, names, verdict):
+    assert decide(weighed(by_looks), doubts, names=names)[0] == verdict
+
+
+def said(notices, hindrances, verdict):
+    pairs = [Pair((0, 1), verdict, 0.5, ()), Pair((2, 3), "match", 0.9, ())]
+    return [(one.code, one.socks) for one in warnings_for(notices, hindrances, pairs)]
+
+
+def test_a_cause_comes_first_and_hides_its_symptoms():
+    notices = [notice("single", [4]), notice("unclear", [0]), notice("stacked", [1]), notice("missed")]
+    assert said(notices, [notice("tilted", range(5))], "unsure") == [("tilted", (0, 1)), ("single", (4,))]
+
+
+def test_a_fault_that_cost_nothing_gets_no_warning():
+    assert said([notice("glare", [0])], [notice("tilted", range(4))], "odd") == []
+    assert said([notice("glare", [0])], [notice("tilted", range(4))], "match") == []

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import DETAIL, Look
+from sockcheck.vision.describe.cutout import DETAIL, Look
 
 ACROSS, ALONG = 64, 176
 """Pixels of a strip."""
@@ -23,16 +23,17 @@ class Strip:
     """`layers` is uint8 (ALONG, ACROSS, 5): RGB, mask and what is unseen.
 
     `source` gives each pixel's (x, y) in the cut-out, and `slenderness` the logarithm of the
-    strip's true length over its true width.
+    strip's true length over its true width. `length` is in pixels of the view.
     """
 
     layers: Array
     source: Array
     slenderness: float
+    length: float
 
 
-def _frame(mask: Array) -> tuple[Array, float]:
-    """The strip's `source`, and its slenderness. The middle line is a parabola."""
+def _frame(mask: Array) -> tuple[Array, float, float]:
+    """The strip's `source`, length and width. The middle line is a parabola."""
     y, x = (axis * 2.0 for axis in np.nonzero(mask[::2, ::2] >= min(0.5, mask[::2, ::2].max())))
     middle = y.mean()
     y = y - middle
@@ -53,7 +54,7 @@ def _frame(mask: Array) -> tuple[Array, float]:
     slope = 2 * curve[0] * rows + curve[1]
     offsets = np.linspace(-width / 2, width / 2, ACROSS) / np.hypot(1, slope)
     source = np.dstack([np.polyval(curve, rows) + offsets, middle + rows - offsets * slope])
-    return source.astype(np.float32), float(np.log(arc[-1] / width))
+    return source.astype(np.float32), float(arc[-1]), width
 
 
 def straightened(layer: Array, source: Array) -> Array:
@@ -63,7 +64,12 @@ def straightened(layer: Array, source: Array) -> Array:
 
 def strip_of(look: Look) -> Strip:
     """The sock, straightened and stretched to fill a strip."""
-    source, slenderness = _frame(look.whole)
+    source, length, width = _frame(look.whole)
     pixels = straightened(look.detail, source * np.float32(DETAIL) + np.float32((DETAIL - 1) / 2))
     masks = [(straightened(layer, source) * 255).astype(np.uint8) for layer in (look.mask, look.unseen)]
-    return Strip(np.dstack([pixels, *masks]), source, slenderness)
+    return Strip(
+        np.dstack([pixels, *masks]),
+        source,
+        float(np.log(length / width)),
+        length * float(np.hypot(*look.to_view[0, :2])),
+    )

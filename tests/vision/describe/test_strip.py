@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from sockcheck.vision.compare.cutout import DETAIL, HEIGHT, WIDTH, Look
-from sockcheck.vision.compare.strip import ACROSS, ALONG, strip_of
+from sockcheck.vision.describe.cutout import DETAIL, HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.strip import ACROSS, ALONG, strip_of
 
 
 def look_of(mask):

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.describe.cutout import Look
 
 THUMBNAIL = 16, 24
 
@@ -26,4 +25,5 @@ def unlikeness(socks: Sequence[Array], others: Sequence[Array]) -> Array:
     """Between each thumbnail of `socks` and each of the `others`, flipped whichever way is nearest."""
     own, flat = np.array(socks), np.reshape(others, (len(others), -1))
     flips = np.reshape([own, own[:, ::-1], own[:, :, ::-1], own[:, ::-1, ::-1]], (4 * len(own), -1))
-    return np.asarray(cdist(flips, flat, "sqeuclidean").reshape(4, len(own), -1).min(0))
+    squares = np.array([((flat - one) ** 2).sum(1) for one in flips])
+    return np.asarray(squares.reshape(4, len(own), -1).min(0))

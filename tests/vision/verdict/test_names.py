@@ -4,11 +4,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from sockcheck.vision.known import recognise as module
 from sockcheck.vision.known.socks import KnownSock
+from sockcheck.vision.verdict import names
 
 KNOWN = tuple(KnownSock(name, name, True, b"") for name in ("red", "pink", "blue"))
 BLUE, FOREIGN = {"blue": 200}, {"blue": 0.001}
+
+
+class Compared(dict):
+    pass
 
 
 @pytest.fixture
@@ -16,10 +20,15 @@ def recognise(monkeypatch):
     """The first two socks are a couple, whose chance of a match by looks is `alike`."""
 
     def given(*odds, alike=0.5, hidden=()):
-        monkeypatch.setattr(module, "odds_of", lambda *_: odds)
-        looks = [SimpleNamespace(sock=SimpleNamespace(intact=at not in hidden)) for at in range(len(odds))]
-        pairs, chances = module.recognise(looks, KNOWN, [(0, 1)], lambda _: alike)
-        return pairs[:2], chances.get((0, 1))
+        monkeypatch.setattr(names, "odds_of", lambda *_: odds)
+        monkeypatch.setattr(names, "weigh", lambda _: SimpleNamespace(chance=alike))
+        monkeypatch.setattr(names, "_was_ruled_on", lambda *_: False)
+        compared = Compared({(0, 1): None})
+        compared.socks = compared.looks = [
+            SimpleNamespace(intact=at not in hidden) for at in range(len(odds))
+        ]
+        pairs, couples = names.recognise(compared, KNOWN, [(0, 1)])
+        return pairs[:2], couples[0, 1].chance if couples else None
 
     return given
 
@@ -48,10 +57,8 @@ def test_a_partly_hidden_sock_is_not_odd_for_having_many_look_alikes(recognise):
 
 def test_a_sock_that_plainly_differs_from_its_known_partner_is_not_forced_on_that_pair(recognise):
     assert recognise({"red": 200}, {"red": 0.05}, *[BLUE] * 8, alike=0.01) == (["red", None], None)
-    pairs, chance = recognise({"red": 200}, {"red": 1}, *[BLUE] * 8, alike=0.01)
-    assert pairs == ["red", None] and chance < 0.2
+    assert recognise({"red": 200}, {"red": 1}, *[BLUE] * 8, alike=0.01) == (["red", None], None)
 
 
-def test_two_socks_that_each_pass_for_one_pair_are_not_called_odd_on_a_faint_difference(recognise):
-    pairs, chance = recognise({"red": 2}, {"red": 2}, *[BLUE] * 8, alike=0.1)
-    assert pairs == [None, None] and 0.2 < chance < 0.8
+def test_two_socks_that_each_pass_for_one_pair_but_differ_are_left_to_their_looks(recognise):
+    assert recognise({"red": 2}, {"red": 2}, *[BLUE] * 8, alike=0.1) == ([None, None], None)

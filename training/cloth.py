@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from sockcheck.vision.compare.strip import ACROSS, ALONG, straightened, strip_of
+from sockcheck.vision.describe.strip import ACROSS, ALONG, straightened, strip_of
 from training import weights
+from training.cloth_networks import Describer, Matcher
 from training.families import COUPLES, Family, family
 from training.fit import Pool, Run, fit
-from training.knit_networks import Describer, Matcher
 from training.scenes.lookalike import COLOUR_CHANGES, STRANGERS
 from training.scenes.noise import Array, Rng, lit, pick, smooth
 from training.stock import load_stock
@@ -79,7 +79,7 @@ def _varied(rng: Rng, one: Strips) -> list[tuple[Array, Array]]:
 def train(run: Run) -> None:
     """Train, or go on training."""
     rng, stock = run.rng(), load_stock(run.data, "training")
-    model = run.model(knit=Describer(pretrained=not run.start), knit_matcher=Matcher())
+    model = run.model(cloth_describer=Describer(pretrained=not run.start), cloth_matcher=Matcher())
     describer, matcher = model
     pool = Pool(rng, lambda: _strips(family(rng, True, stock)), POOL, NEEDS)
     odd = (torch.arange((NEW + OLD) * 4) % 4 >= 2).float()
@@ -113,10 +113,10 @@ def train(run: Run) -> None:
 
 def export(run: Run, models: Path) -> None:
     """The describer of fabric socks, and its matcher."""
-    model = run.model(knit=Describer(), knit_matcher=Matcher())
+    model = run.model(cloth_describer=Describer(), cloth_matcher=Matcher())
     run.restore(model)
     describer, matcher = model
     inputs = {"layers": torch.zeros(2, ALONG, ACROSS, 5), "slenderness": torch.zeros(2)}
-    weights.export(describer, inputs, ["cells"], (0,), models / "knit.onnx")
+    weights.export(describer, inputs, ["cells"], (0,), models / "cloth-describer.onnx")
     cells = describer(**inputs).detach()
-    weights.export(matcher, {"cells": cells}, ["verdict", "heat"], (), models / "knit-matcher.onnx")
+    weights.export(matcher, {"cells": cells}, ["verdict", "heat"], (), models / "cloth-matcher.onnx")

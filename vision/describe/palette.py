@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cutout import Look
+from sockcheck.vision.describe.cutout import Look
 
 SHARES = np.linspace(0.04, 0.96, 12)
 """The quantiles by which a spread of values is described."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.vision.compare.strip import ACROSS, ALONG
+from sockcheck.vision.describe.strip import ACROSS, ALONG
 from training.layers import conv, resnet18
 
 CELL = 8
@@ -27,7 +27,7 @@ def _pooled(maps: Tensor, cover: Tensor) -> Tensor:
 
 
 class Describer(nn.Module):
-    """ResNet-18 to its second stage for the knit and the pattern, and a branch of its own for colour."""
+    """ResNet-18 to its second stage for the texture and the pattern, and a branch of its own for colour."""
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
@@ -48,9 +48,9 @@ class Describer(nn.Module):
         tints = (logs - shade) * 3.5 + shade * 1.5
         # Only the colour branch sees the table, for the sake of what the outline left out.
         colour = torch.cat([tints * mask, tints * (1 - mask - planes[:, 4:]) * 0.5, planes[:, 3:]], 1)
-        knit = self.stage(self.stem.eval()((pixels - 0.45) * 4.4 * mask))
+        texture = self.stage(self.stem.eval()((pixels - 0.45) * 4.4 * mask))
         cover = F.avg_pool2d(mask, CELL)
-        maps = self.join(torch.cat([knit, self.colour(colour)], 1))
+        maps = self.join(torch.cat([texture, self.colour(colour)], 1))
         maps = maps + self.near(maps)
         overall = self.overall(torch.cat([_pooled(maps, cover) / 2, slenderness[:, None] * 5 - 5], 1))
         maps = maps + self.far(maps + overall[..., None, None])

@@ -1,0 +1,98 @@
+"""What the judge of cloth is fitted on: the measures of two socks as they were found, and the truth."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.accuracy_tally import identify
+from sockcheck.vision.compare.cloth import LEARNT, AsCloth
+from sockcheck.vision.compare.evidence import Evidence
+from sockcheck.vision.findings import Findings
+from sockcheck.vision.intake import load
+from sockcheck.vision.known.odds import in_the_learnt_light, nearest
+from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.report import Pairing
+from sockcheck.vision.verdict.judge import doubts_on
+from sockcheck.vision.verdict.mates import TRIES, rough_distances
+from sockcheck.vision.view.view import View
+from training import cloth_photos
+from training.cloth_photos import ClothPhoto, Lessons
+from training.stock import load_stock
+
+
+class Row(NamedTuple):
+    """Only a pair that is `clear` of doubts gets a verdict, and one that is `excused` is not called odd."""
+
+    kind: str
+    sources: frozenset[str]
+    measures: AsCloth
+    odd: bool
+    clear: bool = False
+    excused: bool = False
+
+
+def _found(one: ClothPhoto, pairing: Pairing = "laid") -> tuple[Findings, dict[int, int]]:
+    """The findings, and for each labelled sock that was found, its number in them."""
+    findings = examine(View(load(one.photo)), pairing)
+    return findings, {label: sock for sock, label in identify(one.boxes, findings.sketch()).items()}
+
+
+def _row(one: ClothPhoto, first: int, second: int, evidence: Evidence) -> Row:
+    sources = frozenset((one.sources[first], one.sources[second]))
+    return Row(one.kind, sources, evidence.as_cloth, one.designs[first] != one.designs[second])
+
+
+def as_laid(one: ClothPhoto) -> Iterator[Row]:
+    """The pairs as they were laid."""
+    findings, found = _found(one)
+    for first, second in (couple for couple in one.laid if {*couple} <= found.keys()):
+        couple = found[first], found[second]
+        evidence, clear = findings.comparisons[couple], not doubts_on(couple, findings.doubts)
+        yield _row(one, first, second, evidence)._replace(clear=clear, excused=bool(evidence.excuse))
+
+
+def as_washed(one: ClothPhoto) -> Iterator[Row]:
+    """Each sock with those that are most like it."""
+    findings, found = _found(one, "best")
+    labels = {sock: label for label, sock in found.items()}
+    tried = np.argsort(rough_distances(findings.comparisons.socks))[:, :TRIES] if len(labels) > 1 else []
+    for a, b in sorted({(min(a, b), max(a, b)) for a, row in enumerate(tried) for b in row.tolist()}):
+        if a != b and {a, b} <= labels.keys():
+            yield _row(one, labels[a], labels[b], findings.comparisons[a, b])
+
+
+def as_learnt(lessons: Lessons) -> Iterator[Row]:
+    """Each sock against the learnt ones that it is tried on."""
+    lesson, plays = lessons
+    findings, found = _found(lesson)
+    firsts = {label: lesson.designs.index(lesson.designs[label]) for label in found}
+    known = tuple(
+        learnt(findings.comparisons.looks[sock], str(firsts[label])) for label, sock in found.items()
+    )
+    for play in plays if known else ():
+        findings, found = _found(play)
+        looks = [findings.comparisons.looks[sock] for sock in found.values()]
+        for label, seen in zip(found, in_the_learnt_light(looks, known) if looks else (), strict=True):
+            for name, sock in nearest(seen, known).items():
+                sources = frozenset((play.sources[label], lesson.sources[int(name)]))
+                measures = Evidence(seen, sock.description, LEARNT).as_cloth
+                yield Row(play.kind, sources, measures, play.designs[label] != lesson.designs[int(name)])
+
+
+def all_rows(root: Path) -> list[Row]:
+    """From every photo that may be fitted on."""
+    stock = load_stock(root, "validation")
+    laid = (
+        cloth_photos.composed(root),
+        cloth_photos.laid_from_the_shop(root, stock),
+        cloth_photos.variants_from_the_shop(root, stock),
+        cloth_photos.laid_and_drawn(stock),
+    )
+    return [
+        *(row for photos in laid for one in photos for row in as_laid(one)),
+        *(row for one in cloth_photos.washes(root, stock) for row in as_washed(one)),
+        *(row for one in cloth_photos.lessons(root, stock) for row in as_learnt(one)),
+    ]

@@ -1,0 +1,109 @@
+"""The one comparison of two fabric socks: laid as a pair, crumpled in a wash, or in two photos."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.align import overlay
+from sockcheck.vision.compare.tiles import MOST_ODDS, Comparison
+from sockcheck.vision.describe.cloth import Cloth
+from sockcheck.vision.describe.description import Description
+from sockcheck.vision.describe.palette import contrast
+from sockcheck.vision.models.folder import models
+
+LEAST_ODDS = -2.5
+"""The matcher's log odds below which it says no more. Real look-alikes can seem a perfect match to it."""
+HUE_SLACK = 0.3
+"""The contrast in hue that two flat socks of a pair seldom pass, in one light."""
+AREA_SLACK, LENGTH_SLACK = 0.12, 0.08
+"""The logarithms of the ratios in area and in length that two socks of a pair often have."""
+MOST_STEP = 0.5
+
+
+class AsCloth(NamedTuple):
+    """What tells two fabric socks apart, and how they lay. Socks lie flat if whole and in one photo."""
+
+    pattern: float
+    """The matcher's log odds that they differ."""
+    hue: float
+    shade: float
+    spread: float
+    grain: float
+    """Those four are the `Contrast` of their palettes."""
+    flat_hue: float
+    flat_size: float
+    flat_length: float
+    """How far the hue, the area and the length of flat socks differ beyond the slack."""
+    flat_grain: float
+    """The grain counts for more if the socks lie flat."""
+    unlike_light: float
+    """The logarithm of the ratio of light that was corrected for."""
+    crumpled: float
+    """The chance that a sock is folded or partly hidden."""
+    crumpled_pattern: float
+    two_photos: float
+    two_photos_pattern: float
+    two_photos_hue: float
+    """Those products let a measure count for less where the socks lay so."""
+
+
+class Lying(NamedTuple):
+    """How two socks lay: the least chance that they are `crumpled`, and whether each has its own photo."""
+
+    crumpled: float = 0.0
+    two_photos: bool = False
+
+
+AS_LAID, LEARNT = Lying(), Lying(two_photos=True)
+
+
+def _opinion(first: Array, second: Array) -> tuple[float, float, Array]:
+    """From two socks' features to oddness, colourness, and the heat in the cells of each."""
+    verdicts, heats = models().run("cloth-matcher", cells=np.stack([first, second]))
+    return float(verdicts[0, 0]), float(verdicts[0, 1]), 1 / (1 + np.exp(-heats))
+
+
+def _beyond_slack(step: float, slack: float) -> float:
+    return min(max(abs(step) - slack, 0), MOST_STEP)
+
+
+def as_cloth(
+    first: Description, second: Description, unlike_light: float = 0, lying: Lying = AS_LAID
+) -> AsCloth:
+    """Every measure of two fabric socks. Either may lie mirrored, so the matcher sees each both ways."""
+    one, other = first.cloth, second.cloth
+    opinions = [_opinion(own, others)[0] for own in one.features for others in other.features]
+    pattern = float(np.clip(np.mean(opinions), LEAST_ODDS, MOST_ODDS))
+    palettes = contrast(first.palette, second.palette)
+    crumpled, two_photos = (
+        max(1 - min(first.look.intact, second.look.intact), lying.crumpled),
+        lying.two_photos,
+    )
+    flat = 0 if two_photos else 1 - crumpled
+    areas = math.log((first.look.sock.area + 1) / (second.look.sock.area + 1))
+    return AsCloth(
+        pattern,
+        *palettes,
+        flat_hue=0 if unlike_light else flat * max(palettes.hue - HUE_SLACK, 0),
+        flat_size=flat * _beyond_slack(areas, AREA_SLACK),
+        flat_length=flat * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
+        flat_grain=flat * palettes.grain,
+        unlike_light=min(unlike_light, MOST_STEP),
+        crumpled=crumpled,
+        crumpled_pattern=crumpled * pattern,
+        two_photos=two_photos,
+        two_photos_pattern=two_photos * pattern,
+        two_photos_hue=two_photos * palettes.hue,
+    )
+
+
+def compare_cloth(first: Cloth, second: Cloth) -> Comparison:
+    """Where two fabric socks differ. A difference may show on either, so both have a say."""
+    oddness, colourness, heats = _opinion(first.features[0], second.features[0])
+    laid_over = overlay(first.look, second.look)
+    other = cv2.remap(second.in_cut_out(heats[1]), laid_over.source, None, cv2.INTER_LINEAR)
+    heat = (first.in_cut_out(heats[0]) + other) / 2
+    return Comparison(first.look, second.look, laid_over, oddness, colourness, heat)

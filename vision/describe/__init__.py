@@ -1,0 +1,1 @@
+"""One sock in, one description out."""

@@ -1,0 +1,100 @@
+"""Turns doubts into warnings that say what to do. A cause comes first, and stands for its symptoms."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from sockcheck.vision.report import REMARKS, Code, Notice, Pair
+from sockcheck.vision.verdict.judge import SETTLED_BY_NAMES, WHOLE_PHOTO
+
+MOST_SOCKS = 120
+"""In one photo. The closest look shows so many at the size that the segmenter needs, with room round them."""
+TEXTS: dict[Code, str] = {
+    "dark": "The photo is too dark. Turn on a light and try again.",
+    "blurred": "The photo is blurred. Hold still and try again.",
+    "small": "The socks are too small in the photo. Move closer.",
+    "greyscale": "The photo has no colour, so it cannot prove that the colours match.",
+    "hand": "A hand covers a sock. Take it away and try again.",
+    "cut_off": "A sock is cut off by the edge of the photo. Get all of it in.",
+    "stacked": "A sock is partly hidden. Lay the socks flat and side by side.",
+    "unclear": "A sock is hard to make out. Move the socks a little apart, or onto a plainer surface.",
+    "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
+    "unsettled": "Some socks are not judged, as a hand is still on them or next to them.",
+    "tilted": "The photo was taken from too low. Hold the phone above the table.",
+    "glare": "A reflection hides part of a sock. Switch off the flash, or move the lamp aside.",
+    "uneven_light": "The two socks of a pair lie in unlike light. Move them into the same light.",
+    "coloured_light": "The light has a strong colour, so colours cannot be compared. Use a white lamp.",
+    "face_down": "A tile lies face down. Turn it over.",
+    "covered": "Something lies on a sock. Take it off.",
+    "missed": "A pair may have been missed. Lay each pair flat and clear of the heap, on a plain surface.",
+    "single": "A sock is left over, with no partner.",
+    "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
+    "heap": (
+        "Socks in a heap were skipped. Mates have one number: "
+        "take these away, spread out the rest and photograph again."
+    ),
+    "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
+}
+SYMPTOMS: dict[Code, set[Code]] = {
+    "coloured_light": {"greyscale", "unclear", "missed", "uneven_light"},
+    "face_down": {"unclear", "stacked"},
+    "glare": {"unclear", "stacked", "hand", "missed"},
+    "covered": {"unclear", "stacked"},
+    "tilted": {"unclear", "stacked", "small", "missed", "pairing_tie"},
+    "uneven_light": {"unclear"},
+}
+"""The causes, in the order in which they are said, and the warnings that each makes needless."""
+OWN_CAUSES = {"face_down", "glare", "covered", "hand", "cut_off", "unsettled"}
+"""Warnings that say by themselves why a sock was not judged."""
+
+
+def notice(code: Code, socks: Iterable[int] = ()) -> Notice:
+    """The warning with that code."""
+    return Notice(code, TEXTS[code], tuple(sorted(socks)))
+
+
+def warnings_for(
+    notices: Sequence[Notice], hindrances: Sequence[Notice], pairs: Sequence[Pair]
+) -> list[Notice]:
+    """The warnings on a photo with these doubts and remarks, once its pairs are judged.
+
+    `hindrances` were corrected for or only suspected, so they are named only where a doubt is left.
+    """
+    firm = {sock for pair in pairs if pair.verdict != "unsure" for sock in pair.socks}
+    matched = {sock for pair in pairs if pair.verdict == "match" for sock in pair.socks}
+    unsure = [{*pair.socks} for pair in pairs if pair.verdict == "unsure"]
+    left = _without(_without(notices, {*SYMPTOMS}, firm), SETTLED_BY_NAMES, matched)
+    for cause in [one for one in left if one.code in SYMPTOMS]:
+        left = _explained(left, cause)
+    explained = {sock for one in left for sock in one.socks if one.code in OWN_CAUSES}
+    for hindrance in hindrances:
+        symptoms = [one for one in left if one.code in SYMPTOMS.get(hindrance.code, set()) - REMARKS]
+        suspects = {*hindrance.socks} - explained
+        touched = {sock for one in symptoms for sock in one.socks} & suspects - firm
+        touched.update(*(socks for socks in unsure if socks <= suspects))
+        if touched or any(not one.socks for one in symptoms):
+            same = [one for one in left if one.code == hindrance.code]
+            cause = notice(hindrance.code, touched.union(*(one.socks for one in same)))
+            left = [*(one for one in _explained(left, cause) if one not in same), cause]
+    for cause in [one for one in left if one.code in WHOLE_PHOTO]:
+        left = _explained(left, cause)
+    order = [*SYMPTOMS]
+    return sorted(left, key=lambda one: order.index(one.code) if one.code in order else len(order))
+
+
+def _without(notices: Sequence[Notice], codes: Collection[Code], socks: set[int]) -> list[Notice]:
+    """The notices, where those with these codes no longer name these socks. One that named only them goes."""
+    left = []
+    for one in notices:
+        others = tuple(sock for sock in one.socks if one.code not in codes or sock not in socks)
+        if others or not one.socks:
+            left.append(replace(one, socks=others))
+    return left
+
+
+def _explained(notices: Sequence[Notice], cause: Notice) -> list[Notice]:
+    """The notices less the symptoms of that cause: those on its own socks, and those on no sock."""
+    symptoms = SYMPTOMS.get(cause.code, set())
+    left = [
+        one for one in notices if one.code not in symptoms or (one.socks and cause.code not in WHOLE_PHOTO)
+    ]
+    return _without(left, symptoms, {*cause.socks})

@@ -1,0 +1,80 @@
+"""Places where a laid sock may lie that was not found."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sockcheck.vision.describe.cutout import cut_outs
+from sockcheck.vision.describe.visibility import with_hidden_parts
+from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
+from sockcheck.vision.layout.heap import STRAY_GAPS
+from sockcheck.vision.layout.in_play import GLIMPSE, InPlay
+from sockcheck.vision.layout.pairing import Couple, as_laid, pairing_scores
+from sockcheck.vision.layout.spacing import gap, gaps
+from sockcheck.vision.report import Code
+from sockcheck.vision.view.light import Light
+from sockcheck.vision.view.view import View
+
+POSSIBLE, BESIDE_A_SINGLE = 0.15, 0.02
+"""The chance of being a sock from which a thing may be one, anywhere and where a mate is lacking."""
+LEAST_AREA = 0.3
+"""Of the smallest sock. Less is a crumb."""
+MOSTLY = 0.25
+"""The share of a thing that must be hidden for that to be why it was not made out."""
+IN_PLAY, BESIDE = 1.5, 0.3
+"""Sock lengths from the laid socks within which a reflection may hide more of them, and within a pair."""
+MOST_SCRAPS = 12
+
+
+class Suspect(NamedTuple):
+    """A place that may hold a sock, and what kept it from being made out."""
+
+    place: Region
+    cause: Code
+
+
+def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock]) -> list[Suspect]:
+    length, least = usual_length(in_play.socks), min(sock.area for sock in in_play.socks) * LEAST_AREA
+    scraps = [
+        one
+        for one in sorted(scene.scraps, key=lambda one: -one.belief)
+        if one.belief > GLIMPSE
+        and one.area > least
+        and one not in in_play.socks
+        and all(gap(one, heap) > STRAY_GAPS[1] * length for heap in in_play.heaps)
+    ]
+    found = []
+    for look in with_hidden_parts(cut_outs(view, scene, scraps[:MOST_SCRAPS])):
+        scrap, causes = look.sock, [cause for cause, share in look.hidden.items() if share > MOSTLY]
+        lacking = any(gap(scrap, single) < BESIDE * length for single in singles)
+        # Any clutter looks like a thing on a sock, so only the other causes speak for a sock.
+        if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE) or {*causes} - {"covered"}:
+            found.append(Suspect(scrap, causes[-1] if causes else "missed"))
+    return found
+
+
+def suspects_in(
+    view: View, scene: Scene, light: Light, in_play: InPlay, couples: Sequence[Couple]
+) -> list[Suspect]:
+    """What is too like a sock to be passed over, and reflections that are large enough to hide one."""
+    if not in_play.socks:
+        return []
+    singles = [sock for at, sock in enumerate(in_play.socks) if at not in np.ravel(couples)]
+    length, area = usual_length(in_play.socks), min(sock.area for sock in in_play.socks)
+    dazzled = [
+        Suspect(place, "glare")
+        for place in light.reflections
+        if place.area > area * LEAST_AREA
+        and any(gap(place, sock) < IN_PLAY * length for sock in in_play.socks)
+    ]
+    return _scraps(view, scene, in_play, singles) + dazzled
+
+
+def shifted_by(suspects: Sequence[Suspect], socks: Sequence[Region], couples: Sequence[Couple]) -> set[int]:
+    """The socks that would have other partners if the suspects were socks. One gap can shift a whole row."""
+    if not suspects:
+        return set()
+    things = [*socks, *(suspect.place for suspect in suspects)]
+    others = {couple for choice in as_laid(pairing_scores(things, gaps(things))) for couple in choice.best}
+    return {sock for couple in {*couples} - others for sock in couple}
