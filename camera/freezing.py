@@ -16,12 +16,14 @@ NOISY_FRAMES = 3
 
 
 class Freezing:
-    """Compares each frame with the last. `frozen` may be read from any thread."""
+    """Compares each frame with the last. `frozen` and `repeating` may be read from any thread."""
 
     def __init__(self) -> None:
         self._sample: Pixels | None = None
         self._differed = time.monotonic()
         self._noisy_frames = 0
+        self.repeating = False
+        """Whether the last frame was refused as a repeat."""
 
     @property
     def frozen(self) -> bool:
@@ -41,8 +43,9 @@ class Freezing:
         last, sample = self._sample, pixels[::16, ::16].copy()
         is_noisy = self._noisy_frames >= NOISY_FRAMES
         if last is not None and np.array_equal(sample, last):
-            return not is_noisy and not self.frozen
-        self._sample, self._differed = sample, time.monotonic()
+            self.repeating = is_noisy or self.frozen
+            return not self.repeating
+        self._sample, self._differed, self.repeating = sample, time.monotonic(), False
         if not is_noisy:
             self._noisy_frames = self._noisy_frames + 1 if last is not None and _is_noise(sample, last) else 0
         return True

@@ -121,7 +121,7 @@ class LiveCamera:
         self._newest = Newest()
         self._heard = time.monotonic()
         self._interval = 0.0
-        self._freezing = Freezing()
+        self.freezing = Freezing()
         self._closed = threading.Event()
         capture = None
         try:
@@ -183,7 +183,7 @@ class LiveCamera:
         opened, taken, decoding = time.monotonic(), -math.inf, 0.0
         # A frozen camera that was reopened stays frozen until its picture moves, and gets a while to do so.
         if self._status != "frozen":
-            self._freezing.wait_afresh()
+            self.freezing.wait_afresh()
         while not self._closed.is_set():
             if not capture.grab():
                 self._status = "lost"
@@ -194,11 +194,11 @@ class LiveCamera:
                 continue
             if (pixels := retrieve(capture)) is not None:
                 taken, decoding = now, time.monotonic() - now
-                if self._freezing.is_new(pixels):
+                if self.freezing.is_new(pixels):
                     self._status = "live"
                     self._newest.put(Frame(pixels, now))
             # An unplugged camera may go on reporting success with its last frame, or with none.
-            if self._freezing.frozen:
+            if self.freezing.frozen:
                 self._status = "frozen"
                 if now - opened > FROZEN_SECONDS:
                     return

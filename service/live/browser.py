@@ -42,7 +42,7 @@ class BrowserCamera:
         self._status: Status = "connecting"
         self._heard = time.monotonic()
         self._interval = BUSY_INTERVAL
-        self._freezing = Freezing()
+        self.freezing = Freezing()
         self._newest, self._looked = Newest(), threading.Event()
 
     @property
@@ -58,10 +58,10 @@ class BrowserCamera:
         arrival = time.monotonic()
         pixels = np.asarray(cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR), np.uint8)
         if self.status == "lost":
-            self._freezing.wait_afresh()
-        is_new = self._freezing.is_new(pixels)
+            self.freezing.wait_afresh()
+        is_new = self.freezing.is_new(pixels)
         self._sender, self._heard = sender, arrival
-        self._status = "frozen" if self._freezing.frozen else "live"
+        self._status = "frozen" if self.freezing.frozen else "live"
         if not is_new:
             return min(self._interval, IDLE_INTERVAL)
         self._looked.clear()

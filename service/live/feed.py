@@ -1,6 +1,7 @@
 """One camera in a running service: its frames, its profile, and the table as last judged."""
 
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from sockcheck.camera.replay import Replay
 from sockcheck.camera.settle import FLICKER_TEXT
 from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
 from sockcheck.camera.table import Table
-from sockcheck.camera.watcher import Watcher
+from sockcheck.camera.watcher import BUSY_INTERVAL, Watcher
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.live.browser import TEXTS, BrowserCamera
+from sockcheck.service.live.browser import STILL_INTERVAL, TEXTS, BrowserCamera
 from sockcheck.service.live.schema import CameraAdvice
 
 MISHAPS = (
@@ -33,6 +34,8 @@ MISHAPS = (
     "greyscale",
 )
 """The warnings of a report that will not pass by themselves as play goes on."""
+FRESH_SECONDS = 2 * STILL_INTERVAL
+"""The oldest that a working camera's newest frame can be."""
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +70,14 @@ class Feed:
         if self.frame is None or self.source.status not in ("live", "ended"):
             raise Problem(409, "no_picture", "The camera gives no picture at the moment.")
         return self.frame
+
+    def await_fresh_frame(self) -> None:
+        """Waits for a frame that shows the table as it is now, or until the camera is frozen or lost."""
+        source, oldest = self.source, time.monotonic() - FRESH_SECONDS
+        while not isinstance(source, Replay) and source.status == "live":
+            if self.frame is not None and self.frame.seconds >= oldest and not source.freezing.repeating:
+                return
+            time.sleep(BUSY_INTERVAL)
 
     def forget_pictures(self) -> None:
         """After a gap, or with another profile, nothing is compared with what was seen before."""

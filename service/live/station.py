@@ -147,7 +147,9 @@ class Station:
             self._changed()
 
     def check_now(self, *, afresh: bool) -> bool:
-        """Whether a game's pairs were counted."""
+        """Whether a game's pairs were counted. None are from a picture that may have begun to freeze."""
+        if self.link is not None:
+            self.the_feed().await_fresh_frame()
         with self._lock:
             feed, (link, *_) = self.the_feed(), self.refereed() or (None,)
             if link is not None:

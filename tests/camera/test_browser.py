@@ -1,5 +1,7 @@
 """A browser as the camera, from the service's side."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import cv2
 import numpy as np
 import pytest
@@ -54,7 +56,7 @@ def test_the_first_frame_that_shows_motion_is_answered_with_a_quick_pace(service
     assert service.http.post("/camera/frames?sender=phone", content=as_jpeg(table)).json()["interval"] < 0.5
 
 
-def test_a_picture_that_has_frozen_scores_nothing_and_is_named(service):
+def test_a_picture_that_has_frozen_scores_nothing_even_by_check_now_and_is_named(service):
     http, game = service.http, service.new_game("Ann", "Bo")
     http.put("/camera", json={"source": "browser", "sender": "frozen"})
     http.put("/camera/game", json={"game": game.rpartition("/")[2]})
@@ -68,10 +70,20 @@ def test_a_picture_that_has_frozen_scores_nothing_and_is_named(service):
         state = http.get("/camera").json()
         return (state["status"], state["round"]["state"]) == ("frozen", "aside")
 
-    eventually(repeat)
+    with ThreadPoolExecutor() as meanwhile:
+        check = meanwhile.submit(http.post, "/camera/check")
+        eventually(repeat)
+        assert problem(check.result()) == (409, "no_picture")
     assert http.get(game).json()["rounds"] == []
     assert problem(http.post("/camera/check?afresh=true")) == (409, "no_picture")
-    show_until(service, picture, lambda state: state["status"] == "live", "frozen")
+    last = show_until(service, picture, lambda state: state["status"] == "live", "frozen")
+
+    # A picture that only falters holds the count up until it moves again.
+    http.post("/camera/frames?sender=frozen", content=last)
+    with ThreadPoolExecutor() as meanwhile:
+        check = meanwhile.submit(http.post, "/camera/check?afresh=true")
+        show_until(service, picture, lambda _: check.done(), "frozen")
+    assert pegs(http.get(game).json()) == {"Ann": 1, "Bo": 1}
 
 
 def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_scores_it_again(tmp_path):
