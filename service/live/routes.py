@@ -73,12 +73,11 @@ def list_cameras(station: TheStation) -> list[CameraChoice]:
     """The cameras to choose from. Each free device is opened and measured, which takes some seconds."""
     feed = station.feed
     choices = {}
-    for address in (station.startup, feed.address if feed else None, parse_address(SAMPLE)):
-        if address is not None:
-            image = render_camera(station).image if feed and feed.address == address else None
-            choices[address.name] = CameraChoice(
-                source=address.name, kind=address.kind, name=address.name, image=image, frames_per_second=None
-            )
+    for address in (*station.addresses.values(), parse_address(SAMPLE)):
+        image = render_camera(station).image if feed and feed.address == address else None
+        choices[address.name] = CameraChoice(
+            source=address.name, kind=address.kind, name=address.name, image=image, frames_per_second=None
+        )
     with station.devices:
         for one in list_devices(skip=[feed.address.name] if feed else []):
             choices[one.source] = CameraChoice(
@@ -250,16 +249,13 @@ def forget_calibration(station: TheStation, keep: Keep = False) -> CameraState:
 def get_sheet(paper: Literal["a4", "letter"] = "a4") -> Response:
     """The calibration sheet and the monster token."""
     from sockcheck.calibration.sheet import sheet_pdf  # Most services never print.
+    from sockcheck.deck.pictures import monster_picture
 
-    return PdfResponse(sheet_pdf(paper))
+    return PdfResponse(sheet_pdf(paper, monster_picture(600)))
 
 
 def _address(station: Station, choice: ChooseCamera) -> Address:
     """Files on this computer are named on its command line only, and never even looked for on request."""
-    feed, source = station.feed, choice.source
-    if source == BROWSER:
+    if choice.source == BROWSER:
         return browser_address(choice.sender)
-    for known in (station.startup, feed.address if feed else None):
-        if known is not None and known.name == source:
-            return known
-    return parse_address(source, files=False)
+    return station.addresses.get(choice.source) or parse_address(choice.source, files=False)

@@ -51,7 +51,8 @@ class Station:
 
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.startup = startup_address(service.settings)
+        self._startup = startup_address(service.settings)
+        self._streams: dict[str, Address] = {}
         self.feed: Feed | None = None
         self.link: Link | None = None
         self.tables = 0
@@ -67,6 +68,13 @@ class Station:
         """Who sits in each seat, from game to game: a player's picture or, with none, their name."""
         self._thread: threading.Thread | None = None
         self._resume(self._memory)
+
+    @property
+    def addresses(self) -> dict[str, Address]:
+        """By name: `--camera`, this run's streams and the camera in use. A name holds no password."""
+        feed = self.feed
+        known = self._startup, *self._streams.values(), feed.address if feed else None
+        return {address.name: address for address in known if address is not None}
 
     def close(self) -> None:
         with self._lock:
@@ -161,7 +169,7 @@ class Station:
     def _resume(self, memory: Memory) -> None:
         """Open `--camera` or the last camera, and take up its game."""
         with suppress(CameraError):
-            address = self.startup or kept_address(memory)
+            address = self._startup or kept_address(memory)
             if address is None:
                 return
             self._swap(Feed(address, self.service.settings.data_dir, patient=True))
@@ -187,6 +195,8 @@ class Station:
     def _swap(self, feed: Feed | None) -> None:
         with self._lock:
             self.feed, link, self.link = feed, self.link, None
+            if feed is not None and feed.address.kind == "stream":
+                self._streams = {**self._streams, feed.address.name: feed.address}
             # A video shows another table than the game's, so it is never handed one unasked.
             if link and feed and not feed.address.is_video:
                 self._join(link.game_id, link.referee)
