@@ -7,6 +7,7 @@ import click
 
 from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, say, show
+from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS
 
 if TYPE_CHECKING:
     from sockcheck.calibration.profile import Profile
@@ -19,7 +20,9 @@ _CORNERS = "'X,Y X,Y X,Y ...'"
 @click.argument("photos", nargs=-1, type=PATH, metavar="[PHOTO]...")
 @click.option("--camera", metavar=CAMERA, help="The camera to look through, or that took the photos.")
 @click.option(
-    "--players", type=click.IntRange(2, 6), help="Seat this many players along the picture's edges."
+    "--players",
+    type=click.IntRange(FEWEST_PLAYERS, MOST_PLAYERS),
+    help="Seat this many players along the picture's edges.",
 )
 @click.option(
     "--seat",

@@ -1,19 +1,22 @@
 """Serves the page's files. They are the page's own business, so they are not in the API's document."""
 
+import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import FileResponse
 
 from sockcheck import samples
 from sockcheck.deck.style import Style
+from sockcheck.game.picture import MOST_OWN_PAIRS
 from sockcheck.game.seating import usual_order
-from sockcheck.game.setup import MOST_PLAYERS
+from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, PEGS_TO_WIN, Scoring
 from sockcheck.service.games.marks import FONT
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.responses import PdfResponse
 from sockcheck.service.live.routes import TheStation, get_camera_picture
+from sockcheck.vision.annotate.marks import MATES
 from sockcheck.words import STRINGS
 
 STATIC = Path(__file__).parent / "static"
@@ -41,6 +44,17 @@ _FILES = {
     "font.ttf": FONT,
 }
 
+_CONSTANTS = {
+    "FEWEST_PLAYERS": FEWEST_PLAYERS,
+    "MOST_PLAYERS": MOST_PLAYERS,
+    "PAIRS_TO_GRAB": PAIRS_TO_GRAB,
+    "MOST_OWN_PAIRS": MOST_OWN_PAIRS,
+    "PEGS_TO_WIN": PEGS_TO_WIN,
+    "SCORINGS": get_args(Scoring),
+    "MATE_COLOURS": [f"#{bytes(colour).hex()}" for colour in MATES],
+    "LANGUAGES": sorted(file.stem for file in STRINGS.glob("*.json")),
+}
+
 router = APIRouter(include_in_schema=False)
 
 
@@ -48,6 +62,13 @@ router = APIRouter(include_in_schema=False)
 async def page() -> FileResponse:
     """The table page."""
     return await page_file("index.html")
+
+
+@router.get("/page/constants.js")
+async def constants() -> Response:
+    """What the scripts share with the program, as a module."""
+    source = "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in _CONSTANTS.items())
+    return Response(source, media_type=_MEDIA_TYPES[".js"])
 
 
 @router.get("/page/samples")

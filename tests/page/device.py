@@ -1,6 +1,8 @@
 """A real browser at a phone's or a laptop's size, which notes everything that a page must never do."""
 
 import os
+from fnmatch import fnmatch
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,15 +13,34 @@ from tests.camera.waiting import eventually
 from tests.service.running import PATIENCE_S
 
 SIZES = {
-    "laptop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
+    "laptop": {"viewport": {"width": 1366, "height": 650}},
+    "phone": {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True},
+    "tall-phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
 }
 SCREENSHOTS = os.environ.get("SOCKCHECK_SCREENSHOTS")
-"""A folder that gets a picture of every screen that is inspected, at each size."""
+"""A folder that gets a picture of every screen that is inspected, at each size and in each language."""
+SET_LANGUAGE = 'async (tag) => (await import("/page/js/words.js")).setLanguage(tag)'
+BROKEN_WORDS = """(longest) => {
+    const [texts, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), []];
+    while (texts.nextNode()) {
+        if (texts.currentNode.parentElement.closest(".unseen, .link")) continue;
+        for (const {0: word, index} of texts.currentNode.data.matchAll(/[^\\s-]{3,}/g)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            if (word.length <= longest && range.getClientRects().length > 1) broken.push(word);
+        }
+    }
+    return broken;
+}"""
+LONGEST_WORD = 14
+"""Letters. Only a longer word may be broken at the end of a line."""
 PAUSE_REVEAL = 'if (location.host) localStorage["sockcheck.1.paused"] ??= true'
 SKIP_RESTS = """const sheet = new CSSStyleSheet();
 sheet.replaceSync(".resting.resting * { pointer-events: auto !important } ::after { pointer-events: none }");
 document.adoptedStyleSheets = [sheet];"""
+OUTAGE = "/page/events", "/games", "/page/art/favicon.svg"
+"""What fails in an outage: the stream, the request that asks why, and the icon for each new address."""
 
 expect.set_options(timeout=PATIENCE_S * 1000 / 2)
 
@@ -40,9 +61,9 @@ class Device:
         else:
             self.page.add_init_script(SKIP_RESTS)
         self.page.set_default_timeout(PATIENCE_S * 1000 / 2)
-        self.errors, self.forgiven = [], ()
+        self.errors, self.failed, self.expected = [], set(), set()
         self.hosts = set()
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", lambda sent: self.hosts.add(urlsplit(sent.url.removeprefix("blob:")).netloc))
 
@@ -53,13 +74,20 @@ class Device:
 
     def close(self):
         self.page.context.close()
-        errors = [error for error in self.errors if not error.startswith(self.forgiven)]
-        assert not errors, errors
+        assert not self.errors, self.errors
+        unexpected = [path for path in self.failed if not any(fnmatch(path, it) for it in self.expected)]
+        assert not unexpected, unexpected
         assert self.hosts == {self.host}, self.hosts
 
-    def forgive_failed_requests(self):
-        """The browser itself logs each request that fails, some time later. For tests that make one fail."""
-        self.forgiven = "Failed to load resource"
+    def _logged(self, line):
+        if line.text.startswith("Failed to load resource"):
+            self.failed.add(urlsplit(line.location["url"]).path)
+        elif line.type == "error":
+            self.errors.append(line.text)
+
+    def expects_to_fail(self, *paths):
+        """The browser itself logs each request that fails. Only those to such paths are then no fault."""
+        self.expected.update(paths)
 
     def hold(self, pattern):
         """Keeps the next such request from leaving. Gives a function that waits for its route."""
@@ -72,9 +100,9 @@ class Device:
 
         return route
 
-    def cut_off(self):
-        """Fails every request from now on, the stream's too. Gives a function that ends the outage."""
-        self.forgive_failed_requests()
+    def cut_off(self, *paths):
+        """Fails every request from now on: the stream's, and those to `paths`. Gives a function to end it."""
+        self.expects_to_fail(*OUTAGE, *paths)
         self.page.route("**/*", lambda route: route.abort())
         self.page.evaluate("dispatchEvent(new Event('online'))")
         self.reads("sockcheck is not answering.")
@@ -82,7 +110,7 @@ class Device:
 
     def fail(self, pattern, *, arriving=False):
         """Fails such requests or, if they are `arriving`, their replies. Gives a function that ends it."""
-        self.forgive_failed_requests()
+        self.expects_to_fail(pattern.removesuffix("?*"))
         self.page.route(pattern, lambda route: (arriving and route.fetch(), route.abort()))
         return lambda: self.page.unroute(pattern)
 
@@ -121,26 +149,34 @@ class Device:
         for stretch, count in enumerate(pegs):
             expect(self.page.locator(".line li").nth(stretch).locator(".won")).to_have_count(count)
 
-    def inspect(self, name):
-        """The screen fits the device's width, and axe-core has no serious finding."""
-        if SCREENSHOTS:
-            self._screenshots(name)
+    def everywhere(self):
+        """Shows the screen at each size and in each language, and yields the name of each."""
+        language = self.page.evaluate("document.documentElement.lang")
+        for size, tag in product(SIZES, ("en", "de")):
+            self.page.set_viewport_size(SIZES[size]["viewport"])
+            self.page.evaluate(SET_LANGUAGE, tag)
+            self.fits(f"{size} {tag}")
+            yield f"{size}-{tag}"
+        self.page.set_viewport_size(SIZES[self.size]["viewport"])
+        self.page.evaluate(SET_LANGUAGE, language)
+
+    def fits(self, name):
+        """The screen is no wider than the device, and breaks no word."""
         width = self.page.evaluate("document.documentElement.scrollWidth")
-        assert width <= SIZES[self.size]["viewport"]["width"], name
+        assert width <= self.page.viewport_size["width"], name
+        broken = self.page.evaluate(BROKEN_WORDS, LONGEST_WORD)
+        assert not broken, (name, broken)
+
+    def inspect(self, name):
+        """The screen fits the device, and axe-core has no serious finding."""
+        for view in self.everywhere() if SCREENSHOTS else ():
+            self.page.screenshot(path=Path(SCREENSHOTS) / f"{name}-{view}.png")
+        self.fits(name)
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE_SCRIPT)
         findings = self.page.evaluate("axe.run({resultTypes: ['violations']}).then((run) => run.violations)")
         serious = [finding for finding in findings if finding["impact"] in ("serious", "critical")]
         assert not serious, [(name, each["id"], each["nodes"][0]["html"]) for each in serious]
-
-    def _screenshots(self, name):
-        """At its own size, and at the other unless a device of that size has been there."""
-        whole = not self.page.locator("dialog").count()
-        for size in sorted(SIZES, key=self.size.__eq__):
-            path = Path(SCREENSHOTS) / f"{name}-{size}.png"
-            if size == self.size or not path.exists():
-                self.page.set_viewport_size(SIZES[size]["viewport"])
-                self.page.screenshot(path=path, full_page=whole)
 
 
 def open_game(device, service, path, size="laptop", **options):

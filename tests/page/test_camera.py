@@ -107,6 +107,8 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
         expect(each.button("Did Owl grab it?")).to_be_visible()
         expect(each.page.locator("[data-verdict]")).to_have_count(0)
         each.inspect("live")
+    for _ in phone.everywhere():
+        expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
     phone.tap("Grabbed!", "Owl")
     skip_reveal(*both)
     all_see(both, "result", "Pegs for Owl and Fox!")
@@ -135,7 +137,7 @@ def test_a_camera_that_cannot_be_opened_is_explained_in_the_pages_language(devic
             phone.page.keyboard.press("Enter")
             phone.reads(cause)
     phone.inspect("camera-error")
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("/camera")
 
 
 def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_yes(device, service, tmp_path):
@@ -151,7 +153,28 @@ def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_y
         expect(phone.page.locator("input[name=address]")).to_have_value("")
         assert camera.logins > 0
         service.http.delete("/camera")
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("/camera")
+
+
+def test_a_slow_camera_shows_a_sign_and_stays_on_the_list_once_another_is_chosen(camera, device, service):
+    camera.show(lay(Tabletop(6, 2, (640, 360))))
+    phone = device("phone", f"{service.url}/#/camera")
+    phone.page.locator("summary").click()
+    phone.page.locator("input[name=address]").fill(camera.url)
+    slow = phone.hold("**/camera")
+    phone.tap("Connect")
+    expect(phone.page.locator(".problem .busy")).to_be_in_viewport()
+    phone.inspect("camera-slow")
+    slow().continue_()
+    listed = phone.page.get_by_role("button", name=camera.url)
+    for reload in (False, True):
+        expect(listed).to_have_attribute("aria-pressed", "true")
+        phone.tap("None: photos or counting")
+        expect(listed).to_have_attribute("aria-pressed", "false")
+        if reload:
+            phone.page.reload()
+        listed.click()
+    expect(listed).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_flickering_lamp_is_named_by_the_status_and_on_the_page(camera, device, service):

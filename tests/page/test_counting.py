@@ -1,5 +1,6 @@
 """Setting up, and games that are scored with no camera."""
 
+import pypdfium2
 from playwright.sync_api import expect
 
 from sockcheck.deck.pdf import deck_pdf
@@ -35,6 +36,8 @@ def test_the_deck_is_printed_from_the_first_screen(device, service):
         tick.click()
     with phone.page.expect_download() as saving:
         phone.tap("Leicht")
+    assert saving.value.suggested_filename == "sockcheck-socken-leicht.pdf"
+    assert "leicht" in pypdfium2.PdfDocument(saving.value.path()).get_metadata_value("Title")
     assert saving.value.path().read_bytes() == deck_pdf(
         1, "easy", "letter", Style("cards", "light", True, True, "de")
     )
@@ -109,6 +112,45 @@ def test_nobody_is_given_no_pairs_without_a_question(device, service):
     assert pegs(service.http.get(path).json()) == {"Mole": 1, "Duck": 0}
 
 
+def test_after_a_good_grab_with_consolation_nobody_is_asked_about_the_others(device, service):
+    path = service.new_game("Mole", "Duck", starter="Mole", scoring="consolation")
+    phone = open_game(device, service, path, "phone")
+    phone.tap("Grabbed!", "Mole")
+    phone.tap("4", within=phone.card(0))
+    expect(phone.button("4", phone.card(0))).to_have_attribute("aria-pressed", "true")
+    phone.tap("Hand out the pegs")
+    phone.reads("Nothing has been counted for Duck.")
+    phone.tap("No, leave it")
+    phone.tap("5", within=phone.card(0))
+    phone.reads("nobody else needs counting")
+    phone.tap("Hand out the pegs")
+    phone.sees("result", "A peg for Mole!")
+
+
+def test_the_page_gives_the_reasons_for_a_round_as_the_api_does(device, service):
+    path = service.new_game({"name": "Mole", "target": 1}, "Duck", "Toad", scoring="open-count")
+    phone = open_game(device, service, path, "phone")
+    for grabber, pairs in (
+        ("Mole", {"Mole": {"correct": 1}}),
+        ("Mole", {}),
+        ("Duck", {"Duck": {"correct": 4}, "Mole": {"correct": 2}, "Toad": {"correct": 2}}),
+        ("Duck", {"Duck": {"odd": 2}, "Toad": {"correct": 1}}),
+        (None, {}),
+    ):
+        game = service.http.post(f"{path}/rounds", json={"grabber": grabber, "pairs": pairs}).json()
+        expect(phone.page.locator(".summary .card > p")).to_have_text(game["rounds"][0]["sentence"])
+        service.http.post(f"{path}/undo")
+
+
+def test_an_error_that_the_page_has_no_words_for_is_not_said_in_the_apis_english(device, service):
+    phone = device("phone", f"{service.url}/#/setup", locale="de-DE")
+    refusal = {"status": 422, "code": "brand_new", "detail": "Plain English."}
+    phone.page.route("**/games", lambda route: route.fulfill(status=422, json=refusal))
+    phone.page.locator(".go.big").click()
+    expect(phone.page.locator(".problem p")).to_have_text("Das konnte sockcheck nicht tun (brand_new).")
+    phone.expects_to_fail("/games")
+
+
 def test_names_stay_text_whatever_they_contain(device, service):
     names = ["<img src=x onerror=alert(1)>", "{count} $& \u202e</h1>", "__proto__", "W" * 100]
     path = service.new_game(*names, starter=names[0])
@@ -169,4 +211,3 @@ def test_a_phone_that_slept_catches_up_and_a_deleted_game_says_so(device, servic
     service.http.delete(path)
     phone.sees("home")
     phone.reads("That game is not here.")
-    phone.forgive_failed_requests()

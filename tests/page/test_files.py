@@ -16,12 +16,13 @@ from sockcheck.calibration.advice import Code
 from sockcheck.camera.address import Cause
 from sockcheck.game.questions import QuestionKind
 from sockcheck.game.scoring import CountResult, Grab
-from sockcheck.game.setup import Scoring
+from sockcheck.game.setup import PEGS_TO_WIN, Scoring
 from sockcheck.game.spread import Verdict
 from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
+from sockcheck.vision.report import Code as WarningCode
 from sockcheck.vision.report import PhotoVerdict, What, Where
-from sockcheck.vision.verdict.advice import TEXTS
+from tests.service.codes import error_codes
 
 STRINGS = {file.stem: json.loads(file.read_bytes()) for file in words.STRINGS.glob("*.json")}
 SCRIPTS = "".join(file.read_text("utf-8") for file in STATIC.glob("js/**/*.js"))
@@ -54,6 +55,7 @@ def test_every_text_that_a_script_names_exists():
         ("rules.count", Scoring, ()),
         ("scoring", Scoring, ()),
         ("verdict", Verdict, ()),
+        ("warning", WarningCode, ()),
         ("where", Where, ()),
     ],
 )
@@ -61,8 +63,20 @@ def test_every_code_that_the_service_sends_has_words(prefix, codes, unsaid):
     assert {f"{prefix}.{code}" for code in get_args(codes) if code not in unsaid} <= set(STRINGS["en"])
 
 
-def test_every_warning_has_words():
-    assert {f"warning.{code}" for code in TEXTS} <= set(STRINGS["en"])
+def test_every_error_that_the_page_can_cause_has_words():
+    of_other_programs = {
+        *("foreign_host", "foreign_origin", "not_found", "method_not_allowed", "bad_range"),
+        *("range_not_satisfiable", "no_file", "bad_form", "unknown_player", "seat_taken"),
+    }
+    said_as_filming = {"other_camera", "other_sender"}
+    codes = error_codes() - of_other_programs - said_as_filming
+    assert {f"problem.{code}" for code in codes} <= set(STRINGS["en"])
+
+
+def test_the_scripts_take_the_games_numbers_from_the_program(service):
+    served = service.http.get("/page/constants.js").text
+    assert f"export const PEGS_TO_WIN = {PEGS_TO_WIN};" in served
+    assert not [name for name in re.findall(r"const (\w+)", served) if f"const {name} " in SCRIPTS]
 
 
 def test_no_scripts_import_each_other_in_a_circle():

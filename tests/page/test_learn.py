@@ -41,17 +41,49 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     choose(phone, "Is the box complete?", photo_of("m1"))
     phone.reads("I cannot see this sock.")
     phone.inspect("learn-box")
+    choose(phone, "Is the box complete?", photo_of("mm"))
+    phone.reads("Every sock is there!")
+    choose(phone, "Is the box complete?", b"no photo")
+    phone.reads("That file is not a photo.")
+    expect(phone.page.locator("main")).not_to_contain_text("Every sock is there!")
+    phone.expects_to_fail("/known/missing")
     unsure = {"missing": [], "strangers": 0, "warnings": [{"code": "face_down", "text": "Turn it over."}]}
     phone.page.route("**/known/missing", lambda route: route.fulfill(json=unsure))
     choose(phone, "Is the box complete?", photo_of("mm"))
     phone.reads("I cannot tell from this photo.")
-    phone.reads("Turn it over.")
-    phone.tap("Forget pair 1", "Yes, forget it")
+    phone.reads("A tile lies face down.")
+    phone.tap("Forget pair 1")
+    expect(phone.page.locator("dialog img")).to_have_count(2)
+    phone.inspect("learn-forget")
+    phone.tap("Yes, forget it")
     expect(phone.page.locator(".known li")).to_have_count(1)
     phone.tap("Forget them all", "Yes, forget them")
     expect(phone.page.locator(".known li")).to_have_count(0)
     phone.reads("Lay your socks out")
     assert known() == set()
+
+
+def test_a_question_that_another_device_has_answered_goes_away(known, device, service):
+    question = service.http.post("/known", content=photo_of("mo")).json()["questions"][0]["id"]
+    phone = device("phone", f"{service.url}/#/learn")
+    expect(phone.button("Done")).to_be_visible()
+    phone.reads("This pair looks odd to me.")
+    service.http.put(f"/known/questions/{question}", json={"yes": True})
+    phone.tap("Different")
+    phone.reads("That has been answered in the meantime.")
+    expect(phone.page.locator(".known li")).to_have_count(2)
+    phone.expects_to_fail("/known/questions/*")
+
+
+def test_the_learnt_socks_come_back_by_themselves_after_an_outage(device, service):
+    phone = device("phone", service.url)
+    phone.sees("home")
+    reconnect = phone.cut_off("/known")
+    phone.tap("Learn our socks")
+    expect(phone.button("Done")).to_be_visible()
+    phone.inspect("learn-offline")
+    reconnect()
+    phone.reads("Lay your socks out")
 
 
 def test_an_overrule_is_remembered_and_taken_back(known, device, service):
@@ -92,13 +124,30 @@ def test_what_could_not_be_learnt_is_shown_after_the_questions(known, device, se
     phone.reads("I have learnt nothing from this photo. Lay your socks out")
 
 
-def test_a_wash_gives_mates_one_number_and_the_choice_is_remembered(known, device, service):
+def test_a_wash_gives_mates_one_number_and_spoils_no_later_photo(known, device, service):
     phone = device("phone", service.url)
-    phone.page.get_by_label("Find each sock's mate").check()
-    phone.page.reload()
+    tick = phone.page.get_by_label("Find each sock's mate")
+    tick.check()
     phone.send_photo(photo_of("mom"))
     phone.reads("Pairs: 2. Socks left over: 2.")
     expect(phone.page.locator(".leftovers canvas")).to_have_count(2)
+    phone.inspect("wash")
     phone.page.locator(".mate[data-pair='2'] circle").first.click(force=True)
     expect(phone.page.locator(".mate.lit text")).to_have_text(["2", "2"])
-    phone.inspect("wash")
+
+    phone.page.reload()
+    phone.reads("Take another to see the mates.")
+    expect(phone.page.locator(".photo, .mates")).to_have_count(0)
+    phone.inspect("wash-reloaded")
+    phone.send_photo(photo_of(""))
+    phone.reads("I cannot see any socks.")
+    phone.reads("Spread the socks out")
+    phone.inspect("wash-empty")
+
+    phone.tap("First screen")
+    phone.page.reload()
+    expect(tick).not_to_be_checked()
+    tick.check()
+    phone.tap("Try a sample")
+    phone.reads("One pair is odd!")
+    expect(tick).not_to_be_checked()

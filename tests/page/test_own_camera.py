@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.camera.tables import SIZE, lay
 from tests.camera.waiting import eventually
 from tests.page.conftest import HOME_NAME, HOME_NETWORK
-from tests.page.device import Device
+from tests.page.device import OUTAGE, Device
 from tests.service.running import PATIENCE_S
 from training.video.film import Film, Round
 from training.video.stream import fake_camera_flags
@@ -110,7 +110,7 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
     phone.tap("Stop filming")
     status_becomes(service, phone, "off")
     for each in (phone, tablet):
-        each.forgive_failed_requests()
+        each.expects_to_fail("/camera/frames")
 
 
 def test_a_busy_camera_a_scrambled_picture_and_a_muted_or_paused_one_are_named(filming, service):
@@ -149,7 +149,7 @@ def test_a_phone_on_the_last_games_link_films_for_the_current_game(filming, serv
     assert refereed["game"] == current
 
 
-def test_a_phone_on_plain_http_is_shown_the_warning_and_led_to_the_secure_page(filming, service):
+def test_a_phone_on_plain_http_is_led_to_the_secure_page_and_says_when_it_is_disconnected(filming, service):
     link = service.http.post("/network", params={"path": "/#/camera"}).json()["url"]
     phone = filming(empty_table())(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
     phone.tap("Use this device's camera")
@@ -161,3 +161,11 @@ def test_a_phone_on_plain_http_is_shown_the_warning_and_led_to_the_secure_page(f
     status_becomes(service, phone, "live")
     phone.hosts.remove(phone.host)
     phone.host = phone.page.url.split("/")[2]
+
+    phone.expects_to_fail(*OUTAGE, "/camera/frames", "/page/frame", "/page/sitters", "/cameras")
+    service.http.delete("/network")
+    expect(phone.page.locator(".filming")).to_contain_text("does not reach the computer")
+    phone.inspect("filming-unheard")
+    service.http.post("/network")
+    service.http.post("/network/secure")
+    expect(phone.page.locator(".filming")).to_contain_text("has stopped filming")

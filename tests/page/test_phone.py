@@ -1,13 +1,15 @@
-"""The page at 375 by 700 pixels, as a new user meets it."""
+"""The page on small screens, as a new user meets it."""
 
 import io
 import re
 
+import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
-from tests.page.device import open_game, skip_reveal
+from tests.page.device import OUTAGE, open_game, skip_reveal
 from tests.service.photos import photo_of
+from tests.service.running import typed_round
 
 LONG_NAME = "Wollsockenmonsterchen"
 
@@ -24,7 +26,7 @@ def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
     for index, letters in enumerate(("mmommm", "mmm", "mmm")):
         service.http.post(f"{path}/round/players/{index}/photo", content=photo_of(letters))
     service.http.post(f"{path}/round/score")
-    phone = open_game(device, service, path, "phone")
+    phone = open_game(device, service, path, "tall-phone")
     phone.tap("Look closer")
     phone.reads("What do you say?")
     phone.tap("Close")
@@ -37,15 +39,44 @@ def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
     assert set(names.evaluate_all("(all) => all.map((it) => it.scrollWidth <= it.clientWidth)")) == {True}
 
 
-def test_a_checked_photo_has_its_advice_and_the_next_step_in_view(device, service):
+@pytest.mark.parametrize("players", [2, 4, 6])
+def test_the_grab_is_in_view_and_no_name_is_broken_at_any_size_in_either_language(device, service, players):
+    names = ["Penguin", "Maximilian", "Alexandra", "Schwein", "Charlotte", "Rabbit"][:players]
+    youngest = {"name": names[0], "target": 3}
+    path = service.new_game(youngest, *names[1:], starter=names[1], one_sock_less=True)
+    phone = open_game(device, service, path, "phone")
+    phone.sees("search")
+    for _ in phone.everywhere():
+        expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
+    phone.inspect(f"search-{players}")
+    service.http.post(f"{path}/rounds", json=typed_round(names[1], **{names[1]: 5}))
+    phone.tap("Next round")
+    phone.reads("One sock stays in the box.")
+    for _ in phone.everywhere():
+        expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
+    phone.tap("Grabbed!")
+    assert len(list(phone.everywhere())) == 6
+    phone.inspect(f"who-grabbed-{players}")
+
+
+def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device, service):
     service.wait_for_models()
     blurred = io.BytesIO()
     Image.open(io.BytesIO(photo_of("mmommm"))).filter(ImageFilter.GaussianBlur(10)).save(blurred, "JPEG")
     phone = device("phone", service.url)
     in_view(phone.button("Connect a phone"))
-    phone.send_photo(blurred.getvalue())
-    in_view(phone.page.get_by_text("The photo is blurred."), phone.page.get_by_text("Take a photo"))
-    phone.inspect("check-blurred")
+    for screen in ("check", "practice"):
+        phone.page.goto(f"{service.url}/#/{screen}")
+        phone.sees(screen)
+        phone.send_photo(blurred.getvalue())
+        in_view(phone.page.get_by_text("The photo is blurred."), phone.page.get_by_text("Take a photo"))
+        for _ in phone.everywhere():
+            advice, buttons, pictures = (
+                phone.page.locator(part).first.bounding_box() for part in (".advice", ".menu", ".findings")
+            )
+            assert advice["y"] + advice["height"] < buttons["y"] < pictures["y"] - buttons["height"]
+            in_view(phone.page.locator(".menu"))
+        phone.inspect(f"{screen}-blurred")
 
 
 def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, service):
@@ -58,7 +89,7 @@ def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, serv
     phone.page.reload()
     expect(caption).to_have_text(said, use_inner_text=True)
     expect(phone.page.locator(".socks.gone small")).to_be_visible()
-    expect(phone.page.locator(".socks .art")).to_have_count(0)
+    expect(phone.page.locator(".socks .art, .photo")).to_have_count(0)
     phone.inspect("check-reloaded")
 
 
@@ -100,4 +131,4 @@ def test_a_disconnected_phones_link_stays_dead_and_says_what_to_do(device, servi
     laptop.inspect("connect-camera")
     phone.page.reload()
     expect(phone.page.locator("p[lang=de]")).to_contain_text("Handy verbinden")
-    phone.forgive_failed_requests()
+    phone.expects_to_fail(*OUTAGE, "/")

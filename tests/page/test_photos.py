@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.camera.tables import table_photo
-from tests.page.device import all_see, open_game, skip_reveal
+from tests.page.device import OUTAGE, all_see, open_game, skip_reveal
 from tests.service.photos import photo_of
 from tests.service.running import running, typed_round
 
@@ -116,7 +116,7 @@ def test_a_failed_upload_says_why_and_can_be_retried(device, service):
     phone.inspect("failed-upload")
     phone.tap("Try again")
     expect(phone.card(1).locator(".small-pair")).to_have_count(2)
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("*/players/1/photo")
 
 
 def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, service, connect_phone):
@@ -209,7 +209,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     assert phone.page.url.rpartition("/")[2] == laptop.page.url.rpartition("/")[2]
 
 
-def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device, tmp_path):
+def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures_or_a_reveal(device, tmp_path):
     with running(tmp_path) as service:
         service.wait_for_models()
         path, port = service.new_game("Mole", "Duck"), str(service.port)
@@ -230,13 +230,16 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures(device
         expect(laptop.page.locator(".small-pair")).to_have_count(5)
         laptop.reads("They do not match.")
         laptop.inspect("restarted")
+        phone = open_game(device, service, path, "phone")
+        phone.sees("result", "No peg this time")
+        phone.page.goto("about:blank")
         laptop.page.goto(f"{service.url}/#/game/{asking.rpartition('/')[2]}")
         laptop.reads("The photo is gone")
         laptop.inspect("question-restarted")
         laptop.tap("Same")
         laptop.sees("result", "A peg for Duck!")
         laptop.page.goto("about:blank")
-    laptop.forgive_failed_requests()
+    laptop.expects_to_fail(*OUTAGE)
 
 
 def test_a_photo_is_read_when_it_is_chosen_and_one_that_cannot_be_is_named(device, service, tmp_path):

@@ -42,7 +42,7 @@ def test_the_first_round_takes_a_tap_a_cluster_and_later_ones_three_taps_in_all(
     phone.sees("result", "Pegs for Toad and Duck!")
 
 
-def test_clusters_are_split_joined_and_left_out_and_a_close_up_is_replaced_only_if_agreed(device, service):
+def test_clusters_are_split_joined_left_out_and_replaced_by_a_close_up_or_a_number(device, service):
     service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     service.http.put(f"{path}/round/grabber", json={"grabber": None})
@@ -65,6 +65,10 @@ def test_clusters_are_split_joined_and_left_out_and_a_close_up_is_replaced_only_
     expect(phone.card(0).locator(".small-pair")).to_have_count(1)
     phone.tap("Left out: one pair", "Mole")
     phone.reads("take the place of what was counted for Mole")
-    phone.tap("No, leave it", "Hand out the pegs")
-    phone.sees("result", "A peg for Duck!")
-    phone.forgive_failed_requests()
+    phone.tap("No, leave it")
+    expect(phone.card(1).locator("canvas")).to_have_count(3)
+    phone.tap("0", within=phone.card(1))
+    expect(phone.card(1).locator("canvas")).to_have_count(0)
+    phone.tap("Hand out the pegs")
+    phone.sees("result", "A peg for Mole!")
+    phone.expects_to_fail("*/round/photo")

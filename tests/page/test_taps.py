@@ -153,7 +153,7 @@ def test_two_devices_undo_one_round_and_move_on_to_a_new_game_together(device, s
     slow().continue_()
     phone.reads("Your last tap did not count. The game has moved on")
     assert pegs(service.http.get(path).json()) == {"Mole": 1, "Duck": 0}
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("*/undo")
 
     laptop.tap("First screen", "Play", "Start")
     all_see(both, "search", "Round 1")
@@ -172,7 +172,7 @@ def test_a_late_photo_does_not_land_in_the_next_grab(device, service, grabbed):
     phone.reads("The photo of Duck's pairs did not count.")
     phone.inspect("late-photo")
     assert duck(service, grabbed)["source"] is None
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("*/players/1/photo")
 
 
 def test_the_score_waits_for_a_slow_count(device, service, grabbed):
@@ -201,7 +201,7 @@ def test_no_round_is_scored_without_a_count_that_failed(device, service, grabbed
     for name in taps:
         phone.tap(name, within=phone.card(1) if name == "2" else None)
     phone.sees("result", "Pegs for Mole and Duck!")
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("*/players/1/count")
 
 
 def test_a_scored_pair_is_overruled_by_one_move_even_if_its_reply_is_lost(device, service, grabbed):
@@ -219,7 +219,7 @@ def test_a_scored_pair_is_overruled_by_one_move_even_if_its_reply_is_lost(device
     expect(phone.page.locator(".problem")).to_have_count(0)
     phone.sees("result", "Pegs for Mole and Duck!")
     assert service.http.get(grabbed).json()["version"] == version + 1
-    phone.forgive_failed_requests()
+    phone.expects_to_fail("*/rounds/last/pairs/*")
 
 
 def test_one_more_settles_an_unsure_pair_and_a_pair_left_out_can_come_back(device, service, grabbed):

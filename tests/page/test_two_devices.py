@@ -59,7 +59,7 @@ def test_one_more_on_two_devices_at_once_or_repeated_after_a_lost_reply_adds_one
 def test_offline_taps_wait_in_one_bar_and_none_overwrites_a_newer_photo(device, service, grabbed):
     laptop, phone = (open_game(device, service, grabbed, size) for size in ("laptop", "phone"))
     phone.sees("count")
-    reconnect = phone.cut_off()
+    reconnect = phone.cut_off("*/count")
     for player, name in ((0, "5"), (1, "1"), (2, "3"), (2, "One more")):
         phone.tap(name, within=phone.card(player))
     expect(phone.page.locator(".problem")).to_contain_text(["4 changes are waiting to be sent."])
@@ -120,7 +120,7 @@ def test_undo_names_the_counts_that_it_drops_and_drops_none_that_it_did_not_name
     laptop.reads("The pairs counted for Duck in this round will be forgotten.")
     laptop.tap("Undo")
     phone.sees_pegs(0, 0)
-    laptop.forgive_failed_requests()
+    laptop.expects_to_fail("*/undo")
 
 
 def test_one_stream_brings_the_game_the_camera_and_the_list_of_games(device, service):

@@ -6,16 +6,19 @@ import { known, t } from "./words.js";
 // Long enough for a large photo over poor Wi-Fi; a phone that slept can otherwise wait for ever.
 const UPLOAD_MS = 300_000;
 const REQUEST_MS = 30_000;
+/** Anything that takes longer than this gets a sign that it is under way. */
+export const SLOW_MS = 1000;
 
 /** `code` is that of the service's problem `document`, or "offline". */
 export class Failure extends Error {
-  constructor(code, status = 0, detail = "") {
-    super(detail);
-    Object.assign(this, { code, status });
+  constructor(code, status = 0, document = {}) {
+    super(code);
+    Object.assign(this, { code, status, document });
   }
 
+  /** The document's own sentence is English, and meant for programmers. */
   get text() {
-    return known(`problem.${this.code}`) ? t(`problem.${this.code}`) : this.message || t("problem.internal");
+    return t(known(`problem.${this.code}`) ? `problem.${this.code}` : "problem.other", this);
   }
 
   get mayPass() {
@@ -38,22 +41,38 @@ export async function request(method, path, body, key) {
   } catch {
     throw new Failure("offline");
   }
-  if (!reply.ok)
-    throw Object.assign(new Failure(content.code, reply.status, content.detail), { document: content });
+  if (!reply.ok) throw new Failure(content.code, reply.status, content);
   return content;
 }
 
 /** crypto.randomUUID needs HTTPS, which a phone on the home network does not have. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** Runs the work. If it fails, shows why, and offers to run it again where that could help. */
-export async function attempt(work) {
+const jobs = new Set();
+
+/** Whether work of that name is under way. */
+export const isWorking = (name) => [...jobs].some((job) => job.name === name);
+
+/** Whether work that no screen shows has taken long enough for a sign. */
+export const isSlow = () => [...jobs].some((job) => !job.name && job.slow);
+
+/**
+ * Runs the work. If it fails, shows why, and offers to run it again where that could help. A screen that
+ * shows the wait itself gives the work a `name`.
+ */
+export async function attempt(work, name) {
+  const job = { name };
+  jobs.add(job);
+  setTimeout(() => jobs.has(job) && Object.assign(job, { slow: true }) && update(), SLOW_MS);
   update({ problem: null });
   try {
     return await work();
   } catch (failure) {
     if (!(failure instanceof Failure)) throw failure;
-    update({ problem: { failure, retry: failure.mayPass && (() => attempt(work)) } });
+    update({ problem: { failure, retry: failure.mayPass && (() => attempt(work, name)) } });
+  } finally {
+    jobs.delete(job);
+    update();
   }
 }
 

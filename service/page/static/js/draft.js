@@ -1,12 +1,10 @@
 // The players and options of the next game. They are kept, as the same family usually plays again.
 
+import { FEWEST_PLAYERS, PAIRS_TO_GRAB } from "/page/constants.js";
 import { remembered } from "./state.js";
 import { t } from "./words.js";
 
 export const PICTURES = ["fox", "owl", "frog", "bear", "cat", "rabbit", "pig", "penguin"];
-export const FEWEST_PLAYERS = 2;
-export const MOST_PLAYERS = 6;
-export const PAIRS_TO_GRAB = 5;
 
 const newPlayer = (picture) => ({
   picture,

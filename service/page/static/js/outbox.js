@@ -1,11 +1,9 @@
 // Every move that this device makes. It stays here, in order and in view, until the page shows it.
 
-import { newKey, request } from "./api.js";
+import { newKey, request, SLOW_MS } from "./api.js";
 import { state, update } from "./state.js";
 import { catchUp, onNews } from "./stream.js";
 
-// A move that takes longer than this is said to be on its way.
-const SLOW_MS = 1000;
 // Between tries while the stream is well and a move still fails.
 const RETRY_MS = 10_000;
 /** Tells the service which moves are this page's own, and so need not have been seen. */

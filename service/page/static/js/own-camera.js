@@ -3,7 +3,7 @@
 import { newKey, request } from "./api.js";
 import { tellCamera } from "./camera-link.js";
 import { remembered, state, update } from "./state.js";
-import { nextNews } from "./stream.js";
+import { nextNews, refresh } from "./stream.js";
 
 export const BROWSER = "browser";
 
@@ -21,7 +21,7 @@ const HARMLESS_NOISE = 8;
 /** What tells this device from others, for as long as it is the camera. */
 const sender = remembered("sender", null);
 
-/** `now` is "off", "asking", one of `FILMING`, "refused", "busy", "missing", "scrambled" or "replaced". */
+/** `now` is "off", "asking", one of `FILMING`, or why it does not film: a key under "filming" in the strings. */
 export const own = { now: "off" };
 
 const FILMING = ["sending", "turned", "stalled"];
@@ -120,6 +120,9 @@ async function send(stream) {
     const reply = halted ? {} : await sendFrame();
     if (video.srcObject !== stream) return;
     if (reply.status === 409) return stopOwnCamera(reply.code === "other_sender" ? "replaced" : "off");
+    if ([401, 403].includes(reply.status)) return stopOwnCamera("shut_out");
+    // The stream may take much longer to notice an outage.
+    if (reply.code === "offline" && !state.offline) refresh();
     await pause((reply.interval ?? RETRY_S) * 1000 - (performance.now() - began));
   }
 }

@@ -7,16 +7,19 @@ import { t } from "./words.js";
 
 /**
  * Makes the change and calls `then`. `loss` names what it could drop, which is asked about first: at once if
- * that is `certain`, and else if the service says so, as only it has the newest picture.
+ * that is `certain`, and else if the service says so, as only it has the newest picture. `job` is as the
+ * `name` for `attempt`.
  */
-export function changeProfile(method, path, body, { loss, certain, then }) {
+export function changeProfile(method, path, body, { loss, certain, then, job }) {
   const change = (keep) => tellCamera(method, `${path}?keep=${keep}`, body).then(then);
   const ask = () =>
     askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), () =>
-      attempt(() => change(false)),
+      attempt(() => change(false), job),
     );
   if (certain) return ask();
-  return attempt(() =>
-    change(true).catch((failure) => (failure.code === "would_forget" ? ask() : Promise.reject(failure))),
+  return attempt(
+    () =>
+      change(true).catch((failure) => (failure.code === "would_forget" ? ask() : Promise.reject(failure))),
+    job,
   );
 }

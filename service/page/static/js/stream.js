@@ -62,7 +62,7 @@ function hangUp() {
 }
 
 function receive({ failure, ...parts }) {
-  if (failure) return fail(new Failure(failure.code, failure.status, failure.detail));
+  if (failure) return fail(new Failure(failure.code, failure.status));
   clearTimeout(timer);
   timer = setTimeout(connect, SILENCE_MS);
   const outdated = state.offline && state.problem?.failure.code === "offline";

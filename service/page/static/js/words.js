@@ -1,8 +1,7 @@
-// The page's words. Each language is one file in strings/.
+// The page's words. Each language is one file in the package's strings/.
 
+import { LANGUAGES } from "/page/constants.js";
 import { remembered, update } from "./state.js";
-
-export const LANGUAGES = ["en", "de"];
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069]/;
 const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => LANGUAGES.includes(tag));
@@ -31,11 +30,6 @@ export function t(key, values = {}) {
   const text = (values.count === 1 && words[`${key}.one`]) || words[key];
   if (text === undefined) console.error(`No text for ${key}`);
   return (text ?? key).replace(/\{(\w+)\}/g, (_, place) => isolated(String(values[place])));
-}
-
-/** The service's own sentence is English and the more exact; other languages go by its code. */
-export function told(key, english, values) {
-  return known(key) && (language() !== "en" || !english) ? t(key, values) : english;
 }
 
 export function listed(names) {

@@ -1,11 +1,10 @@
 // The score: each player's pegs on a clothes-line.
 
+import { PEGS_TO_WIN } from "/page/constants.js";
 import { h } from "../dom.js";
 import { art, face, lowerTarget, nameOf } from "../parts/art.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-
-const PEGS_TO_WIN = 3;
 
 /** `withheld` are awards that are not shown yet. */
 export function clothesLine(withheld = []) {
@@ -18,8 +17,13 @@ export function clothesLine(withheld = []) {
     return h(
       "li",
       { "data-pegs": count },
-      h("span.hung", face(player), nameOf(player), lowerTarget(player)),
-      h("span.pegs", { role: "img", "aria-label": t("pegs", { count }) }, pegs),
+      h(
+        "span.stretch",
+        h("span.hung", face(player)),
+        h("span.pegs", { role: "img", "aria-label": t("pegs", { count }) }, pegs),
+      ),
+      nameOf(player),
+      lowerTarget(player),
     );
   };
   return h(

@@ -4,8 +4,7 @@ import { attempt, download, request } from "../api.js";
 import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
-import { art, sign } from "../parts/art.js";
-import { button, row } from "../parts/controls.js";
+import { answerButtons, button, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
@@ -34,27 +33,8 @@ export function spreadPairs(spread) {
   );
 }
 
-/** The two big buttons. `answer` gets "match" or "odd". */
-export function answerButtons(answer) {
-  const choice = (verdict) =>
-    button(
-      h("span.emblem", art(`pair-${verdict}`), sign(verdict)),
-      t(`answer.${verdict}`),
-      () => answer(verdict),
-      { class: "answer", "data-verdict": verdict },
-    );
-  return h("div.answers", choice("match"), choice("odd"));
-}
-
-/** The same for a question that is answered yes or no. Each is [text, action]. */
-export function yesOrNo(yes, no) {
-  const choice = (verdict, [text, action]) =>
-    button(h("span.emblem", sign(verdict)), text, action, { class: "answer", "data-verdict": verdict });
-  return h("div.answers", choice("match", yes), choice("odd", no));
-}
-
 export function bugReportButton({ photo }) {
-  const save = () => download("sockcheck-bug-report.zip", "GET", photo.bug_report);
+  const save = () => download(t("file.bug_report"), "GET", photo.bug_report);
   return photo && button("save", t("bug_report"), save, { class: "quiet" });
 }
 

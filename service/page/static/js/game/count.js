@@ -1,5 +1,6 @@
 // After the grab: everyone's pairs, from photos or counted by people, and then the score.
 
+import { MOST_OWN_PAIRS } from "/page/constants.js";
 import { attempt, request } from "../api.js";
 import { hasPicture, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
@@ -18,12 +19,12 @@ import { isAboutPicture } from "./question.js";
 import { playerPhoto, sendTable, tablePhoto } from "./upload.js";
 
 // The row never changes, so a second tap finds the same number.
-const USUAL_COUNTS = [0, 1, 2, 3, 4, 5, 6];
+const USUAL_COUNTS = [...Array(MOST_OWN_PAIRS + 1).keys()];
 
 export function countScreen() {
-  const { grabber, spreads, table } = state.game.open_round;
+  const { grabber, spreads, table, count_needed } = state.game.open_round;
   const ordered = [...spreads].sort((one, other) => (other.player === grabber) - (one.player === grabber));
-  const ready = spreads.every((spread) => spread.source);
+  const ready = !uncounted().length;
   return {
     name: "count",
     title: grabber === null ? t("count.nobody") : t("count.title", { name: grabber }),
@@ -34,7 +35,7 @@ export function countScreen() {
     body: [
       table && tablePicture(),
       tablePhoto(t(table ? "count.retake_table" : "count.table"), { class: isUncounted() ? "go" : "quiet" }),
-      h("p.hint", t("count.how")),
+      h("p.hint", t(count_needed ? "count.how" : "count.needless")),
       h(
         "div.spreads",
         ordered.map((spread) => spreadCard(spread, spread.player === grabber)),
@@ -52,9 +53,9 @@ export function countScreen() {
 function spreadCard(spread, grabbed) {
   const owner = player(spread.player);
   const seen = spread.source === "photo" || spread.source === "camera";
-  const mistrusted = state.game.open_round.questions.some(
-    (question) => question.player === owner.name && isAboutPicture(question),
-  );
+  const { table, questions } = state.game.open_round;
+  const isCloseUp = spread.photo && spread.photo.id !== table?.photo?.id;
+  const mistrusted = questions.some((question) => question.player === owner.name && isAboutPicture(question));
   return h(
     "section.card.spread",
     { key: owner.index, "data-player": owner.index, "aria-label": owner.name },
@@ -66,7 +67,7 @@ function spreadCard(spread, grabbed) {
       playerPhoto(owner, t(seen ? "count.retake" : "count.photo"), { class: "quiet" }),
     ),
     seen && [advice(warningTexts(spread.warnings)), spreadPairs(spread)],
-    (!spread.photo || mistrusted) && numbers(spread, mistrusted),
+    (!isCloseUp || mistrusted) && numbers(spread, mistrusted),
     h(
       "div.tallies",
       (seen || spread.correct >= USUAL_COUNTS.at(-1)) && pairStepper(spread, "match"),
@@ -78,11 +79,14 @@ function spreadCard(spread, grabbed) {
 function numbers(spread, mistrusted) {
   const owner = player(spread.player);
   const path = `/round/players/${owner.index}/count`;
-  // A number takes the place of a photo. Of a typed count, it leaves the odd pairs.
+  // One who counts more correct pairs than the photo did has found its odd ones to match.
+  const oddBeside = (correct) =>
+    mistrusted ? 0 : Math.max(spread.odd - Math.max(correct - spread.correct, 0), 0);
+  // A number takes the place of a photo or a cluster. Of a typed count, it leaves the odd pairs.
   const type = (correct) =>
     [null, "typed"].includes(spread.source) && !onItsWay(owner).some((entry) => entry.file)
       ? move("PATCH", path, { correct }, { player: owner })
-      : move("PUT", path, { correct, odd: mistrusted ? 0 : spread.odd }, { player: owner, replaces: true });
+      : move("PUT", path, { correct, odd: oddBeside(correct) }, { player: owner, replaces: true });
   const number = (correct) =>
     button(null, String(correct), () => type(correct), {
       class: "round",
@@ -103,11 +107,15 @@ function pairStepper(spread, verdict) {
   return stepper(sign(verdict), t(`count.${verdict}`), spread[field], set);
 }
 
+/** The players whose pairs can matter, and have not been counted. */
+function uncounted() {
+  const { spreads, count_needed } = state.game.open_round;
+  return spreads.filter((spread) => count_needed && !spread.source).map((spread) => spread.player);
+}
+
 function score() {
   const send = () => move("POST", "/round/score");
-  const names = state.game.open_round.spreads
-    .filter((spread) => !spread.source && !onItsWay(player(spread.player)).length)
-    .map((spread) => spread.player);
+  const names = uncounted().filter((name) => !onItsWay(player(name)).length);
   if (!names.length) return send();
   askFirst(
     t("count.missing"),

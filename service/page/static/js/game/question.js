@@ -4,12 +4,12 @@ import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
 import { art, face, icon, monster, nameOf, sign } from "../parts/art.js";
-import { advice, button, menu } from "../parts/controls.js";
+import { advice, answerButton, answerButtons, button, menu, yesOrNo } from "../parts/controls.js";
 import { socksPicture, warningTexts } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-import { answerButtons, findPair, spreadPairs, yesOrNo } from "./correct.js";
+import { findPair, spreadPairs } from "./correct.js";
 import { startFixing } from "./grab.js";
 import { playerPhoto } from "./upload.js";
 
@@ -102,14 +102,8 @@ function shortGrab(owner, spread) {
     ),
     h(
       "div.answers",
-      button(h("span.emblem", art("sock-blank"), sign("odd")), t("answer.short"), confirm(owner), {
-        class: "answer",
-        "data-verdict": "odd",
-      }),
-      button(h("span.emblem", art("pair-match"), icon("plus")), t("answer.more"), startFixing, {
-        class: "answer",
-        "data-verdict": "match",
-      }),
+      answerButton("odd", [art("sock-blank"), sign("odd")], t("answer.short"), confirm(owner)),
+      answerButton("match", [art("pair-match"), icon("plus")], t("answer.more"), startFixing),
     ),
   ];
 }

@@ -20,9 +20,6 @@ const CONFETTI_PIECES = 18;
 export function resultScreen(round) {
   const starter = player(state.game.starter);
   const takers = [...new Set(round.awards.map((award) => award.player))];
-  const onward = starter
-    ? button(face(starter), t("result.next"), () => chooseStarter(starter), { class: "go big onward" })
-    : h("div.onward", starterQuestion());
   const taker = (name) => h("div", face(player(name)), pegsOf(name, round));
   return {
     name: "result",
@@ -34,6 +31,7 @@ export function resultScreen(round) {
     tune: takers.length ? "peg" : "odd",
     body: [
       takers.length > 0 && h("div.takers", takers.map(taker)),
+      !starter && starterQuestion(),
       roundSummary(round),
       h(
         "p.fine",
@@ -41,7 +39,8 @@ export function resultScreen(round) {
         t("result.mix"),
         state.game.one_sock_less && ` ${t("result.one_less")}`,
       ),
-      onward,
+      starter &&
+        button(face(starter), t("result.next"), () => chooseStarter(starter), { class: "go big onward" }),
       button("fix", t("result.fix"), () => move("POST", "/undo"), { class: "quiet" }),
     ],
   };

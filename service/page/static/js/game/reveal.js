@@ -27,9 +27,11 @@ function toReveal({ grabber, spreads }) {
     spread.pairs
       .filter((pair) => pair.seen && (spread.player === grabber || pair.seen === "odd"))
       .map((pair) => ({ spread, pair }));
+  // A restart loses the photos, and with them all that there was to show.
+  const pictured = spreads.filter((spread) => spread.photo);
   return [
-    ...spreads.filter((spread) => spread.player === grabber),
-    ...spreads.filter((spread) => spread.player !== grabber),
+    ...pictured.filter((spread) => spread.player === grabber),
+    ...pictured.filter((spread) => spread.player !== grabber),
   ].flatMap(of);
 }
 

@@ -1,7 +1,8 @@
 // The drawings in art/, and the smallest things made of them.
 
+import { PAIRS_TO_GRAB } from "/page/constants.js";
 import { h } from "../dom.js";
-import { PAIRS_TO_GRAB, PICTURES } from "../draft.js";
+import { PICTURES } from "../draft.js";
 import { t } from "../words.js";
 
 /** Puts the drawings into the document, so that they still show while the service is away. */

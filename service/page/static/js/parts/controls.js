@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { readPhoto } from "../photos.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
-import { face, icon, nameOf } from "./art.js";
+import { art, face, icon, nameOf, sign } from "./art.js";
 
 const PHOTOS = "image/*,.heic,.heif";
 
@@ -33,6 +33,24 @@ export function playerButton(player, action, props = {}) {
   };
   return h("button.player", described, face(player), nameOf(player));
 }
+
+/** One of the two big buttons under a question, tinted as that verdict is. */
+export function answerButton(verdict, drawings, text, action) {
+  return button(h("span.emblem", drawings), text, action, { class: "answer", "data-verdict": verdict });
+}
+
+/** "Same" and "Different". `answer` gets "match" or "odd". */
+export function answerButtons(answer) {
+  const choice = (verdict) =>
+    answerButton(verdict, [art(`pair-${verdict}`), sign(verdict)], t(`answer.${verdict}`), () =>
+      answer(verdict),
+    );
+  return h("div.answers", choice("match"), choice("odd"));
+}
+
+/** Each is [text, action]. */
+export const yesOrNo = (yes, no) =>
+  h("div.answers", answerButton("match", sign("match"), ...yes), answerButton("odd", sign("odd"), ...no));
 
 export const row = (...children) => h("div.row", children);
 

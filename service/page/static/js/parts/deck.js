@@ -33,7 +33,7 @@ export function showDeck() {
     ]);
     return button(h("span.emblem", art("sock"), art(other)), t(`deck.${name}`), `/page/deck.pdf?${query}`, {
       class: "answer",
-      download: `sockcheck-deck-${name}.pdf`,
+      download: t(`file.deck_${name}`),
     });
   };
   const choice = (key) =>

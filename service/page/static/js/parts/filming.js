@@ -42,16 +42,17 @@ export function warningGuide() {
 export function filmingBar() {
   if (own.now === "off") return null;
   const filming = isFilming();
+  const now = filming && state.offline ? "unheard" : own.now;
   const stop = () => {
     stopOwnCamera();
-    if (filming && state.camera) changeCamera("DELETE", "");
+    if (filming && !state.offline) changeCamera("DELETE", "");
   };
   return h(
     "div.filming",
-    { role: "status", "data-now": own.now },
+    { role: "status", "data-now": now },
     icon("webcam"),
-    h("p", t(`filming.${own.now}`)),
-    own.now === "turned" && button("tick", t("filming.keep"), keepTurned, { class: "quiet" }),
+    h("p", t(`filming.${now}`)),
+    now === "turned" && button("tick", t("filming.keep"), keepTurned, { class: "quiet" }),
     !filming && own.now !== "asking" && button("again", t("filming.again"), film, { class: "quiet" }),
     iconButton("close", t(filming ? "filming.stop" : "dismiss"), stop),
   );

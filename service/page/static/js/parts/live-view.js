@@ -4,7 +4,7 @@ import { request } from "../api.js";
 import { h } from "../dom.js";
 import { BROWSER } from "../own-camera.js";
 import { state } from "../state.js";
-import { known, t, told } from "../words.js";
+import { known, t } from "../words.js";
 import { art, face, icon } from "./art.js";
 import { advice } from "./controls.js";
 
@@ -83,9 +83,9 @@ function outside(polygon) {
 
 /** A camera has its own words for some faults, and shares a photo's for the rest. */
 export function adviceList(findings) {
-  const text = ({ code, text, value }) => {
+  const text = ({ code, value }) => {
     const isOwn = known(`advice.${code}`) && !(code === "tilted" && value === null);
-    return isOwn ? t(`advice.${code}`, { value }) : told(`warning.${code}`, text);
+    return t(`${isOwn ? "advice" : "warning"}.${code}`, { value });
   };
   return advice(findings.filter(({ code }) => code !== "good").map(text));
 }

@@ -13,7 +13,7 @@ export function markedPhoto({ image: { width, height } }, shot, marks) {
   return h(
     "svg.photo",
     frame,
-    shot && h("image", { href: shot.key, width, height, preserveAspectRatio: "none" }),
+    h("image", { href: shot.key, width, height, preserveAspectRatio: "none" }),
     marks,
   );
 }

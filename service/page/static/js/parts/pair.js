@@ -2,7 +2,7 @@
 
 import { drawBox, drawSocks } from "../cut-outs.js";
 import { h } from "../dom.js";
-import { listed, t, told } from "../words.js";
+import { listed, t } from "../words.js";
 import { art, firm, icon, sign } from "./art.js";
 
 // Canvas heights in pixels: sharp on a phone's screen at the size that each is shown.
@@ -12,15 +12,15 @@ const SMALL = 200;
 export const verdictText = (pair) => t(`verdict.${pair.verdict}`);
 
 export function differenceTexts({ verdict, differences }) {
-  const text = ({ where, what, text, colours = [] }) =>
-    told(`difference.${colours.length ? "colours" : what}`, text, {
+  const text = ({ where, what, colours = [] }) =>
+    t(`difference.${colours.length ? "colours" : what}`, {
       where: t(`where.${where}`),
       colours: listed(colours.map((colour) => t(`colour.${colour}`))),
     });
   return verdict === "match" || verdict === "ignored" ? [] : differences.map(text);
 }
 
-export const warningTexts = (warnings) => warnings.map(({ code, text }) => told(`warning.${code}`, text));
+export const warningTexts = (warnings) => warnings.map(({ code }) => t(`warning.${code}`));
 
 /** The socks from the photo, or drawn ones for a pair that was typed. `shot` is undefined while it loads. */
 export function socksPicture(pair, shot, height = LARGE) {

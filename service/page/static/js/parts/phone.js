@@ -2,7 +2,7 @@
 
 import { attempt, request } from "../api.js";
 import { h } from "../dom.js";
-import { address, state, update } from "../state.js";
+import { address, state } from "../state.js";
 import { t } from "../words.js";
 import { busy } from "./art.js";
 import { button, row, select } from "./controls.js";
@@ -27,8 +27,7 @@ function open(at) {
     const now = await request("GET", `/network?${query}`);
     if (at) query.set("address", at);
     network = now.local ? await request("POST", `/network?${query}`) : now;
-    update();
-  });
+  }, "phone");
 }
 
 async function connectCamera() {
@@ -44,7 +43,7 @@ async function connectCamera() {
 
 function code() {
   const { url, qr, addresses, local } = network;
-  const shut = () => attempt(() => request("DELETE", "/network?forget=true").then(closeDialog));
+  const shut = () => attempt(() => request("DELETE", "/network").then(closeDialog));
   return [
     h("img.qr", { key: url, src: `${qr}&at=${network.address}`, alt: t("phone.code") }),
     h("p", t("phone.scan")),

@@ -1,5 +1,6 @@
-// The one bar that says what went wrong or is still waiting, and offers to try again.
+// The one bar that says what went wrong or is still under way, and offers to try again.
 
+import { isSlow } from "../api.js";
 import { h } from "../dom.js";
 import { giveUp, isRefused, outbox, tryAgain } from "../outbox.js";
 import { state, update } from "../state.js";
@@ -26,7 +27,8 @@ export function problemBar() {
     );
   }
   if (offline) return bar([offline.code === "offline" ? t("reconnecting") : offline.text]);
-  return waiting.some((entry) => entry.slow && !entry.file) && h("div.problem", busy(t("sending")));
+  if (waiting.some((entry) => entry.slow && !entry.file)) return h("div.problem", busy(t("sending")));
+  return isSlow() && h("div.problem", busy(t("loading")));
 }
 
 function about(fate, { player, file }) {

@@ -1,10 +1,11 @@
 // The strip at the top of every screen.
 
+import { LANGUAGES } from "/page/constants.js";
 import { h } from "../dom.js";
 import { move } from "../outbox.js";
 import { play, soundOn } from "../sound.js";
 import { address, state } from "../state.js";
-import { LANGUAGES, language, listed, setLanguage, t } from "../words.js";
+import { language, listed, setLanguage, t } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { askFirst } from "./dialog.js";
 import { connectPhone } from "./phone.js";

@@ -1,20 +1,17 @@
 // A sorted wash: both socks of a pair have one number and one colour.
 
+import { MATE_COLOURS } from "/page/constants.js";
 import { h } from "../dom.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
-import { saying } from "./art.js";
-import { advice } from "./controls.js";
 import { markedPhoto } from "./marked-photo.js";
 import { smallPair, socksPicture, warningTexts } from "./pair.js";
 
-const COLOURS = [
-  ...["#e69f00", "#56b4e9", "#3cc896", "#f0e442", "#e08dbb", "#aa96ff"],
-  ...["#ff9b85", "#b5e655", "#7fe8e0", "#d9b38c", "#ffc2ef", "#c4c9d4"],
-];
 /** Warnings that are no fault in a wash. */
 const USUAL = ["single", "stacked", "unclear"];
 const THUMBNAIL = 200;
+
+const colourOf = (index) => MATE_COLOURS[index % MATE_COLOURS.length];
 
 /** The pair that is lit up. */
 let lit = null;
@@ -28,22 +25,23 @@ const light = (pair) => () => {
 export const washText = ({ pairs, unpaired }) =>
   t("wash.found", { pairs: pairs.length, left: unpaired.length });
 
+export function washAdvice({ pairs, warnings }) {
+  const faults = warningTexts(warnings.filter(({ code }) => !USUAL.includes(code)));
+  return pairs.some((pair) => pair.verdict === "unsure") ? [...faults, t("wash.likely")] : faults;
+}
+
 export function sortedWash(report, shot) {
-  const { pairs, unpaired, warnings } = report;
+  const { pairs, unpaired } = report;
   const numbered = (pair, index) =>
     h(
       "div.mates",
-      { style: { "--colour": COLOURS[index % COLOURS.length] } },
+      { style: { "--colour": colourOf(index) } },
       smallPair(pair, shot, index + 1, light(pair), { "aria-pressed": lit === pair }),
       h("b", index + 1),
     );
   const single = (id) => socksPicture({ socks: [id], verdict: null }, shot, THUMBNAIL);
-  const faults = warnings.filter(({ code }) => !USUAL.includes(code)).reverse();
-  const likely = pairs.some((pair) => pair.verdict === "unsure") ? [t("wash.likely")] : [];
   return [
-    saying(pairs.length ? "match" : "unsure", h("strong", washText(report))),
     markedPhoto(report, shot, mateMarks(report)),
-    advice([...warningTexts(faults), ...likely]),
     h("div.pairs", pairs.map(numbered)),
     unpaired.length > 0 &&
       h("section.card.leftovers", h("h2", t("wash.left")), h("div.pairs", unpaired.map(single))),
@@ -59,7 +57,7 @@ function mateMarks({ image: { width, height }, socks, pairs }) {
       "g.mate",
       {
         class: pairs.includes(lit) && (lit === pair ? "lit" : "dim"),
-        style: { "--colour": pair ? COLOURS[index % COLOURS.length] : "#fff" },
+        style: { "--colour": pair ? colourOf(index) : "#fff" },
         "data-pair": pair && index + 1,
         onclick: light(pair),
       },

@@ -1,6 +1,7 @@
 // Calibration, one picture at a time.
 
-import { cameraOn, changeCamera } from "../camera-link.js";
+import { attempt, isWorking } from "../api.js";
+import { cameraOn, tellCamera } from "../camera-link.js";
 import { h } from "../dom.js";
 import { art, busy, sign } from "../parts/art.js";
 import { button, row } from "../parts/controls.js";
@@ -15,7 +16,6 @@ const MOST_VIEWS = 5;
 
 /** "print", "sheet" or "done". Once a view has been taken, the camera knows the step. */
 let step = "print";
-let working = false;
 
 export function calibrateScreen() {
   if (!cameraOn()) return cameraScreen();
@@ -35,7 +35,7 @@ export function calibrateScreen() {
           "div.card.stack",
           art(now === "done" ? "guide-mount" : `guide-${now}`, "guide"),
           h("p", t(`calibrate.${now}`)),
-          working ? busy() : row(actions(now)),
+          isWorking("calibrate") ? busy() : row(actions(now)),
         ),
       ),
       button("back", t("back"), address("camera"), { onclick: () => turnTo("print") }),
@@ -52,12 +52,17 @@ function findings(advice) {
 function actions(now) {
   const { views, measured, stale } = state.camera.calibration;
   const profile = (method, loss, certain, next) => () =>
-    work(changeProfile(method, "/calibration", undefined, { loss, certain, then: () => turnTo(next) }));
+    changeProfile(method, "/calibration", undefined, {
+      loss,
+      certain,
+      then: () => turnTo(next),
+      job: "calibrate",
+    });
   const finish = profile("POST", "moved_seats", stale && state.camera.saved_seats.length > 0, "done");
   const sheet = (paper, text) =>
-    button("save", text, `/camera/sheet.pdf?paper=${paper}`, { download: "sockcheck-sheet.pdf" });
+    button("save", text, `/camera/sheet.pdf?paper=${paper}`, { download: t("file.sheet") });
   const takeView = (text, props) =>
-    button("photo", text, () => work(changeCamera("POST", "/calibration/views")), props);
+    button("photo", text, () => attempt(() => tellCamera("POST", "/calibration/views"), "calibrate"), props);
   const forget = button(
     "bin",
     t("calibrate.forget"),
@@ -94,12 +99,5 @@ function actions(now) {
 
 function turnTo(next) {
   step = next;
-  update();
-}
-
-async function work(request) {
-  working = true;
-  await request;
-  working = false;
   update();
 }

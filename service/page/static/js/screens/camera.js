@@ -66,7 +66,7 @@ export function cameraScreen() {
 
 async function findCameras() {
   choices = null;
-  choices = (await attempt(() => request("GET", "/cameras"))) ?? [];
+  choices = (await attempt(() => request("GET", "/cameras"), "finding")) ?? [];
   update();
 }
 
@@ -76,7 +76,7 @@ function choose(source, then, trust) {
     try {
       await tellCamera("PUT", "", { source, trust });
     } catch (failure) {
-      const fingerprint = failure.document?.fingerprint;
+      const fingerprint = failure.document.fingerprint;
       if (!fingerprint) throw failure;
       const text = t("trust.text", { fingerprint });
       return askFirst(t("trust.title"), text, "tick", t("trust.yes"), () =>
@@ -115,11 +115,10 @@ function picker() {
       "aria-pressed": chosen,
     });
   };
-  const { source } = state.camera ?? {};
-  const unlisted =
-    source && source !== BROWSER && !choices?.some((each) => each.source === source)
-      ? [{ source, name: source }]
-      : [];
+  // A stream that was chosen since the list was fetched stays on it, as it does on the service's.
+  const { source } = state.camera;
+  if (source && choices && !choices.some((each) => each.source === source))
+    choices.push({ source, name: source });
   const onsubmit = (event) => {
     event.preventDefault();
     const form = event.target;
@@ -140,9 +139,7 @@ function picker() {
       key: "own",
       "aria-pressed": isFilming(),
     }),
-    choices
-      ? [...choices.filter((each) => each.source !== BROWSER), ...unlisted].map(choice)
-      : busy(t("camera.finding")),
+    choices ? choices.filter((each) => each.source !== BROWSER).map(choice) : busy(t("camera.finding")),
     button("photo", t("camera.none"), () => changeCamera("DELETE", ""), {
       key: "none",
       "aria-pressed": !cameraOn(),

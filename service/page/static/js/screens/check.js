@@ -1,45 +1,42 @@
 // Checking one photo, with no game.
 
-import { attempt, download, request } from "../api.js";
+import { attempt, download, isWorking, request } from "../api.js";
 import { h } from "../dom.js";
 import { busy, saying, sign } from "../parts/art.js";
 import { advice, button, menu, option, photoButton } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { markedPhoto } from "../parts/marked-photo.js";
 import { largePair, smallPair, warningTexts } from "../parts/pair.js";
-import { sortedWash, washText } from "../parts/wash.js";
+import { sortedWash, washAdvice, washText } from "../parts/wash.js";
 import { dropShot, judgePhoto } from "../photos.js";
-import { go, remembered, state, update } from "../state.js";
+import { go, remembered, state } from "../state.js";
 import { t } from "../words.js";
 
 const MOODS = { all_match: "match", odd_pair: "odd", unsure: "unsure", no_pairs: "unsure" };
 
 /** The latest photo's report. It outlasts a reload; the photo is not stored. */
 const lastReport = remembered("report", null);
-/** { file, pairing, waiting, shot } for the latest photo. */
+/** { file, pairing, shot } for the latest photo. */
 let check = null;
 let samplesTried = 0;
-const findMates = remembered("mates", false);
+/** Finding mates would hide a game's odd pair, so the tick outlasts a reload only in the middle of a wash. */
+let findMates = location.hash.startsWith("#/check") && lastReport.get()?.pairing === "best";
 
 export function checkPhoto(file) {
-  const pairing = findMates.get() ? "best" : "laid";
+  const pairing = findMates ? "best" : "laid";
   dropShot(check?.shot);
   const mine = (check = { file, pairing });
   lastReport.set(null);
   go("check", null);
   attempt(async () => {
-    mine.waiting = true;
-    try {
-      mine.shot = await judgePhoto(file, pairing);
-      if (check === mine) lastReport.set(mine.shot.report);
-    } finally {
-      mine.waiting = false;
-      update();
-    }
-  });
+    mine.shot = await judgePhoto(file, pairing);
+    if (check === mine) lastReport.set(mine.shot.report);
+  }, "check");
 }
 
+/** The samples are laid in pairs. */
 function trySample() {
+  findMates = false;
   attempt(async () => {
     // From the end, which starts with an odd pair: it shows the most.
     const samples = (await request("GET", "/page/samples")).reverse();
@@ -49,10 +46,10 @@ function trySample() {
 
 export function matesOption(then = () => {}) {
   const choose = (on) => {
-    findMates.set(on);
+    findMates = on;
     then();
   };
-  return option("checkbox", findMates.get(), choose, t("check.mates"), t("check.mates_note"));
+  return option("checkbox", findMates, choose, t("check.mates"), t("check.mates_note"));
 }
 
 export function photoSources() {
@@ -69,54 +66,66 @@ export function photoSources() {
 
 export function checkScreen() {
   const screen = { name: "check", title: t("check.title"), onPhoto: checkPhoto };
-  if (check?.waiting) return { ...screen, step: "waiting", body: busy() };
+  if (isWorking("check")) return { ...screen, step: "waiting", body: busy() };
   const { shot = null, file, pairing } = check ?? {};
   const report = lastReport.get();
-  if (!report)
-    return { ...screen, body: [saying(state.problem ? "unsure" : "match", t("check.how")), photoSources()] };
-  const { verdict, pairs, warnings } = report;
-  const odd = pairs.filter((pair) => pair.verdict === "odd").length;
-  const said = t(`check.${verdict}`, { count: verdict === "odd_pair" ? odd : pairs.length });
-  const enlarge = (pair, index) => () =>
-    openDialog(() => ({ title: t("pair.number", { number: index + 1 }), body: largePair(pair, shot) }));
-  const saveReport = () =>
-    download("sockcheck-bug-report.zip", "POST", `/bug-report?pairing=${pairing}`, file);
+  const saveReport = () => download(t("file.bug_report"), "POST", `/bug-report?pairing=${pairing}`, file);
   const extras = h(
     "div.card.extras",
-    matesOption(() => file && checkPhoto(file)),
-    file && button("save", t("bug_report"), saveReport, { class: "quiet" }),
+    matesOption(() => report && file && checkPhoto(file)),
+    report && file && button("save", t("bug_report"), saveReport, { class: "quiet" }),
   );
-  const onward = [h("div.onward", photoSources()), extras];
-  if (report.pairing === "best")
-    return { ...screen, step: shot?.key, said: washText(report), body: [sortedWash(report, shot), onward] };
+  if (!report) {
+    const how = t(findMates ? "wash.how" : "check.how");
+    return { ...screen, body: [saying(state.problem ? "unsure" : "match", how), photoSources(), extras] };
+  }
+  const { mood, said, notes, pictures } = (report.pairing === "best" ? ofWash : ofPairs)(report, shot);
   return {
     ...screen,
     step: shot?.key,
     said,
-    tune: MOODS[verdict],
+    tune: mood,
+    // The buttons come before the pictures, where they are in view and cover nothing.
     body: [
-      saying(MOODS[verdict], sign(MOODS[verdict]), h("strong", said)),
-      advice(warningTexts(warnings)),
-      h(
-        "div.findings",
-        pairs.some((pair) => pair.verdict !== "match") &&
-          h(
-            "div.stack",
-            pairs.map(
-              (pair, index) => pair.verdict !== "match" && largePair(pair, shot, enlarge(pair, index)),
-            ),
-          ),
-        h(
-          "div.stack",
-          markedPhoto(report, shot, verdictMarks(report)),
-          h(
-            "div.pairs",
-            pairs.map((pair, index) => smallPair(pair, shot, index + 1, enlarge(pair, index))),
-          ),
-        ),
-      ),
-      onward,
+      saying(mood, report.pairing !== "best" && sign(mood), h("strong", said)),
+      advice(notes),
+      photoSources(),
+      pictures,
+      extras,
     ],
+  };
+}
+
+/** A wash's numbers mean nothing without its photo. */
+function ofWash(report, shot) {
+  const { socks, pairs, warnings } = report;
+  if (!socks.length)
+    return { mood: "unsure", said: t("wash.none"), notes: [t("wash.how"), ...warningTexts(warnings)] };
+  return {
+    mood: pairs.length ? "match" : "unsure",
+    said: washText(report),
+    notes: shot ? washAdvice(report) : [t("wash.gone")],
+    pictures: shot && sortedWash(report, shot),
+  };
+}
+
+function ofPairs(report, shot) {
+  const { verdict, pairs, warnings } = report;
+  const odd = pairs.filter((pair) => pair.verdict === "odd").length;
+  const enlarge = (pair, index) => () =>
+    openDialog(() => ({ title: t("pair.number", { number: index + 1 }), body: largePair(pair, shot) }));
+  const large = (pair, index) => pair.verdict !== "match" && largePair(pair, shot, enlarge(pair, index));
+  const small = (pair, index) => smallPair(pair, shot, index + 1, enlarge(pair, index));
+  return {
+    mood: MOODS[verdict],
+    said: t(`check.${verdict}`, { count: verdict === "odd_pair" ? odd : pairs.length }),
+    notes: [...warningTexts(warnings), ...(pairs.length || warnings.length ? [] : [t("check.how")])],
+    pictures: h(
+      "div.findings",
+      h("div.stack", pairs.map(large)),
+      shot &&
+        h("div.stack", markedPhoto(report, shot, verdictMarks(report)), h("div.pairs", pairs.map(small))),
+    ),
   };
 }
 

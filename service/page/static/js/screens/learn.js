@@ -1,13 +1,14 @@
 // Learning the family's socks, and checking that the box is complete.
 
-import { attempt, request } from "../api.js";
+import { attempt, isWorking, request } from "../api.js";
 import { hasPicture } from "../camera-link.js";
 import { h } from "../dom.js";
-import { art, busy, saying } from "../parts/art.js";
-import { advice, button, iconButton, menu, photoButton, row } from "../parts/controls.js";
+import { busy, saying } from "../parts/art.js";
+import { advice, answerButtons, button, iconButton, menu, photoButton, row } from "../parts/controls.js";
 import { askFirst } from "../parts/dialog.js";
 import { warningTexts } from "../parts/pair.js";
-import { address, state, update } from "../state.js";
+import { address, state } from "../state.js";
+import { onNews } from "../stream.js";
 import { t } from "../words.js";
 
 // The largest picture that the service gives of its camera.
@@ -17,30 +18,39 @@ const FULL_WIDTH = 4096;
 let drawer = null;
 let lesson = null;
 let box = null;
-let waiting = false;
 
-function work(job) {
-  attempt(async () => {
-    waiting = true;
+const work = (job) => attempt(job, "learn");
+const fetchDrawer = async () => (drawer = await request("GET", "/known"));
+
+/** What was said of an earlier photo must not pass for the word on one that fails. */
+function afresh(job) {
+  lesson = box = null;
+  work(job);
+}
+
+const learn = (file) => afresh(async () => (lesson = drawer = await request("POST", "/known", file)));
+const learnFromCamera = () =>
+  afresh(async () => learn(await request("GET", `/camera/picture.jpg?width=${FULL_WIDTH}`)));
+const checkBox = (file) => afresh(async () => (box = await request("POST", "/known/missing", file)));
+const forget = (query) => afresh(async () => (drawer = await request("DELETE", `/known${query}`)));
+
+function answer(id, verdict) {
+  work(async () => {
     try {
-      await job();
-    } finally {
-      waiting = false;
-      update();
+      drawer = await request("PUT", `/known/questions/${id}`, { yes: verdict === "match" });
+      lesson?.added.push(...drawer.added);
+    } catch (failure) {
+      // Another device has answered it, and this one cannot know what that added.
+      if (failure.code === "question_gone") {
+        lesson = null;
+        await fetchDrawer();
+      }
+      throw failure;
     }
   });
 }
 
-const change = (method, path, body) =>
-  work(async () => {
-    [drawer, box] = [await request(method, `/known${path}`, await body?.()), null];
-    if (method === "PUT") lesson?.added.push(...drawer.added);
-    else lesson = method === "POST" ? drawer : null;
-  });
-const learn = (file) => change("POST", "", () => file);
-const learnFromCamera = () =>
-  change("POST", "", () => request("GET", `/camera/picture.jpg?width=${FULL_WIDTH}`));
-const checkBox = (file) => work(async () => (box = await request("POST", "/known/missing", file)));
+onNews((before) => before.offline && !state.offline && state.route.screen === "learn" && work(fetchDrawer));
 
 const pictures = (socks) => socks.map(({ picture }) => h("img", { src: picture, alt: t("learn.sock") }));
 
@@ -50,16 +60,17 @@ export function learnScreen() {
     title: t("learn.title"),
     onPhoto: learn,
     step: "learn",
-    enter: () => change("GET", ""),
+    enter: () => afresh(fetchDrawer),
   };
-  if (waiting || !drawer) return { ...screen, body: waiting && busy() };
+  const done = button("tick", t("done"), address(state.game ? "game" : "home"));
+  if (isWorking("learn")) return { ...screen, body: busy() };
+  if (!drawer)
+    return { ...screen, body: row(button("again", t("retry"), screen.enter, { class: "go" }), done) };
   const [question] = drawer.questions;
-  if (question) return { ...screen, controls: question.id, body: asking(question) };
+  if (question) return { ...screen, controls: question.id, body: [asking(question), done] };
   const pairs = [...new Set(drawer.socks.map((sock) => sock.pair))];
   const forgetAll = () =>
-    askFirst(t("learn.forget_all"), t("learn.forget_text"), "bin", t("learn.forget_yes"), () =>
-      change("DELETE", ""),
-    );
+    askFirst(t("learn.forget_all"), t("learn.forget_text"), "bin", t("learn.forget_yes"), () => forget(""));
   return {
     ...screen,
     body: [
@@ -70,57 +81,41 @@ export function learnScreen() {
         pairs.length > 0 && photoButton(t("box.check"), checkBox, { capture: false }),
       ),
       h("ul.known", pairs.map(knownPair)),
-      row(
-        pairs.length > 0 && button("bin", t("learn.forget_all"), forgetAll, { class: "quiet" }),
-        button("tick", t("done"), address(state.game ? "game" : "home")),
-      ),
+      row(pairs.length > 0 && button("bin", t("learn.forget_all"), forgetAll, { class: "quiet" }), done),
     ],
   };
 }
 
 function knownPair(pair, index) {
   const label = t("learn.forget", { number: index + 1 });
-  const forget = () =>
-    askFirst(label, t("learn.forget_text"), "bin", t("forget.yes"), () => change("DELETE", `?id=${pair}`));
-  return h(
-    "li",
-    { key: pair },
-    pictures(drawer.socks.filter((sock) => sock.pair === pair)),
-    iconButton("bin", label, forget),
-  );
+  const socks = pictures(drawer.socks.filter((sock) => sock.pair === pair));
+  const text = [h("span.cut-outs", socks), t("learn.forget_text")];
+  const ask = () => askFirst(label, text, "bin", t("forget.yes"), () => forget(`?id=${pair}`));
+  return h("li", { key: pair }, socks, iconButton("bin", label, ask));
 }
 
 function asking({ id, kind, socks }) {
-  const answer = (yes) =>
-    button(
-      art(yes ? "pair-match" : "pair-odd"),
-      t(`answer.${yes ? "match" : "odd"}`),
-      () => change("PUT", `/questions/${id}`, () => ({ yes })),
-      {
-        class: "answer",
-        "data-verdict": yes ? "match" : "odd",
-      },
-    );
   return [
     saying("unsure", t(`learn.${kind}`)),
     h("div.card.cut-outs", pictures(socks)),
-    h("div.answers", answer(true), answer(false)),
+    answerButtons((verdict) => answer(id, verdict)),
   ];
 }
 
+const counted = (key, count) => (count ? [t(key, { count })] : []);
+
 function lessonNews() {
   const { added, familiar, unusable, warnings } = lesson;
-  const count = (key, pairs) => (pairs ? [t(key, { count: pairs })] : []);
-  const news = [...count("learn.added", added.length / 2), ...count("learn.familiar", familiar)];
+  const news = [...counted("learn.added", added.length / 2), ...counted("learn.familiar", familiar)];
   return [
     news.length ? saying("match", news.join(" ")) : saying("unsure", `${t("learn.none")} ${t("learn.how")}`),
-    advice([...count("learn.unusable", unusable.length / 2), ...warningTexts(warnings)]),
+    advice([...counted("learn.unusable", unusable.length / 2), ...warningTexts(warnings)]),
     unusable.length > 0 && h("div.card.cut-outs", pictures(unusable)),
   ];
 }
 
 function boxNews() {
-  const { missing, strangers, warnings } = box;
+  const { missing, strangers, elsewhere, warnings } = box;
   if (warnings.length) return [saying("unsure", t("box.unsure")), advice(warningTexts(warnings))];
   return [
     saying(
@@ -128,6 +123,6 @@ function boxNews() {
       missing.length ? t("box.missing", { count: missing.length }) : t("box.complete"),
     ),
     missing.length > 0 && h("div.card.cut-outs", pictures(missing)),
-    strangers > 0 && advice([t("box.strangers", { count: strangers })]),
+    advice([...counted("box.strangers", strangers), ...counted("box.elsewhere", elsewhere)]),
   ];
 }

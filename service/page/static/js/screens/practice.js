@@ -1,6 +1,6 @@
 // The optional trial: can the camera tell these socks apart?
 
-import { attempt, request } from "../api.js";
+import { attempt, isWorking, request } from "../api.js";
 import { cameraOn, checkNow } from "../camera-link.js";
 import { h } from "../dom.js";
 import { art, busy, saying, sign } from "../parts/art.js";
@@ -14,7 +14,6 @@ import { t } from "../words.js";
 const MOODS = { passed: "match", all_match: "odd", all_odd: "odd" };
 
 let shot = null;
-let waiting = false;
 /** The shot whose verdicts people have disputed. */
 let disputed = null;
 
@@ -32,14 +31,9 @@ function finding({ pairs, warnings }) {
 function look(take) {
   attempt(async () => {
     dropShot(shot);
-    [shot, waiting] = [null, true];
-    try {
-      shot = await take();
-    } finally {
-      waiting = false;
-      update();
-    }
-  });
+    shot = null;
+    shot = await take();
+  }, "practice");
 }
 
 async function fromCamera() {
@@ -53,7 +47,8 @@ export function practiceScreen() {
   const onPhoto = (file) => look(() => judgePhoto(file));
   const screen = { name: "practice", title: t("practice.title"), onPhoto };
   const onward = address(state.game ? "game" : "setup");
-  if (waiting) return { ...screen, step: "waiting", body: [busy(), button("back", t("back"), onward)] };
+  if (isWorking("practice"))
+    return { ...screen, step: "waiting", body: [busy(), button("back", t("back"), onward)] };
   const found = shot && (shot === disputed ? "disputed" : finding(shot.report));
   const dispute = () => {
     disputed = shot;
@@ -61,7 +56,7 @@ export function practiceScreen() {
   };
   const mood = MOODS[found] ?? "unsure";
   const said = found && t(`practice.${found}`, { count: shot.report.pairs.length });
-  const how = h("div.card.stack", art("guide-practice", "guide wide"), h("p", t("practice.how")));
+  const how = h("div.card.stack", art("guide-practice", "guide wide"), found && h("p", t("practice.how")));
   const go = (first) => ({ class: first && "go" });
   return {
     ...screen,
@@ -69,17 +64,9 @@ export function practiceScreen() {
     said,
     tune: found && mood,
     body: [
-      found && [
-        saying(mood, sign(mood), h("strong", said)),
-        advice(warningTexts(shot.report.warnings)),
-        h(
-          "div.findings",
-          shot.report.pairs.map((pair) => largePair(pair, shot)),
-        ),
-      ],
-      found !== "passed" && h("div.findings", how, cameraOn() && liveView()),
-      h(
-        "div.row.menu.onward",
+      found ? saying(mood, sign(mood), h("strong", said)) : h("p.hint", t("practice.how")),
+      found && advice(warningTexts(shot.report.warnings)),
+      menu(
         found === "passed"
           ? button("close", t("practice.no"), dispute)
           : [
@@ -94,6 +81,8 @@ export function practiceScreen() {
           go(found === "passed"),
         ),
       ),
+      h("div.findings", found && shot.report.pairs.map((pair) => largePair(pair, shot))),
+      found !== "passed" && h("div.findings", how, cameraOn() && liveView()),
     ],
   };
 }

@@ -1,6 +1,7 @@
 // Who plays, who wears matching socks, and the options.
 
-import { attempt } from "../api.js";
+import { FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, SCORINGS } from "/page/constants.js";
+import { attempt, isWorking } from "../api.js";
 import { cameraOn, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import * as next from "../draft.js";
@@ -12,14 +13,11 @@ import { address, go, state } from "../state.js";
 import { onNews } from "../stream.js";
 import { t } from "../words.js";
 
-const SCORINGS = ["standard", "consolation", "open-count"];
 const LONGEST_NAME = 30;
-
-let starting = false;
 
 export function setupScreen() {
   const players = next.draftPlayers();
-  const enough = players.length >= next.FEWEST_PLAYERS;
+  const enough = players.length >= FEWEST_PLAYERS;
   const wears = ({ picture, matching_socks }) =>
     next.changePlayer(picture, { matching_socks: !matching_socks });
   return {
@@ -53,7 +51,7 @@ export function setupScreen() {
 function animal(picture) {
   const { players } = next.draft.get();
   const player = players.find((each) => each.picture === picture);
-  const full = !player && players.length >= next.MOST_PLAYERS;
+  const full = !player && players.length >= MOST_PLAYERS;
   const kind = t(`picture.${picture}`);
   const field = {
     type: "text",
@@ -85,10 +83,10 @@ function animal(picture) {
 function options(players) {
   const { scoring, one_sock_less } = next.draft.get();
   const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
-  const targets = upTo(next.PAIRS_TO_GRAB).map((count) => [count, count]);
+  const targets = upTo(PAIRS_TO_GRAB).map((count) => [count, count]);
   const ages = [
     [null, t("options.age_unknown")],
-    ...upTo(next.MOST_PLAYERS).map((rank) => [rank, t("options.age_rank", { count: rank })]),
+    ...upTo(MOST_PLAYERS).map((rank) => [rank, t("options.age_rank", { count: rank })]),
   ];
   const reading = (name) =>
     option(
@@ -131,20 +129,18 @@ function options(players) {
   );
 }
 
-async function start() {
-  if (starting) return;
-  starting = true;
+function start() {
+  if (isWorking("start")) return;
   const { scoring, one_sock_less, players } = next.draft.get();
   const startGame = gameStarter({ players: next.draftPlayers(), scoring, one_sock_less });
-  await attempt(async () => {
+  attempt(async () => {
     const game = await startGame();
     const room = state.camera?.saved_seats.length || players.length;
     const ready = !cameraOn() || (room >= players.length && (await seat(game)));
     // Tomorrow's socks are another question.
     next.changeDraft({ players: players.map((player) => ({ ...player, matching_socks: false })) });
     go(ready ? "game" : "camera", game.id);
-  });
-  starting = false;
+  }, "start");
 }
 
 // A game that another device has just started is this table's, and needs no second start.
@@ -153,5 +149,5 @@ onNews((before) => {
   const isNew =
     before.camera && latest && !(Date.parse(latest.created) <= Date.parse(before.latest?.changed));
   // By the address, as the screen follows that only a moment after this device's own start.
-  if (isNew && location.hash.startsWith("#/setup") && !starting) go("game", latest.id);
+  if (isNew && location.hash.startsWith("#/setup") && !isWorking("start")) go("game", latest.id);
 });
