@@ -28,7 +28,9 @@ BROKEN_WORDS = """(longest) => {
             const range = new Range();
             range.setStart(texts.currentNode, index);
             range.setEnd(texts.currentNode, index + word.length);
-            if (word.length <= longest && range.getClientRects().length > 1) broken.push(word);
+            const [first, ...others] = range.getClientRects();
+            const wraps = others.some((part) => part.top > first.top + first.height / 2);
+            if (wraps && word.length <= longest) broken.push(word);
         }
     }
     return broken;
