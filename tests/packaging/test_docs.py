@@ -6,7 +6,7 @@ import pytest
 
 from sockcheck import Report
 from sockcheck.vision.intake.errors import ErrorCode
-from sockcheck.vision.verdict.advice import TEXTS
+from sockcheck.vision.report import Code
 from tests.packaging.project import CHECKOUT
 
 README, MANUAL = CHECKOUT / "README.md", sorted(CHECKOUT.glob("docs/*.md"))
@@ -47,7 +47,7 @@ def test_the_readme_lists_every_page_of_the_manual():
     ("page", "names"),
     [
         ("command-line.md", [field.name for field in fields(Report)]),
-        ("command-line.md", TEXTS),
+        ("command-line.md", get_args(Code)),
         ("photos.md", get_args(ErrorCode)),
     ],
     ids=["fields", "warnings", "refusals"],

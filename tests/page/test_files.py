@@ -22,6 +22,7 @@ from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
 from sockcheck.vision.report import Code as WarningCode
 from sockcheck.vision.report import PhotoVerdict, What, Where
+from sockcheck.vision.verdict.doubts import MOST_SOCKS
 from tests.service.codes import error_codes
 
 STRINGS = {file.stem: json.loads(file.read_bytes()) for file in words.STRINGS.glob("*.json")}
@@ -61,6 +62,10 @@ def test_every_text_that_a_script_names_exists():
 )
 def test_every_code_that_the_service_sends_has_words(prefix, codes, unsaid):
     assert {f"{prefix}.{code}" for code in get_args(codes) if code not in unsaid} <= set(STRINGS["en"])
+
+
+def test_the_warning_of_too_many_socks_names_the_limit_in_every_language():
+    assert all(f" {MOST_SOCKS} " in texts["warning.crowded"] for texts in STRINGS.values())
 
 
 def test_every_error_that_the_page_can_cause_has_words():

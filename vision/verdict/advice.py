@@ -5,35 +5,8 @@ from dataclasses import replace
 
 from sockcheck.vision.report import REMARKS, Code, Notice, Pair
 from sockcheck.vision.verdict.judge import SETTLED_BY_NAMES, WHOLE_PHOTO
+from sockcheck.words import english
 
-MOST_SOCKS = 120
-"""In one photo. The closest look shows so many at the size that the segmenter needs, with room round them."""
-TEXTS: dict[Code, str] = {
-    "dark": "The photo is too dark. Turn on a light and try again.",
-    "blurred": "The photo is blurred. Hold still and try again.",
-    "small": "The socks are too small in the photo. Move closer.",
-    "greyscale": "The photo has no colour, so it cannot prove that the colours match.",
-    "hand": "A hand covers a sock. Take it away and try again.",
-    "cut_off": "A sock is cut off by the edge of the photo. Get all of it in.",
-    "stacked": "A sock is partly hidden. Lay the socks flat and side by side.",
-    "unclear": "A sock is hard to make out. Move the socks a little apart, or onto a plainer surface.",
-    "crowded": f"There are more than {MOST_SOCKS} socks, so some may be missed. Photograph fewer at a time.",
-    "unsettled": "Some socks are not judged, as a hand is still on them or next to them.",
-    "tilted": "The photo was taken from too low. Hold the phone above the table.",
-    "glare": "A reflection hides part of a sock. Switch off the flash, or move the lamp aside.",
-    "uneven_light": "The two socks of a pair lie in unlike light. Move them into the same light.",
-    "coloured_light": "The light has a strong colour, so colours cannot be compared. Use a white lamp.",
-    "face_down": "A tile lies face down. Turn it over.",
-    "covered": "Something lies on a sock. Take it off.",
-    "missed": "A pair may have been missed. Lay each pair flat and clear of the heap, on a plain surface.",
-    "single": "A sock is left over, with no partner.",
-    "pairing_tie": "The socks could be paired in more than one way. Leave wider gaps between the pairs.",
-    "heap": (
-        "Socks in a heap were skipped. Mates have one number: "
-        "take these away, spread out the rest and photograph again."
-    ),
-    "grouping": "It is not clear whose pairs are whose. Move them away from other players' and the heap.",
-}
 SYMPTOMS: dict[Code, set[Code]] = {
     "coloured_light": {"greyscale", "unclear", "missed", "uneven_light"},
     "face_down": {"unclear", "stacked"},
@@ -49,7 +22,7 @@ OWN_CAUSES = {"face_down", "glare", "covered", "hand", "cut_off", "unsettled"}
 
 def notice(code: Code, socks: Iterable[int] = ()) -> Notice:
     """The warning with that code."""
-    return Notice(code, TEXTS[code], tuple(sorted(socks)))
+    return Notice(code, english(f"warning.{code}"), tuple(sorted(socks)))
 
 
 def warnings_for(

@@ -10,12 +10,14 @@ from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
 from sockcheck.vision.report import Code, Notice
-from sockcheck.vision.verdict.advice import MOST_SOCKS, notice
+from sockcheck.vision.verdict.advice import notice
 from sockcheck.vision.verdict.missed import Suspect
 from sockcheck.vision.verdict.quality import faults_of
 from sockcheck.vision.view.levelling import LEAST_DEGREES
 from sockcheck.vision.view.view import View
 
+MOST_SOCKS = 120
+"""In one photo. The closest look shows so many at the size that the segmenter needs, with room round them."""
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80
 """Pixels along a sock, below which a small motif is a pixel or two, and below which its texture is lost."""
 LEAST_SEEN_LENGTH = 36

@@ -1,14 +1,15 @@
 """From evidence and doubts to a verdict, with no photo."""
 
 from types import SimpleNamespace
+from typing import get_args
 
 import pytest
 
 from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.compare.evidence import AsTiles
 from sockcheck.vision.models.folder import Bars
-from sockcheck.vision.report import Pair
-from sockcheck.vision.verdict.advice import TEXTS, notice, warnings_for
+from sockcheck.vision.report import Code, Pair
+from sockcheck.vision.verdict.advice import notice, warnings_for
 from sockcheck.vision.verdict.judge import ByNames, Weighed, decide, weigh
 
 SAME_TILES, ODD_TILES = AsTiles(-8, 0, 0, 0), AsTiles(10, 0, 0, 0)
@@ -37,7 +38,7 @@ def test_a_pair_is_odd_only_if_it_is_odd_as_every_plausible_material(cloth, as_t
     assert decide(weigh(SimpleNamespace(cloth=cloth, as_tiles=as_tiles, as_cloth=as_cloth)), ())[0] == verdict
 
 
-@pytest.mark.parametrize("doubt", TEXTS)
+@pytest.mark.parametrize("doubt", get_args(Code))
 def test_no_doubt_lets_a_match_pass(doubt):
     assert decide(weighed(0.99), {doubt}) == ("unsure", 0.5)
 
