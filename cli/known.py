@@ -12,6 +12,7 @@ from sockcheck.cli.destinations import destinations, save_picture
 from sockcheck.cli.options import PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, show
 from sockcheck.cli.statuses import SOCK_MISSING, UNDECIDED
+from sockcheck.words import english
 
 if TYPE_CHECKING:
     from sockcheck.vision.box import BoxCheck
@@ -67,7 +68,8 @@ def _document(listed: "Known", box: "BoxCheck | None") -> dict[str, object]:
     socks = [{"id": sock.id, "pair": sock.pair} for sock in listed]
     if box is None:
         return {"socks": socks}
-    return {"missing": socks, "strangers": box.strangers, "warnings": [asdict(one) for one in box.warnings]}
+    warnings = [asdict(one) for one in box.warnings]
+    return {"missing": socks, "strangers": box.strangers, "warnings": warnings, "elsewhere": box.elsewhere}
 
 
 def _listing(path: Path, socks: "Known") -> list[str]:
@@ -80,7 +82,8 @@ def _findings(box: "BoxCheck") -> list[str]:
         return ["This photo cannot tell what is missing.", *(f"  ! {one.text}" for one in box.warnings)]
     lines = [f"Socks missing: {len(box.missing)}." if box.missing else "Every sock is there."]
     strangers = [f"Socks in the photo that were not recognised: {box.strangers}."] if box.strangers else []
-    return lines + _rows(box.missing) + strangers
+    elsewhere = [english("box.elsewhere", count=box.elsewhere)] if box.elsewhere else []
+    return lines + _rows(box.missing) + strangers + elsewhere
 
 
 def _rows(socks: "Known") -> list[str]:

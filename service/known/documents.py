@@ -34,6 +34,7 @@ class BoxDocument(BaseModel):
     missing: list[KnownSockDocument]
     strangers: int = Field(description="Socks in the photo that were not recognised.")
     warnings: list[Notice] = Field(description="If there are any, the photo cannot tell what is missing.")
+    elsewhere: int = Field(description="Learnt socks that were taken for another box's, and not looked for.")
 
 
 class Answer(BaseModel):

@@ -120,7 +120,10 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
 
         check = missing_from(upload.photo(), service.drawer.read())
         return BoxDocument(
-            missing=_socks(check.missing), strangers=check.strangers, warnings=list(check.warnings)
+            missing=_socks(check.missing),
+            strangers=check.strangers,
+            warnings=list(check.warnings),
+            elsewhere=check.elsewhere,
         )
 
     return await with_upload(request, service.queue, checked)

@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image
 from sockcheck.cli import main
 from sockcheck.cli.contact_sheet import CELL, SOCK
 from sockcheck.vision.known.file import load_known
+from tests.service import photos as deck_photos
 from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, STRANGER, twice
 from tests.vision.scenes import TILE, pairs_of, photo_of
 
@@ -65,6 +67,18 @@ def test_checking_the_box_names_and_draws_the_missing_sock(sockcheck):
     assert (status, lines[:2]) == (1, ["Socks missing: 1.", "  green-heel  1 sock"])
     with Image.open("lost.png") as sheet:
         assert sheet.size == CELL and shown_in(sheet) == {"green-heel"}
+
+
+def test_the_socks_of_another_box_are_counted_and_not_called_missing(sockcheck):
+    shutil.copy(FORMAT_1, "ours.json")
+    Path("deck.jpg").write_bytes(deck_photos.photo_of("mmmmmm"))
+    Image.fromarray(twice(TILE, GREEN_HEEL)).save("all.png")
+    sockcheck("learn", "deck.jpg", "--into", "ours.json")
+    status, lines = sockcheck("known", "ours.json", "--check", "all.png")
+    assert (status, lines[0]) == (0, "Every sock is there.") and "not look for 12 learnt socks" in lines[1]
+    assert (
+        json.loads(sockcheck("known", "ours.json", "--check", "all.png", "--json")[1][0])["elsewhere"] == 12
+    )
 
 
 def test_a_photo_that_cannot_tell_never_reads_as_a_complete_box(sockcheck):

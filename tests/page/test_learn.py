@@ -1,7 +1,9 @@
 """Known socks and the wash, on the page."""
 
 import io
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -9,6 +11,11 @@ from playwright.sync_api import expect
 from tests.camera.waiting import eventually
 from tests.page.device import open_game, skip_reveal
 from tests.service.photos import photo_of
+from tests.vision import scenes
+from tests.vision.known.test_known import GREEN_HEEL
+from tests.vision.scenes import TILE, pairs_of
+from training.scenes.mishaps import face_down
+from training.video.stream import as_jpeg
 
 
 @pytest.fixture
@@ -47,11 +54,6 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     phone.reads("That file is not a photo.")
     expect(phone.page.locator("main")).not_to_contain_text("Every sock is there!")
     phone.expects_to_fail("/known/missing")
-    unsure = {"missing": [], "strangers": 0, "warnings": [{"code": "face_down", "text": "Turn it over."}]}
-    phone.page.route("**/known/missing", lambda route: route.fulfill(json=unsure))
-    choose(phone, "Is the box complete?", photo_of("mm"))
-    phone.reads("I cannot tell from this photo.")
-    phone.reads("A tile lies face down.")
     phone.tap("Forget pair 1")
     expect(phone.page.locator("dialog img")).to_have_count(2)
     phone.inspect("learn-forget")
@@ -61,6 +63,22 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     expect(phone.page.locator(".known li")).to_have_count(0)
     phone.reads("Lay your socks out")
     assert known() == set()
+
+
+def test_the_box_check_names_a_tile_that_lies_face_down_and_counts_another_boxs_socks(known, device, service):
+    *upright, last = laid = pairs_of((TILE, TILE), (GREEN_HEEL, GREEN_HEEL))
+    back = replace(last, sprite=face_down(np.random.default_rng(2), last.sprite))
+    ours, turned = (as_jpeg(scenes.photo_of(tiles)[..., ::-1]) for tiles in (laid, [*upright, back]))
+    for box in (ours, photo_of("mmmmmm")):
+        service.http.post("/known", content=box)
+    phone = device("phone", f"{service.url}/#/learn")
+    choose(phone, "Is the box complete?", turned)
+    phone.reads("I cannot tell from this photo.")
+    phone.reads("A tile lies face down.")
+    choose(phone, "Is the box complete?", ours)
+    phone.reads("Every sock is there!")
+    phone.reads("I did not look for 12 learnt socks")
+    phone.inspect("learn-elsewhere")
 
 
 def test_a_question_that_another_device_has_answered_goes_away(known, device, service):

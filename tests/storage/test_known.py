@@ -64,7 +64,7 @@ def test_the_service_knows_what_the_command_learnt_and_does_not_learn_it_again(s
     again = service.http.post("/known", content=photo).json()
     assert (again["added"], again["familiar"], len(again["socks"])) == ([], 1, 2)
     box = service.http.post("/known/missing", content=photo).json()
-    assert box == {"missing": [], "strangers": 0, "warnings": []}
+    assert box == {"missing": [], "strangers": 0, "warnings": [], "elsewhere": 0}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
