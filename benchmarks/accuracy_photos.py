@@ -32,11 +32,15 @@ the leg or the foot."""
 
 @dataclass(frozen=True)
 class TruePair:
-    """Two socks by index. `change` is None if they match; `parts` is empty if the place is unknown."""
+    """Two socks by index. `change` is None if they match; `parts` is empty if the place is unknown.
+
+    A change that one sock has rolled out of sight is not one that `shows`.
+    """
 
     socks: frozenset[int]
     change: str | None
     parts: frozenset[str] = frozenset()
+    shows: bool = True
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,11 @@ class Labelled:
         return load(self.photo).pixels(10**5)
 
 
-def from_folder(folder: Path) -> Iterator[Labelled]:
-    """The photos that the folder's labels.json lists."""
+def from_folder(folder: Path, tag: str | None = None) -> Iterator[Labelled]:
+    """The photos that the folder's labels.json lists, or those with that tag."""
     for label in json.loads((folder / "labels.json").read_text())["photos"]:
+        if tag and tag not in label["tags"]:
+            continue
         pairs = []
         for index, members in enumerate(label["laid"]):
             odd = len({label["socks"][sock]["design"] for sock in members}) > 1
@@ -82,6 +88,7 @@ def rendered(fabric: bool, count: int, textures: Sequence[Array]) -> Iterator[La
                 frozenset((2 * index, 2 * index + 1)),
                 pair.change,
                 frozenset(PARTS[part - 1] for part in pair.parts if pair.change not in ("base", "other")),
+                pair.shows,
             )
             for index, pair in enumerate(shot.pairs)
         ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from scipy.special import betaincinv
 
 from benchmarks.accuracy_photos import Labelled
 from sockcheck import Report, verify
@@ -30,6 +31,11 @@ def identify(boxes: Array, report: Report) -> dict[int, int]:
     return known
 
 
+def upper_bound(errors: int, trials: int) -> float:
+    """The share of errors that these counts rule out with 95 % confidence (Clopper-Pearson, one-sided)."""
+    return float(betaincinv(errors + 1, trials - errors, 0.95)) if errors < trials else 1.0
+
+
 @dataclass
 class Tally:
     """`kinds` holds the outcomes for each kind of change, and for "none"; `counts` holds the totals."""
@@ -39,17 +45,25 @@ class Tally:
     squared_errors: list[float] = field(default_factory=list)
 
     def add(self, truth: Labelled, report: Report) -> None:
-        """A firm verdict on a pair that nobody laid is counted apart, as "unlaid"."""
+        """A firm verdict on a pair that nobody laid is counted apart, as "unlaid".
+
+        A photo is "blind" if it is said to be all a match, though a pair is odd or was missed.
+        """
         known = identify(truth.boxes, report)
         self.counts.update(photos=1, socks=len(truth.boxes), found=len(known))
         self.counts.update(phantoms=len(report.socks) - len(known), hands=int(bool(report.hands)))
         judged = {frozenset(known.get(sock, -1 - sock) for sock in pair.socks): pair for pair in report.pairs}
+        all_match = all(laid.socks in judged and not laid.change for laid in truth.pairs)
+        self.counts["blind"] += report.verdict == "all_match" and not all_match
         for laid in truth.pairs:
-            pair, outcomes = judged.pop(laid.socks, None), ["pairs"]
+            pair, outcomes = judged.pop(laid.socks, None), ["pairs", "odd" if laid.change else "true"]
             if pair is None or pair.verdict == "unsure":
                 outcomes.append("unsure" if pair else "missed")
+            elif (pair.verdict == "odd") == bool(laid.change):
+                outcomes.append("right")
             else:
-                outcomes.append("right" if (pair.verdict == "odd") == bool(laid.change) else "wrong")
+                outcomes += ["wrong", f"false {pair.verdict}"]
+            outcomes += [f"{outcome}, out of sight" for outcome in outcomes if not laid.shows]
             if pair:
                 self.squared_errors.append((pair.score - (not laid.change)) ** 2)
             if pair and pair.differences and laid.parts:

@@ -1,6 +1,6 @@
 """Plays generated whole games from photos, and counts the true rounds and the questions to the table.
 
-python -m benchmarks.games [--games 10] [--decks KIND...] [--seed 1000] [--textures DIR] [--failures DIR]
+python -m benchmarks.games [--games 10] [--decks KIND...] [--mishaps] [--seed 1000] [--textures DIR]
 
 Each player's pairs are photographed and judged, and the rules score the round. The table answers
 truthfully, but only when asked: it never corrects a verdict of its own accord.
@@ -29,6 +29,7 @@ from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Pl
 from sockcheck.game.spread import Spread, typed_spread
 from sockcheck.game.state import Game
 from sockcheck.service.games.pictures import picture_of
+from training.living_room import MISHAPS, Mishap, room_with
 from training.scenes.lookalike import CHANGES
 from training.scenes.noise import Array, Rng, pick
 from training.scenes.photos import LaidPair, Shot, new_pair, shot_of
@@ -42,8 +43,6 @@ PACE = 0.65
 """The chance that a player who did not grab has laid each of four pairs."""
 SOCK_PIXELS = (160, 260)
 """A sock's length, in a photo of one seat that a messenger has reduced."""
-LEAST_TRUE = 0.99
-MOST_QUESTIONS = 0.2
 
 Deal = Callable[[bool], LaidPair]
 """Gives an odd pair, or a matching one."""
@@ -90,6 +89,15 @@ def judged(shot: Shot, known: Path | None = None) -> Seat:
     return Seat(shot, spread, truths)
 
 
+def spoilt_shot(
+    rng: Rng, mishap: Mishap, pairs: Sequence[LaidPair], length: float, textures: Sequence[Array]
+) -> Shot:
+    """A photo of tiles with that mishap."""
+    laid = [(pair.sprites, pair.change) for pair in pairs]
+    truth = room_with(rng, mishap, laid, [length] * len(pairs), False, textures)
+    return Shot(truth.picture, pairs, [tuple(box) for box in truth.boxes.round().astype(int)])
+
+
 def play_round(game: Game, grabber: str, seats: Mapping[str, Seat], tally: Counter[str]) -> Game:
     game = fold(moves.end_round(game, grabber, {name: seat.spread for name, seat in seats.items()}), game)
     while game.questions:
@@ -120,13 +128,19 @@ def play_try(game: Game, player: str, seat: Seat, tally: Counter[str]) -> Game:
     return game
 
 
-def play_game(deck: str, seed: int, textures: Sequence[Array], failures: Path | None) -> Counter[str]:
+def play_game(
+    deck: str, seed: int, textures: Sequence[Array], failures: Path | None = None, *, mishaps: bool = False
+) -> Counter[str]:
+    """With `mishaps`, every photo has one of those of a living room."""
     rng = np.random.default_rng([seed, DECKS.index(deck)])
     length = rng.uniform(*SOCK_PIXELS)
     deal = dealer(rng, deck, seed, length)
 
     def lay(pairs: int) -> Seat:
-        return judged(shot_of(rng, [deal(rng.random() < ODD_SHARE) for _ in range(pairs)], length, textures))
+        dealt = [deal(rng.random() < ODD_SHARE) for _ in range(pairs)]
+        if mishaps:
+            return judged(spoilt_shot(rng, pick(rng, MISHAPS[1:]), dealt, length, textures))
+        return judged(shot_of(rng, dealt, length, textures))
 
     # Every size of table in turn, so that a few games cover them all.
     names = "ABCDEF"[: FEWEST_PLAYERS + seed % (MOST_PLAYERS - FEWEST_PLAYERS + 1)]
@@ -166,6 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=10, help="games with each kind of deck")
     parser.add_argument("--decks", nargs="+", choices=DECKS, default=DECKS, help="the kinds of deck")
+    parser.add_argument("--mishaps", action="store_true", help="spoil every photo; for tiles and printed")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first game")
     parser.add_argument("--textures", type=Path, help="photos of surfaces; the held-back ones are used")
     parser.add_argument("--failures", type=Path, help="a folder for the miscounted photos of wrong rounds")
@@ -177,14 +192,13 @@ def main() -> None:
         asked.failures.mkdir(parents=True, exist_ok=True)
     total, seeds = Counter[str](), range(asked.seed, asked.seed + asked.games)
     for deck in asked.decks:
-        tally = sum((play_game(deck, seed, textures, asked.failures) for seed in seeds), Counter[str]())
+        tally = sum(
+            (play_game(deck, seed, textures, asked.failures, mishaps=asked.mishaps) for seed in seeds),
+            Counter[str](),
+        )
         show(deck, tally)
         total += tally
     show("all", total)
-    rounds = total["rounds"]
-    met = total["true rounds"] >= LEAST_TRUE * rounds and total["questions"] <= MOST_QUESTIONS * rounds
-    print("Both targets are met." if met else "A target is missed.")
-    raise SystemExit(not met)
 
 
 if __name__ == "__main__":

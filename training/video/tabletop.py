@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sockcheck.calibration.monster import marker_cells
 from sockcheck.calibration.seats import centre, preset
 from sockcheck.deck.pictures import monster_picture, sock_pictures
-from training.scenes import layout, surfaces
+from training.scenes import layout, mishaps, surfaces
 from training.scenes.noise import Array
 from training.scenes.sprite import Placed, Sprite, cut_out
 from training.scenes.stage import Stage
@@ -71,9 +71,13 @@ class Tabletop:
             pile = [Placed(self._socks[i], *spot, self._rng.uniform(0, 7)) for i, spot in enumerate(spots)]
         self._draw(self._laid, [sock.moved(*self.size / 2) for sock in pile])
 
-    def lay_pair(self, seat: int, index: int, *, odd: bool) -> None:
+    def lay_pair(self, seat: int, index: int, *, odd: bool, backs: int = 0) -> None:
+        """So many of its tiles show their blank `backs`."""
         design = self._unused.pop()
-        one, other = self._socks[design], self._socks[design ^ odd]
+        one, other = (
+            mishaps.face_down(np.random.default_rng(design), sock) if side < backs else sock
+            for side, sock in enumerate((self._socks[design], self._socks[design ^ odd]))
+        )
         gap = self.sock * self._rng.uniform(0.03, 0.08)
         pair = layout.in_a_row(
             [[Placed(sock, turn=self._rng.normal(0, 0.06))] for sock in (one, other)], 0, [gap]
@@ -85,6 +89,10 @@ class Tabletop:
         rotation = Placed(one, turn=turn).linear
         laid = [Placed(s.sprite, *(place + rotation @ ((s.x, s.y) - middle)), s.turn + turn) for s in pair]
         self._draw(self._laid, laid)
+
+    def put(self, thing: Placed) -> None:
+        """Anything else, which lies there until the table is cleared."""
+        self._draw(self._laid, [thing])
 
     def move_monster(self, place: Array) -> None:
         self._monster = place

@@ -85,9 +85,8 @@ def _profile(distances: Array, colours: Array, length: int) -> Array:
     """The mean colour at each whole distance, as a picture of one row. Gaps are filled from further off."""
     lanes = np.round(distances).astype(int)
     sums = np.dstack([np.bincount(lanes, own, length) for own in (*colours.T, None)]).astype(np.float32)
-    sums = sum(
-        cv2.GaussianBlur(sums, (0, 0), sigma, sigmaY=0.1) * share for sigma, share in ((0.7, 1), (8, 0.02))
-    )
+    near, far = (cv2.GaussianBlur(sums, (0, 0), sigma, sigmaY=0.1) for sigma in (0.7, 8))
+    sums = np.asarray(near + far * 0.02, np.float32)
     return np.asarray(sums[..., :3] / (sums[..., 3:] + 1e-6), np.float32)
 
 
