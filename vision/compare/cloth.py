@@ -12,6 +12,7 @@ from sockcheck.vision.compare.tiles import MOST_ODDS, Comparison
 from sockcheck.vision.describe.cloth import Cloth
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrast
+from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.models.folder import models
 
 LEAST_ODDS = -2.5
@@ -21,6 +22,8 @@ HUE_SLACK = 0.3
 AREA_SLACK, LENGTH_SLACK = 0.12, 0.08
 """The logarithms of the ratios in area and in length that two socks of a pair often have."""
 MOST_STEP = 0.5
+BENT = 0.55, 0.7
+"""The shares of its convex hull that a sock fills when it is laid as a V, and when it lies straight."""
 
 
 class AsCloth(NamedTuple):
@@ -70,6 +73,12 @@ def _beyond_slack(step: float, slack: float) -> float:
     return min(max(abs(step) - slack, 0), MOST_STEP)
 
 
+def _straightness(sock: FoundSock) -> float:
+    """A sharp bend narrows and stretches a sock, so that its size says little."""
+    hull = cv2.contourArea(cv2.convexHull(sock.outline))
+    return float(np.interp(sock.area / (hull + 1), BENT, (0, 1)))
+
+
 def as_cloth(
     first: Description, second: Description, unlike_light: float = 0, lying: Lying = AS_LAID
 ) -> AsCloth:
@@ -83,13 +92,14 @@ def as_cloth(
         lying.two_photos,
     )
     flat = 0 if two_photos else 1 - crumpled
+    straight = flat * min(_straightness(first.look.sock), _straightness(second.look.sock))
     areas = math.log((first.look.sock.area + 1) / (second.look.sock.area + 1))
     return AsCloth(
         pattern,
         *palettes,
         flat_hue=0 if unlike_light else flat * max(palettes.hue - HUE_SLACK, 0),
-        flat_size=flat * _beyond_slack(areas, AREA_SLACK),
-        flat_length=flat * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
+        flat_size=straight * _beyond_slack(areas, AREA_SLACK),
+        flat_length=straight * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
         flat_grain=flat * palettes.grain,
         unlike_light=min(unlike_light, MOST_STEP),
         crumpled=crumpled,
