@@ -19,6 +19,8 @@ DESIGNS = {
     "cream with cubs": [(925, 1340), (1100, 150), (1030, 450)],
     "navy with pigs": [(775, 520), (1140, 1470), (1150, 1230)],
     "black with a W": [(1440, 990), (1890, 840)],
+    "plain pink": [(1460, 130), (1660, 900)],
+    "leopard": [(280, 1180), (820, 240)],
 }
 """Model-labelled points on some socks of photos/wash."""
 
@@ -51,5 +53,5 @@ def test_a_real_wash_gives_pairs_and_the_advice_to_photograph_again(shared):
         if any(cv2.pointPolygonTest(np.int32(sock.outline), point, False) > 0 for point in points)
     }
     named = [{design.get(sock) for sock in pair.socks} for pair in report.pairs if design.keys() & pair.socks]
-    assert len(named) >= 3 and all(len(both) == 1 for both in named)
+    assert sorted(map(sorted, named)) == [[name] for name in sorted(DESIGNS)]
     assert len(report.socks) >= 30 and len(report.pairs) >= 5 and "heap" in codes(report)

@@ -20,7 +20,7 @@ TRIES = 4
 ROUNDS = 3
 SETTLED = 3.5
 """The pairing score of a couple whose socks need no further round."""
-LEAST_ODDS = -1.4, 1.4
+LEAST_ODDS = -1.4, 1.0
 """The log odds of a match from which two socks are put together, if they lie flat and if they are crumpled.
 
 In a wash most socks have no free mate, so a fair likeness is mostly chance."""
