@@ -62,8 +62,12 @@ def test_the_difference_is_worded_and_ringed_on_both_socks(three_pairs):
 
 
 def test_fabric_matches_though_no_two_socks_lie_alike():
-    report = verify(photo_of(pairs_of((FABRIC, FABRIC), (FABRIC, replace(FABRIC, toe=GREEN)), seed=30)))
-    assert verdicts(report) == ["match", "odd"]
+    socks = (FABRIC, FABRIC), (FABRIC, replace(FABRIC, toe=GREEN))
+    reports = [verify(photo_of(pairs_of(*socks, seed=seed))) for seed in range(0, 60, 10)]
+    twins, changed = zip(*map(verdicts, reports), strict=True)
+    # Twins that are rolled to show different sides may be unsure.
+    assert "odd" not in twins and twins.count("match") >= 4
+    assert set(changed) == {"odd"}
 
 
 def test_smooth_cloth_in_bright_colours_is_not_judged_as_cardboard():

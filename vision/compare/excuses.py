@@ -16,7 +16,7 @@ MOST_AREA_RATIO = 1.18
 """Tiles are all of one size. Between two that differ more, an outline has strayed."""
 FIELD_FACTORS = 0.5, 3.0
 """The true step in light is so many times the one that the table shows, which blurs a shadow's edge."""
-UNEXPLAINED, MOST_LEFT = 0.6, 0.17
+UNEXPLAINED, MOST_LEFT = 0.6, 0.25
 """How much of a difference that step may leave: as a share, and as a distance between logarithms."""
 
 
