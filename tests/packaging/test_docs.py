@@ -5,11 +5,13 @@ from typing import get_args
 import pytest
 
 from sockcheck import Report
+from sockcheck.cli.main import COMMANDS
 from sockcheck.vision.intake.errors import ErrorCode
 from sockcheck.vision.report import Code
-from tests.packaging.project import CHECKOUT
+from tests.packaging.project import CHECKOUT, PROJECT
 
-README, MANUAL = CHECKOUT / "README.md", sorted(CHECKOUT.glob("docs/*.md"))
+README, CHANGELOG = CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md"
+MANUAL = sorted(CHECKOUT.glob("docs/*.md"))
 
 
 def prose_of(page):
@@ -28,7 +30,7 @@ def anchors_in(page):
 
 
 @pytest.mark.parametrize(
-    "page", [README, *MANUAL, *CHECKOUT.glob("vision/models/*.md")], ids=lambda page: page.name
+    "page", [README, CHANGELOG, *MANUAL, *CHECKOUT.glob("vision/models/*.md")], ids=lambda page: page.name
 )
 def test_every_link_leads_somewhere(page):
     dead = [
@@ -43,14 +45,27 @@ def test_the_readme_lists_every_page_of_the_manual():
     assert set(MANUAL) <= {file for file, _ in links_in(README)}
 
 
+def test_every_picture_is_shown_on_a_page():
+    assert set(CHECKOUT.glob("docs/images/*")) <= {
+        file for page in (README, *MANUAL) for file, _ in links_in(page)
+    }
+
+
+def test_the_changelog_begins_with_this_version():
+    assert (
+        re.findall(r"^## (.*)", prose_of(CHANGELOG), flags=re.MULTILINE)[0] == PROJECT["project"]["version"]
+    )
+
+
 @pytest.mark.parametrize(
     ("page", "names"),
     [
         ("command-line.md", [field.name for field in fields(Report)]),
         ("command-line.md", get_args(Code)),
+        ("command-line.md", COMMANDS.commands.keys() - {"print"}),
         ("photos.md", get_args(ErrorCode)),
     ],
-    ids=["fields", "warnings", "refusals"],
+    ids=["fields", "warnings", "commands", "refusals"],
 )
 def test_the_names_that_scripts_rely_on_are_in_the_manual(page, names):
     assert set(names) <= set(re.findall(r"`(\w+)`", prose_of(CHECKOUT / "docs" / page)))
