@@ -60,6 +60,9 @@ def judge(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # OpenCV and ONNX Runtime load here. Importing leaves no garbage, so looking for some is a waste of time.
     gc.disable()
+    from sockcheck.vision.models.folder import load_in_background
+
+    load_in_background()
     from sockcheck.cli.batch import judge_all
 
     gc.freeze()

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -42,11 +43,11 @@ class Models:
     judge: dict[Question, Regression]
     bars: dict[Material, Bars]
     _sessions: dict[str, onnxruntime.InferenceSession] = field(default_factory=dict)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _locks: dict[str, threading.Lock] = field(default_factory=dict)
 
     def session(self, name: str) -> onnxruntime.InferenceSession:
         """The loaded network of that name."""
-        with self._lock:
+        with self._locks.setdefault(name, threading.Lock()):
             if name not in self._sessions:
                 self._sessions[name] = open_model(self.files[name])
             return self._sessions[name]
@@ -65,6 +66,18 @@ class Models:
 def models() -> Models:
     """The models in use."""
     return _opened(Path(os.environ.get("SOCKCHECK_MODELS") or SHIPPED))
+
+
+def load_in_background() -> None:
+    """Begin to load every network. Whoever needs one waits for it, and is told if it cannot be loaded."""
+
+    def load() -> None:
+        with suppress(ModelError):
+            for name in in_use.files:
+                in_use.session(name)
+
+    in_use = models()
+    threading.Thread(target=load).start()
 
 
 @cache
