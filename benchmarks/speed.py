@@ -1,6 +1,6 @@
 """Time sockcheck beside a plain decode and the usual sock matcher, and measure its memory.
 
-python -m benchmarks.speed [PHOTO ...] [--sets FOLDER] [--only PART ...]
+python -m benchmarks.speed [PHOTO ...] [--sets FOLDER] [--only PART ...] [--against PYTHON]
 """
 
 import argparse
@@ -10,6 +10,7 @@ import platform
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -23,13 +24,15 @@ from benchmarks import speed_recipes as recipes
 from benchmarks.accuracy_photos import Labelled, from_folder, rendered
 from benchmarks.measure import in_turns
 from benchmarks.speed_stages import STAGES, seconds_by_stage
-from benchmarks.speed_tables import table_photo
+from benchmarks.speed_tables import slanted, table_photo, webcam_tables
 from sockcheck import samples, verify
 from sockcheck.cli.statuses import FAILED
 from sockcheck.vision.intake import load
 from sockcheck.vision.models.folder import models
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.view.view import View
 
-PARTS = "warm", "cold", "crowded", "memory", "accuracy", "many"
+PARTS = "warm", "cold", "bare", "crowded", "memory", "accuracy", "many"
 SOCKCHECK = [sys.executable, "-m", "sockcheck"]
 BARE_PYTHON = [sys.executable, "-c", "import sys, cv2, onnxruntime; cv2.imread(sys.argv[1])"]
 RECIPE_CROPS = 10
@@ -43,6 +46,11 @@ import resource, subprocess, sys
 status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 sys.exit(status not in (0, 1, 3))
+"""
+_JUDGE_LINES = """
+import sys, sockcheck
+for line in sys.stdin:
+    print(sockcheck.verify(line.strip()).verdict, flush=True)
 """
 
 
@@ -91,7 +99,6 @@ def warm(photo: Path, runs: int) -> None:
     show_time("colour histograms of ten ready crops", seconds["histogram"])
     show_time("ResNet-50 and cosines of ten ready crops", seconds["ResNet-50"])
     show_goal("sockcheck / ResNet-50", seconds["sockcheck"] / seconds["ResNet-50"], 2)
-    show_goal("sockcheck / full decode", seconds["sockcheck"] / floor, 8)
 
 
 def from_cold(*arguments: str | Path) -> None:
@@ -112,7 +119,36 @@ def cold(photo: Path, runs: int) -> None:
     show_time("Python, OpenCV, ONNX Runtime and a decode", seconds["bare"])
     show_time("sockcheck PHOTO", seconds["sockcheck"])
     show_time("sockcheck --help", seconds["help"])
-    show_goal("sockcheck / that Python", seconds["sockcheck"] / seconds["bare"], 4)
+    cloth = any(look.sock.cloth > 0.5 for look in examine(View(load(photo))).comparisons.looks)
+    show_goal("sockcheck / that Python", seconds["sockcheck"] / seconds["bare"], 4 if cloth else 3)
+
+
+def bare(folder: Path, runs: int) -> None:
+    for degrees in (0, 40):
+        tables = webcam_tables(folder, degrees)
+        seconds = in_turns({name: partial(verify, photo) for name, photo in tables.items()}, runs)
+        print(f"\nTables without pairs, from a webcam that is tilted by {degrees} degrees")
+        show_time("a full table", full := seconds.pop("full"))
+        for name, own in seconds.items():
+            show_goal(f"{name} / full", own / full, 1.5)
+
+
+def against(python: str, photos: list[Path], runs: int) -> None:
+    """Each version stays loaded in a process of its own."""
+
+    def judge(process: subprocess.Popen[str], photo: Path) -> None:
+        print(photo.resolve(), file=process.stdin, flush=True)
+        if not process.stdout.readline():
+            sys.exit("sockcheck failed, so its time means nothing.")
+
+    print(f"\nWarm, against the sockcheck of {python}")
+    start = partial(subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    with start([sys.executable, "-c", _JUDGE_LINES]) as this, start([python, "-c", _JUDGE_LINES]) as other:
+        for photo in photos:
+            seconds = in_turns(
+                {"this": partial(judge, this, photo), "other": partial(judge, other, photo)}, runs
+            )
+            print(f"  {photo.name:52}{seconds['this'] / seconds['other']:8.2f} x")
 
 
 def crowded(few: Path, many: Path, runs: int) -> None:
@@ -126,7 +162,7 @@ def crowded(few: Path, many: Path, runs: int) -> None:
 def memory(photos: list[Path]) -> None:
     print("\nMemory")
     for photo in photos:
-        show_goal(f"peak for {photo.name}", peak_megabytes(photo), 600, "MB")
+        show_goal(f"peak for {photo.name}", peak_megabytes(photo), 400, "MB")
     show_goal("models on disk", sum(file.stat().st_size for file in models().files.values()) / 1e6, 60, "MB")
 
 
@@ -167,6 +203,7 @@ def main() -> None:
     add("--runs", type=int, default=7, help="timed runs of each job")
     add("--many", type=int, default=1000, help="photos in the long call")
     add("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to measure")
+    add("--against", metavar="PYTHON", help="also time the sockcheck that this Python has installed")
     options = parser.parse_args()
 
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
@@ -177,6 +214,12 @@ def main() -> None:
         for part, measure in (("warm", warm), ("cold", cold)):
             for photo in photos if part in options.only else []:
                 measure(photo, options.runs)
+        if options.against:
+            against(
+                options.against, [*photos, *(slanted(one, 40, Path(folder)) for one in photos)], options.runs
+            )
+        if "bare" in options.only:
+            bare(Path(folder), options.runs)
         if "crowded" in options.only:
             crowded(ten_socks, table_photo(24, Path(folder)), options.runs)
         if "memory" in options.only:

@@ -71,6 +71,11 @@ class Tabletop:
             pile = [Placed(self._socks[i], *spot, self._rng.uniform(0, 7)) for i, spot in enumerate(spots)]
         self._draw(self._laid, [sock.moved(*self.size / 2) for sock in pile])
 
+    def take_all_off(self) -> None:
+        """The heap too. Only the monster stays."""
+        self._laid = self._bare.copy()
+        vars(self).pop("picture", None)
+
     def lay_pair(self, seat: int, index: int, *, odd: bool, backs: int = 0) -> None:
         """So many of its tiles show their blank `backs`."""
         design = self._unused.pop()
