@@ -25,7 +25,7 @@ from sockcheck.vision.verdict.conclusion import conclude
 from sockcheck.vision.verdict.doubts import faults, remarks
 from sockcheck.vision.verdict.judge import weigh
 from sockcheck.vision.verdict.mates import best_mates
-from sockcheck.vision.verdict.missed import shifted_by, suspects_in
+from sockcheck.vision.verdict.missed import perhaps_split, shifted_by, suspects_in
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.verdict.ties import likeliest
 from sockcheck.vision.view.levelling import levelled
@@ -96,6 +96,7 @@ def examine(
     grouped = in_groups(in_play, couples, players)
     suspects = [] if wash else suspects_in(view, scene, light, in_play, couples)
     everything = set(range(len(in_play.socks)))
+    unlaid = tied | shifted_by(suspects, in_play.socks, couples) | perhaps_split(in_play, couples)
     return Findings(
         view,
         pairing,
@@ -103,7 +104,7 @@ def examine(
         grouped,
         comparisons,
         recognised=recognise(comparisons, known, couples),
-        unlaid=everything if wash else tied | shifted_by(suspects, in_play.socks, couples),
+        unlaid=everything if wash else unlaid,
         doubts=tuple(faults(view, scene, in_play, comparisons.looks, couples, suspects)),
         remarks=tuple(
             remarks(

@@ -185,6 +185,14 @@ def test_a_knee_sock_laid_as_a_v_is_one_sock(seed):
     assert len(report.socks) == 2 and "odd" not in verdicts(report)
 
 
+def test_two_touching_socks_beside_a_single_are_not_called_odd_as_they_may_be_one():
+    red, green = (replace(FABRIC, base=colour) for colour in (RED, GREEN))
+    first, second, *_ = laid = pairs_of((FABRIC, red), (FABRIC, green))
+    trio = [first, second.moved(-55, 0), Placed(sprite(FABRIC, 9), second.x + 50, second.y)]
+    report = verify(photo_of([*trio, *(one.moved(250, 0) for one in laid[2:])]))
+    assert (verdicts(report), len(report.unpaired)) == (["unsure", "odd"], 1)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_cards_of_another_game_are_no_socks(seed):
     rng = np.random.default_rng([1000, seed])

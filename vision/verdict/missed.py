@@ -1,4 +1,4 @@
-"""Places where a laid sock may lie that was not found."""
+"""Places where a laid sock may lie that was not found, and socks that may have been found twice."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
 from sockcheck.vision.layout.heap import STRAY_GAPS
 from sockcheck.vision.layout.in_play import GLIMPSE, InPlay
 from sockcheck.vision.layout.pairing import Couple, as_laid, pairing_scores
-from sockcheck.vision.layout.spacing import gap, gaps
+from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 from sockcheck.vision.report import Code
 from sockcheck.vision.view.light import Light
 from sockcheck.vision.view.view import View
@@ -78,3 +78,17 @@ def shifted_by(suspects: Sequence[Suspect], socks: Sequence[Region], couples: Se
     things = [*socks, *(suspect.place for suspect in suspects)]
     others = {couple for choice in as_laid(pairing_scores(things, gaps(things))) for couple in choice.best}
     return {sock for couple in {*couples} - others for sock in couple}
+
+
+def perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
+    """Fabric socks that touch, beside a single. They may be two parts of one sock, and that its mate."""
+    socks, between = in_play.socks, in_play.between
+    singles = [at for at in range(len(socks)) if at not in np.ravel(couples)]
+    return {
+        at
+        for couple in couples
+        for at in couple
+        if socks[at].cloth > 0.5
+        and between[couple] < TOUCHING
+        and any(between[single, couple].min() < BESIDE for single in singles)
+    }
