@@ -5,6 +5,7 @@ empty, or holds other things, takes little longer than a full one.
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from statistics import mean, median
 
 from sockcheck.vision.find.instances import BEST_LENGTH
@@ -54,10 +55,20 @@ def _in_focus(sight: Sight) -> Sight:
     return sight
 
 
-def first_looks(photo: Photo, *, thorough: bool, wash: bool = False) -> list[Sight]:
+def first_looks(photo: Photo, *, thorough: bool, wash: bool = False) -> Iterator[Sight]:
     """The photo at each of FIRST_ZOOMS."""
     usual = _zoom_to(photo, USUAL_AREA)
-    return [Sight(photo, usual * factor, thorough=thorough, wash=wash) for factor in FIRST_ZOOMS]
+    return (Sight(photo, usual * factor, thorough=thorough, wash=wash) for factor in FIRST_ZOOMS)
+
+
+def _best_of(looks: Iterable[Sight]) -> Sight:
+    """The most promising look, in focus. One that shows two plain pairs needs no rival."""
+    taken = []
+    for look in looks:
+        taken.append(look)
+        if sum(sock.belief * sock.intact > PLAIN for sock in look.socks) >= 4:
+            break
+    return _in_focus(max(taken, key=promise))
 
 
 def _printed(socks: list[FoundSock]) -> bool:
@@ -72,10 +83,10 @@ def _shows_a_far_pair(sight: Sight) -> bool:
 
 def glance(photo: Photo, *, wash: bool = False) -> Sight:
     """The first look that shows two socks: a quick one, a thorough one, or one for a far table."""
-    quick = _in_focus(max(first_looks(photo, thorough=False, wash=wash), key=promise))
+    quick = _best_of(first_looks(photo, thorough=False, wash=wash))
     if len(quick.socks) >= 2:
         return quick
-    thorough = _in_focus(max(first_looks(photo, thorough=True, wash=wash), key=promise))
+    thorough = _best_of(first_looks(photo, thorough=True, wash=wash))
     if thorough.socks:
         return thorough
     zoom = _zoom_to(photo, FAR_AREA)
@@ -96,7 +107,7 @@ def made_sure(sight: Sight) -> Sight:
     if needs_thorough_look(sight):
         sight = _in_focus(sight.again(sight.zoom, thorough=True))
         if len(sight.socks) < 2:
-            sight = _in_focus(max(first_looks(sight.photo, thorough=True, wash=sight.wash), key=promise))
+            sight = _best_of(first_looks(sight.photo, thorough=True, wash=sight.wash))
     sight.make_sure()
     return sight
 
