@@ -16,8 +16,10 @@ MOST_AREA_RATIO = 1.18
 """Tiles are all of one size. Between two that differ more, an outline has strayed."""
 FIELD_FACTORS = 0.5, 3.0
 """The true step in light is so many times the one that the table shows, which blurs a shadow's edge."""
-UNEXPLAINED, MOST_LEFT = 0.6, 0.25
+UNEXPLAINED, MOST_LEFT = 0.6, 0.17
 """How much of a difference that step may leave: as a share, and as a distance between logarithms."""
+FIELD_ERROR = 0.3
+"""The share of its own step by which the table may be wrong besides, as at the edge of a sunbeam."""
 
 
 def _is_the_lights_doing(colours: Array, lights: Array) -> bool:
@@ -27,9 +29,10 @@ def _is_the_lights_doing(colours: Array, lights: Array) -> bool:
     """
     sizes = np.linalg.norm(colours, axis=1) + 1e-3
     colour, light = (np.average(steps, 0, sizes) for steps in (colours, lights))
+    most_left = MOST_LEFT + FIELD_ERROR * float(np.linalg.norm(light))
     light *= np.clip(colour @ light / (light @ light + 1e-6), *FIELD_FACTORS)
     left = np.average(np.linalg.norm(colours - light, axis=1), weights=sizes)
-    return bool(left < min(np.average(sizes, weights=sizes) * UNEXPLAINED, MOST_LEFT))
+    return bool(left < min(np.average(sizes, weights=sizes) * UNEXPLAINED, most_left))
 
 
 def excuse_for(first: Description, second: Description, seen: Comparison) -> Code | None:
