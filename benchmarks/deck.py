@@ -143,6 +143,17 @@ def labelled(photo: Array, owners: Array, pairs: Sequence[tuple[int, int]]) -> L
     return Labelled(photo, np.array(boxes, float), truth)
 
 
+def scenes(
+    seed: int, level: Level, style: Style, count: int, textures: Sequence[Array]
+) -> Iterator[Labelled]:
+    """Photos of five pairs from one printed deck."""
+    rng = np.random.default_rng([seed, level == "hard"])
+    socks = cut_socks(rng, seed, level, style)
+    for _ in range(count):
+        pairs = list(five_pairs(rng, level, len(socks) // 2))
+        yield labelled(*scene(rng, socks, pairs, textures), pairs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first deck")
@@ -158,16 +169,12 @@ def main() -> None:
     for name, level in product(asked.styles, ("easy", "hard")):
         tally = Tally()
         for seed in range(asked.seed, asked.seed + asked.decks):
-            rng = np.random.default_rng([seed, level == "hard"])
-            socks = cut_socks(rng, seed, level, STYLES[name])
-            for number in range(asked.scenes):
-                pairs = list(five_pairs(rng, level, len(socks) // 2))
-                photo, owners = scene(rng, socks, pairs, textures)
+            for number, one in enumerate(scenes(seed, level, STYLES[name], asked.scenes, textures)):
                 right = tally.counts["right"]
-                tally.add(labelled(photo, owners, pairs), verify(photo))
-                if asked.failures and tally.counts["right"] - right < len(pairs):
+                tally.add(one, verify(one.photo))
+                if asked.failures and tally.counts["right"] - right < len(one.pairs):
                     asked.failures.mkdir(parents=True, exist_ok=True)
-                    Image.fromarray(photo).save(asked.failures / f"{name}-{level}-{seed}-{number}.png")
+                    Image.fromarray(one.pixels).save(asked.failures / f"{name}-{level}-{seed}-{number}.png")
         right, laid = tally.counts["right"], tally.counts["pairs"]
         rest = ", ".join(f"{tally.counts[kind]} {kind}" for kind in ("unsure", "missed", "wrong"))
         print(f"{name}, {level}: {right} of {laid} pairs right ({right / laid:.1%}); {rest}", flush=True)
