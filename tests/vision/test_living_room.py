@@ -11,6 +11,7 @@ from benchmarks.accuracy_tally import tally
 from sockcheck import verify
 from sockcheck.vision.find import sight
 from sockcheck.vision.report import ImageSize
+from sockcheck.vision.verdict.advice import notice, warnings_for
 from sockcheck.vision.view.tilt import Tilt, tilt_of
 from tests.vision.outlines import row_at, sock_at
 from tests.vision.scenes import (
@@ -34,6 +35,7 @@ from training.scenes.clutter import card
 from training.scenes.crumple import doubled
 from training.scenes.layout import heap
 from training.scenes.sprite import Placed
+from training.scenes.stage import Stage
 
 GREEN_HEEL, RED_TOE = replace(TILE, heel=GREEN), replace(TILE, toe=RED)
 ROW = (TILE, TILE), (TILE, GREEN_HEEL), (RED_TOE, RED_TOE)
@@ -166,6 +168,22 @@ def test_plain_fabric_socks_are_judged_and_not_taken_for_blank_backs():
     twins, changed = zip(*map(verdicts, reports), strict=True)
     assert not any(map(codes, reports))
     assert "match" in twins and "odd" not in twins and set(changed) == {"odd"}
+
+
+def test_a_thing_on_one_sock_does_not_silence_a_stack_elsewhere():
+    notices = notice("stacked"), notice("covered", [0])
+    assert [one.code for one in warnings_for(notices, [], [])] == ["covered", "stacked"]
+
+
+def test_a_pair_with_the_tablecloths_pattern_gets_a_thorough_look():
+    rows, columns = np.indices((440, 1080)) % 62 - 31
+    dotted = np.where((np.hypot(rows, columns) < 10)[..., None], (0.15, 0.82, 0.9), 0.96).astype(np.float32)
+    height, width = sprite(TILE).alpha.shape
+    pale = replace(sprite(TILE), colours=dotted[:height, :width] * np.float32(0.58))
+    stage = Stage(np.random.default_rng(0), dotted.copy())
+    for at, thing in enumerate(pairs_of(*[(TILE, TILE)] * 3)):
+        stage.lay(replace(thing, sprite=pale) if at in (2, 3) else thing)
+    assert verdicts(verify(np.uint8(stage.picture.clip(0, 1) * 255))) == ["match"] * 3
 
 
 def test_pairs_that_may_have_been_counted_to_the_heap_keep_a_photo_from_being_all_a_match():

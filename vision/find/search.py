@@ -23,6 +23,8 @@ GOOD_LENGTHS = 72, 125
 REFOCUSINGS = 2
 HINT = 0.1
 """The chance of being a sock from which a thing is worth a look at its own size."""
+FAINT, FAINT_AREA = 0.02, 0.35
+"""The chance, and the share of the usual sock's area, from which a thing among tiles may be one too."""
 PLAIN = 0.95
 """The chances of a sock, and of cardboard, that most tiles reach in a quick look and playing cards seldom."""
 
@@ -94,12 +96,20 @@ def glance(photo: Photo, *, wash: bool = False) -> Sight:
     return far if _shows_a_far_pair(far) and _shows_a_far_pair(far := _in_focus(far)) else thorough
 
 
+def _shows_a_faint_sock(sight: Sight) -> bool:
+    """A tile that is face down, or much like the table, is only a hint to a quick look."""
+    least, believed = median(sock.area for sock in sight.socks) * FAINT_AREA, sight.believed
+    others = (one.sock for one in sight.candidates if one not in believed)
+    return any(other.belief > FAINT and other.area > least for other in others)
+
+
 def needs_thorough_look(sight: Sight) -> bool:
     """Only for plain tiles is a quick look enough. Tiles that lie by a pile are never plain."""
     socks = sight.socks
     if sight.thorough or not socks:
         return False
-    return not (_printed(socks) and (median(sock.belief for sock in socks) > PLAIN or sight.shows_a_heap))
+    plain = median(sock.belief for sock in socks) > PLAIN and not _shows_a_faint_sock(sight)
+    return not (_printed(socks) and (plain or sight.shows_a_heap))
 
 
 def made_sure(sight: Sight) -> Sight:

@@ -16,6 +16,8 @@ SYMPTOMS: dict[Code, set[Code]] = {
     "uneven_light": {"unclear"},
 }
 """The causes, in the order in which they are said, and the warnings that each makes needless."""
+ON_ONE_SOCK = {"face_down", "covered"}
+"""Causes that explain nothing elsewhere on the table."""
 OWN_CAUSES = {"face_down", "glare", "covered", "hand", "cut_off", "unsettled"}
 """Warnings that say by themselves why a sock was not judged."""
 
@@ -65,9 +67,11 @@ def _without(notices: Sequence[Notice], codes: Collection[Code], socks: set[int]
 
 
 def _explained(notices: Sequence[Notice], cause: Notice) -> list[Notice]:
-    """The notices less the symptoms of that cause: those on its own socks, and those on no sock."""
+    """The notices less the symptoms of that cause: those on its own socks, and those that it may reach."""
     symptoms = SYMPTOMS.get(cause.code, set())
-    left = [
-        one for one in notices if one.code not in symptoms or (one.socks and cause.code not in WHOLE_PHOTO)
-    ]
+
+    def reached(one: Notice) -> bool:
+        return cause.code in WHOLE_PHOTO or not (one.socks or cause.code in ON_ONE_SOCK)
+
+    left = [one for one in notices if not (one.code in symptoms and reached(one))]
     return _without(left, symptoms, {*cause.socks})
