@@ -15,6 +15,7 @@ from sockcheck.game.scoring import Count
 from sockcheck.service.games.store import Store
 from tests.camera.tables import SIZE, lay
 from tests.camera.test_referee import Match
+from tests.vision.test_living_room import dazzled
 from training.video.tabletop import Tabletop
 
 
@@ -136,7 +137,7 @@ def test_a_pair_laid_while_people_gave_a_verdict_or_the_game_seemed_won_is_asked
 
 
 def test_a_match_does_not_win_unasked_while_a_rivals_pair_may_have_been_missed(match):
-    seen = table("=")
-    x, y = tabletop().slot(1, 2).astype(int).tolist()
-    report = replace(seen.report, doubtful_places=((x - 40, y - 50, x + 40, y + 50),))
-    assert match.see(table(), replace(seen, report=report)).tied == ["Ann", "Bo"]
+    wiped_out = dazzled(lay(deepcopy(tabletop()), "=", "x="), *tabletop().slot(1, 1), 80)
+    seen = Watcher("test").check_now(Frame(wiped_out, 0))
+    assert len(seen.report.pairs) == 2
+    assert match.see(table(), seen).tied == ["Ann", "Bo"]

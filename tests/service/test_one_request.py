@@ -13,6 +13,7 @@ from tests.camera.tables import table_photo
 from tests.packaging.project import CHECKOUT
 from tests.service.photos import photo_of
 from tests.service.running import PATIENCE_S, pegs, problem
+from tests.vision.test_living_room import dazzled
 
 SCRIPT = CHECKOUT / "examples" / "play_from_photos.py"
 
@@ -70,6 +71,16 @@ def test_a_held_round_is_202_and_its_question_says_and_shows_which_pair(judging,
         game = http.put(f"{path}/round/pairs/{question['pair']}", json={"ruling": "match"}).json()
     assert pegs(game) == {"A": 1, "B": 0}
     assert problem(http.get(f"{questions[0]['picture']}0")) == (404, "photo_gone")
+
+
+def test_a_pair_that_glare_wipes_out_holds_a_round_only_if_it_could_take_a_peg(judging, http):
+    pixels, photo = np.asarray(Image.open(io.BytesIO(photo_of("mm")))), io.BytesIO()
+    Image.fromarray(dazzled(pixels, 940, 260, 240)).save(photo, "JPEG")
+    reply = send(http, judging.new_game(), photo0=photo.getvalue(), correct1=2)
+    (question,) = reply.json()["open_round"]["questions"]
+    assert (reply.status_code, question["kind"], question["player"]) == (202, "missed_pair", "A")
+    assert picture_of(http, question).width > 0
+    assert send(http, judging.new_game(), photo0=photo.getvalue(), correct1=0).status_code == 201
 
 
 def test_one_photo_of_the_table_scores_a_round_and_the_next_needs_no_seats(judging, http):
