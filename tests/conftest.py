@@ -12,6 +12,7 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The workers share the cores already.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 
 @pytest.fixture(scope="session")

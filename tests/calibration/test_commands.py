@@ -13,7 +13,8 @@ from sockcheck.calibration.seats import preset
 from sockcheck.calibration.storage import load_profile
 from sockcheck.camera.address import parse_address
 from sockcheck.service.live.feed import Feed
-from tests.camera.tables import lay, sockcheck
+from tests.camera.tables import lay
+from tests.processes import sockcheck
 from training.video.film import write_video
 from training.video.sheet_views import CORNERS, Pinhole
 from training.video.tabletop import Tabletop

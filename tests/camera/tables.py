@@ -1,14 +1,10 @@
 """Tables and films that several tests share."""
 
-import subprocess
-import sys
-
 import numpy as np
 
 from sockcheck.calibration.calibrate import with_seats
 from sockcheck.calibration.seats import preset
 from sockcheck.camera.sources import Frame
-from tests.camera.waiting import PATIENCE_SECONDS
 from training.video.stream import as_jpeg
 from training.video.tabletop import Tabletop
 
@@ -35,15 +31,3 @@ def table_photo(*pairs: str, turns: int = 0) -> bytes:
 
 def seated(picture, players):
     return with_seats(None, Frame(picture, 0).rgb(), *preset(players), "test")
-
-
-def sockcheck(*arguments):
-    command = [sys.executable, "-m", "sockcheck", *map(str, arguments)]
-    return subprocess.run(
-        command,
-        capture_output=True,
-        text=True,
-        stdin=subprocess.DEVNULL,
-        check=False,
-        timeout=PATIENCE_SECONDS,
-    )

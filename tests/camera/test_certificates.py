@@ -20,10 +20,10 @@ from sockcheck.camera.certificates import check_certificate
 from sockcheck.camera.devices import measure
 from sockcheck.camera.sources import LiveCamera
 from sockcheck.service.lan import certificate
-from tests.camera.tables import sockcheck
 from tests.camera.test_sources import grey
 from tests.camera.test_web import a_picture, camera_saying
 from tests.camera.waiting import PATIENCE_SECONDS, eventually
+from tests.processes import sockcheck
 from tests.service.running import problem, running
 from training.video.film import write_video
 

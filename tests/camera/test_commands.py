@@ -11,8 +11,9 @@ import pytest
 
 from sockcheck.calibration.storage import save_profile
 from sockcheck.camera.address import parse_address
-from tests.camera.tables import SIZE, lay, seated, sockcheck
+from tests.camera.tables import SIZE, lay, seated
 from tests.camera.waiting import PATIENCE_SECONDS
+from tests.processes import sockcheck
 from training.video.film import Film, Round, write_video
 from training.video.stream import MjpegCamera, as_jpeg
 from training.video.tabletop import Tabletop

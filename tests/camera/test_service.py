@@ -6,8 +6,9 @@ import pytest
 
 from sockcheck.camera.address import parse_address
 from sockcheck.service.live.memory import source_to_keep
-from tests.camera.tables import SIZE, lay, sockcheck
+from tests.camera.tables import SIZE, lay
 from tests.camera.waiting import eventually
+from tests.processes import sockcheck
 from tests.service.running import pegs, problem, running, typed_round
 from training.video.film import Film, Round, write_video
 from training.video.sheet_views import Pinhole

@@ -16,20 +16,20 @@ from sockcheck import samples
 from sockcheck.cli import batch, output
 from sockcheck.cli.destinations import destinations
 from sockcheck.cli.main import COMMANDS
+from tests.processes import COMMAND, start
+from tests.processes import sockcheck as run
+from tests.service.photos import photo_of
 
-COMMAND = [sys.executable, "-m", "sockcheck"]
 ODD, MATCH = str(samples.FOLDER / "odd-pair.jpg"), str(samples.FOLDER / "all-match.jpg")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
 
 @pytest.fixture(autouse=True)
-def beside_an_empty_table(tmp_path, monkeypatch):
+def beside_two_photos(tmp_path, monkeypatch):
+    """An empty table is searched for long, so one pair serves wherever any photo will do."""
     monkeypatch.chdir(tmp_path)
+    Path("pair.jpg").write_bytes(photo_of("m"))
     Image.new("RGB", (640, 480), (190, 160, 120)).save("bare.png")
-
-
-def run(*arguments, **options):
-    return subprocess.run([*COMMAND, *arguments], capture_output=True, encoding="utf-8", **options)
 
 
 def reports(result):
@@ -98,12 +98,13 @@ def test_a_photo_may_come_from_standard_input():
 
 
 def test_options_may_stand_between_photos_and_a_name_may_start_with_a_dash():
-    shutil.copy("bare.png", "-bare.png")
-    result = run("bare.png", "--json", "bare.png", "--", "-bare.png")
-    assert [report["source"] for report in reports(result)] == ["bare.png", "bare.png", "-bare.png"]
+    shutil.copy("pair.jpg", "-pair.jpg")
+    result = run("pair.jpg", "--json", "pair.jpg", "--", "-pair.jpg")
+    assert [report["source"] for report in reports(result)] == ["pair.jpg", "pair.jpg", "-pair.jpg"]
 
 
 def test_a_folder_is_judged_and_drawn_photo_by_photo():
+    Path("pair.jpg").unlink()
     shutil.copy(ODD, "Söckchen.JPG")
     result = run(".", "--json", "--annotate", "drawn")
     assert [report["source"] for report in reports(result)] == ["Söckchen.JPG", "bare.png"]
@@ -113,14 +114,14 @@ def test_a_folder_is_judged_and_drawn_photo_by_photo():
 
 @pytest.mark.parametrize("name", ["out.jpg", "out.png", "out.webp"])
 def test_an_earlier_picture_may_be_replaced(name):
-    assert run("bare.png", "--annotate", name).returncode == 3
-    assert destinations(name, ["bare.png"]) == [Path(name)]
+    assert run("pair.jpg", "--annotate", name).returncode == 0
+    assert destinations(name, ["pair.jpg"]) == [Path(name)]
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_gets_one_line_and_never_reads_as_a_verdict():
     with Path("/dev/full").open("w") as full:
-        result = subprocess.run([*COMMAND, "bare.png"], stdout=full, stderr=subprocess.PIPE, text=True)
+        result = subprocess.run([*COMMAND, "pair.jpg"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 2
     assert result.stderr.count("\n") == 1 and "No space" in result.stderr
 
@@ -129,13 +130,13 @@ def test_a_full_disk_gets_one_line_and_never_reads_as_a_verdict():
 def test_a_disk_that_fills_up_leaves_the_picture_that_was_there():
     import resource
 
-    run("bare.png", "--annotate", "out.png")
+    run("pair.jpg", "--annotate", "out.png")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     result = run(
         ODD, "--annotate", "out.png", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))
     )
     assert result.returncode == 2 and "cannot be written" in result.stderr
-    assert {file: file.read_bytes() for file in Path().iterdir()} == before and len(before) == 2
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before and len(before) == 3
 
 
 def test_a_closed_pipe_is_known_by_the_error_that_windows_gives(monkeypatch):
@@ -152,11 +153,11 @@ def test_a_closed_pipe_is_known_by_the_error_that_windows_gives(monkeypatch):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["bare.png", "--annotate", "bare.png/{}.jpg"],
-        ["bare.png", "--profile", "{}"],
-        ["bare.png", "--models", "{}"],
+        ["pair.jpg", "--annotate", "pair.jpg/{}.jpg"],
+        ["pair.jpg", "--profile", "{}"],
+        ["pair.jpg", "--models", "{}"],
         ["print", "sheet", "absent/{}.pdf"],
-        ["serve", "--port", "0", "--data-dir", "bare.png/{}"],
+        ["serve", "--port", "0", "--data-dir", "pair.jpg/{}"],
         ["serve", "--allow-host", "{}"],
         ["watch", "--camera", "sample", "--profile", "{}"],
     ],
@@ -175,7 +176,7 @@ def test_best_pairing_never_puts_odd_socks_together():
 
 
 def test_a_picture_that_cannot_be_written_fails_but_the_verdict_is_given():
-    result = run(ODD, "--annotate", "bare.png/out.jpg")
+    result = run(ODD, "--annotate", "pair.jpg/out.jpg")
     assert result.returncode == 2
     assert "odd" in result.stdout
     assert result.stderr.count("\n") == 1 and "cannot be written" in result.stderr
@@ -188,10 +189,10 @@ def test_a_picture_that_cannot_be_written_fails_but_the_verdict_is_given():
         (["--json"], "name a photo"),
         (["print"], "print deck"),
         (["-", "-"], "once"),
-        (["bare.png", "--pairing", "worst"], "laid"),
-        (["bare.png", "--annotate", "bare.png"], "overwritten"),
-        (["bare.png", "--profile", "absent.json"], "absent.json"),
-        (["bare.png", "--models", "."], "model"),
+        (["pair.jpg", "--pairing", "worst"], "laid"),
+        (["pair.jpg", "--annotate", "pair.jpg"], "overwritten"),
+        (["pair.jpg", "--profile", "absent.json"], "absent.json"),
+        (["pair.jpg", "--models", "."], "model"),
     ],
 )
 def test_bad_usage_exits_with_2_and_says_why(arguments, cause):
@@ -241,12 +242,10 @@ def test_an_ascii_terminal_gets_the_table_whatever_the_name():
     ids=["closed pipe", "Ctrl-C"],
 )
 def test_being_stopped_is_quiet_and_never_reads_as_a_verdict(interrupt, status):
-    with subprocess.Popen(
-        [*COMMAND, *["bare.png"] * 200], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
+    with start(*["pair.jpg"] * 200) as process:
         process.stdout.readline()
         interrupt(process)
-        assert process.stderr.read() == b""
+        assert process.stderr.read() == ""
         assert process.wait() == status
 
 
@@ -255,12 +254,12 @@ def test_the_progress_bar_goes_to_the_terminal_and_the_reports_to_the_pipe():
     terminal, its_end = os.openpty()
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen(
-        [*COMMAND, "--json", "bare.png", "bare.png"], stdout=subprocess.PIPE, stderr=its_end, env=environment
+        [*COMMAND, "--json", "pair.jpg", "pair.jpg"], stdout=subprocess.PIPE, stderr=its_end, env=environment
     ) as process:
         os.close(its_end)
         shown = b""
         while b"2/2" not in shown:
             shown += os.read(terminal, 4096) or pytest.fail("the bar never reached its end")
-        assert [json.loads(line)["source"] for line in process.stdout] == ["bare.png", "bare.png"]
+        assert [json.loads(line)["source"] for line in process.stdout] == ["pair.jpg", "pair.jpg"]
     os.close(terminal)
-    assert b"bare.png" not in shown
+    assert b"pair.jpg" not in shown

@@ -2,7 +2,7 @@ import pypdfium2
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.camera.tables import sockcheck
+from tests.processes import sockcheck
 
 
 @pytest.mark.parametrize("what", ["deck", "sheet"])

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -11,6 +9,7 @@ from sockcheck.calibration.monster import find_monster
 from sockcheck.deck.pdf import PAPER_SIZES, deck_pdf, sheets
 from sockcheck.deck.pictures import picture
 from sockcheck.deck.style import Style
+from tests.processes import sockcheck
 
 PIXELS_PER_MM = 2
 
@@ -21,8 +20,7 @@ def rendered(pdf):
 
 
 def print_deck(*arguments):
-    command = [sys.executable, "-m", "sockcheck", "print", "deck", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True)
+    return sockcheck("print", "deck", *arguments)
 
 
 @pytest.fixture(scope="module", params=PAPER_SIZES)

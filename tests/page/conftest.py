@@ -12,25 +12,35 @@ HOME_NETWORK = "127.0.0.2"
 """Loopback, yet the service takes it for the home network and asks for the token."""
 HOME_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 """The browser trusts every loopback address as it does HTTPS. Under this name it does not, like a phone."""
+NEEDLESS_FEATURES = (
+    # Each new window would draw its unseen address bar as web pages, which takes a second.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"),
+    # Playwright switches these off too, but our flag takes the place of its own.
+    *("AimEnabled", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+    *("HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def launch():
     """Starts a Chromium with further flags."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if chromium is None:
         pytest.skip("needs Chromium on PATH")
     flags = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} {HOME_NETWORK}"]
+    flags.append(f"--disable-features={','.join(NEEDLESS_FEATURES)}")
     with sync_playwright() as playwright:
         yield lambda *more: playwright.chromium.launch(executable_path=chromium, args=[*flags, *more])
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser(launch):
     return launch()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def service(tmp_path_factory):
     with running(tmp_path_factory.mktemp("page"), "--network-address", HOME_NETWORK) as service:
         yield service

@@ -3,7 +3,7 @@ import pytest
 from tests.service.running import running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """One service for all tests that neither stop it nor change its settings."""
     with running(tmp_path_factory.mktemp("data")) as started:

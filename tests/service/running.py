@@ -3,8 +3,8 @@
 import json
 import re
 import signal
+import ssl
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,8 +12,10 @@ from pathlib import Path
 
 import httpx
 
-PATIENCE_S = 120
-"""Only a hang takes this long, even on a busy machine."""
+from tests.processes import PATIENCE_S, start
+
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+"""It trusts nobody. By default each client would first read a whole bundle of certificates."""
 
 
 @dataclass
@@ -47,20 +49,20 @@ class Service:
         return self.process.returncode, errors
 
 
-def serve_command(data_dir, *flags):
-    return [sys.executable, "-m", "sockcheck", "serve", "--port", "0", "--data-dir", str(data_dir), *flags]
+def serving(data_dir, *flags):
+    return ["serve", "--port", "0", "--data-dir", str(data_dir), *flags]
 
 
 @contextmanager
-def running(data_dir, *flags, env=None):
+def running(data_dir, *flags, **options):
     """`sockcheck serve` on a free port. Its models may still be loading."""
-    with subprocess.Popen(
-        serve_command(data_dir, *flags), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
-    ) as process:
+    with start(*serving(data_dir, *flags), **options) as process:
         try:
             address = re.search(r"http://\S+", process.stdout.readline())
             assert address, process.stderr.read()
-            with httpx.Client(base_url=address[0], timeout=PATIENCE_S, trust_env=False) as http:
+            with httpx.Client(
+                base_url=address[0], timeout=PATIENCE_S, trust_env=False, verify=_NO_TLS
+            ) as http:
                 yield Service(process, http, address[0], Path(data_dir))
         finally:
             process.kill()

@@ -5,7 +5,6 @@ import json
 import os
 import socket
 import stat
-import subprocess
 import sys
 import time
 
@@ -15,7 +14,8 @@ import segno
 
 from sockcheck.service.lan.addresses import listen
 from sockcheck.service.settings import StartError
-from tests.service.running import PATIENCE_S, messages, problem, running, serve_command
+from tests.processes import sockcheck
+from tests.service.running import PATIENCE_S, messages, problem, running, serving
 
 HOME = "127.0.0.2"
 
@@ -178,5 +178,5 @@ def test_a_named_web_app_and_a_named_proxy_are_let_in_and_no_others(tmp_path):
 
 @pytest.mark.parametrize(("flag", "value"), [("--allow-origin", "*"), ("--allow-host", "*.example")])
 def test_a_wildcard_names_nobody(tmp_path, flag, value):
-    done = subprocess.run(serve_command(tmp_path, flag, value), capture_output=True, timeout=PATIENCE_S)
-    assert done.returncode == 2 and flag.encode() in done.stderr
+    done = sockcheck(*serving(tmp_path, flag, value))
+    assert done.returncode == 2 and flag in done.stderr

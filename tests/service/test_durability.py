@@ -1,7 +1,6 @@
 """No acknowledged round is ever lost."""
 
 import itertools
-import multiprocessing
 import random
 import sqlite3
 import threading
@@ -16,17 +15,11 @@ from sockcheck.game.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import FILE_NAME, StorageError, Store
-from sockcheck.service.server import serve
-from sockcheck.service.settings import Settings
-from tests.service.running import PATIENCE_S, messages, problem, running, typed_round
+from tests.service.running import messages, problem, running, typed_round
 
 KILLS = 50
 PLAYERS = [{"name": "A"}, {"name": "B"}]
 SETUP = Setup((Player("A"), Player("B")))
-
-
-def serve_and_tell(folder, pipe):
-    serve(Settings("127.0.0.1", 0, folder), lambda url, _: pipe.send(url))
 
 
 class Writer:
@@ -59,44 +52,32 @@ def kill_during_a_write(process, journal, delay_s):
     process.kill()
 
 
-@pytest.mark.skipif("forkserver" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 def test_fifty_kills_in_the_middle_of_writes_lose_no_acknowledged_round(tmp_path):
-    # Each server is forked from a process that has done the imports, which take longer than all the rest.
-    forks = multiprocessing.get_context("forkserver")
-    forks.set_forkserver_preload([__name__])
     writer, chance, torn = Writer(), random.Random(1), 0
     journal = tmp_path / f"{FILE_NAME}-journal"
-    with httpx.Client(timeout=PATIENCE_S, trust_env=False) as http:
-        for kill in range(KILLS + 1):
-            ours, theirs = forks.Pipe()
-            process = forks.Process(target=serve_and_tell, args=(tmp_path, theirs))
-            process.start()
-            try:
-                assert ours.poll(PATIENCE_S)
-                http.base_url = ours.recv()
-                if writer.unanswered:
-                    # Saved or not, a retry with the same key must leave it there exactly once.
-                    path, mark = writer.unanswered
-                    writer.send(http, path, mark)
+    for kill in range(KILLS + 1):
+        with running(tmp_path) as service:
+            http = service.http
+            if writer.unanswered:
+                # Saved or not, a retry with the same key must leave it there exactly once.
+                path, mark = writer.unanswered
+                writer.send(http, path, mark)
+                writer.check(http, path)
+            if kill == KILLS:
+                for path in writer.acknowledged:
                     writer.check(http, path)
-                if kill == KILLS:
-                    for path in writer.acknowledged:
-                        writer.check(http, path)
-                    break
-                path = http.post("/games", json={"players": PLAYERS}).headers["location"]
-                writer.send(http, path, next(writer.marks))
-                killer = threading.Thread(
-                    target=kill_during_a_write, args=(process, journal, chance.uniform(0, 0.05))
-                )
-                killer.start()
-                with pytest.raises(httpx.TransportError):
-                    for mark in writer.marks:
-                        writer.send(http, path, mark)
-                killer.join()
-            finally:
-                process.kill()
-                process.join()
-            torn += journal.exists()
+                break
+            path = service.new_game()
+            writer.send(http, path, next(writer.marks))
+            killer = threading.Thread(
+                target=kill_during_a_write, args=(service.process, journal, chance.uniform(0, 0.05))
+            )
+            killer.start()
+            with pytest.raises(httpx.TransportError):
+                for mark in writer.marks:
+                    writer.send(http, path, mark)
+            killer.join()
+        torn += journal.exists()
     print(f"{torn} of {KILLS} kills tore a transaction; {sum(map(len, writer.acknowledged.values()))} rounds")
     assert torn > 0
 

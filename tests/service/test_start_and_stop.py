@@ -15,13 +15,17 @@ from pathlib import Path
 import pytest
 
 from sockcheck.service.games.store import FILE_NAME, StorageError, Store
-from tests.service.running import PATIENCE_S, messages, running, serve_command
+from tests.processes import sockcheck
+from tests.service.running import PATIENCE_S, messages, running, serving
 
 NOBODY = 65534
 
 
-def refusal(command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+def serve(data_dir, *flags):
+    return sockcheck(*serving(data_dir, *flags))
+
+
+def refusal(done):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
     return done.stderr
 
@@ -36,18 +40,18 @@ def run_sql(file, statement):
 
 
 def test_a_port_in_use_gets_one_line_and_nothing_is_touched(service, tmp_path):
-    line = refusal(serve_command(tmp_path / "new", "--port", str(service.port)))
+    line = refusal(serve(tmp_path / "new", "--port", str(service.port)))
     assert f"Port {service.port} is in use" in line
     assert contents(tmp_path) == {}
 
 
 def test_a_missing_video_gets_one_line_and_nothing_is_touched(tmp_path):
-    assert "gone.mp4" in refusal(serve_command(tmp_path / "new", "--camera", str(tmp_path / "gone.mp4")))
+    assert "gone.mp4" in refusal(serve(tmp_path / "new", "--camera", str(tmp_path / "gone.mp4")))
     assert contents(tmp_path) == {}
 
 
 def test_a_mistyped_file_of_known_socks_gets_one_line_and_nothing_is_touched(tmp_path):
-    assert "no file" in refusal(serve_command(tmp_path / "new", "--known", str(tmp_path / "typo.json")))
+    assert "no file" in refusal(serve(tmp_path / "new", "--known", str(tmp_path / "typo.json")))
     assert contents(tmp_path) == {}
 
 
@@ -67,7 +71,7 @@ def test_the_service_does_not_take_the_systems_own_event_loop_and_outlasts_reset
 def test_a_damaged_database_gets_one_line_and_is_left_untouched(tmp_path):
     (tmp_path / FILE_NAME).write_bytes(b"not a database" * 500)
     before = contents(tmp_path)
-    assert f"{tmp_path / FILE_NAME} is damaged" in refusal(serve_command(tmp_path))
+    assert f"{tmp_path / FILE_NAME} is damaged" in refusal(serve(tmp_path))
     assert contents(tmp_path) == before
 
 
@@ -126,7 +130,9 @@ def test_an_unwritable_database_gets_one_line_and_is_left_untouched(folder_mode,
         (folder / FILE_NAME).chmod(file_mode)
         folder.chmod(folder_mode)
         before = contents(folder)
-        assert "cannot be saved" in refusal([sys.executable, "-c", start, *serve_command(folder)[3:]])
+        command = [sys.executable, "-c", start, *serving(folder)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+        assert "cannot be saved" in refusal(done)
         assert contents(folder) == before
 
 

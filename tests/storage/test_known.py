@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from sockcheck.vision.known.file import load_known
-from tests.camera.tables import sockcheck
+from tests.processes import sockcheck
 from tests.service.running import problem, running
 from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, RED_CUFF, STRANGER, twice
 from tests.vision.scenes import TILE, pairs_of, photo_of
