@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 # These count and do not time, so they may share the machine. The longest comes first.
-UNTIMED = ("rounds", "memory", "plane")
+UNTIMED = ("rounds", "memory", "sheet", "plane")
 TIMED = ("cost", "wait", "browser")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 

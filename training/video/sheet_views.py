@@ -28,6 +28,14 @@ def printed(paper: Paper = "a4", page: int = 0) -> Array:
     return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
 
 
+def filmed(frame: Array, light: tuple[float, float, float], seed: int) -> Array:
+    """The frame in a light of that colour, after noise and a webcam's JPEG."""
+    noise = np.random.default_rng(seed).integers(0, 13, frame.shape, np.uint8)
+    lit = cv2.addWeighted(cv2.transform(frame, np.diag(light).astype(float)), 1, noise, 1, -6)
+    jpeg = cv2.imencode(".jpg", lit, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+
 @dataclass(frozen=True)
 class Pinhole:
     """It looks at the table's origin from `distance` mm, `tilt` degrees off the vertical, leaning
@@ -88,11 +96,7 @@ class Pinhole:
         page = cv2.convertScaleAbs(printed(paper), alpha=(PAPER - INK) / 255, beta=INK)
         table = np.full((*self.size[::-1], 3), (150, 110, 80), np.uint8)
         at = self.to_mm(np.array([place]) * self.size)[0]
-        frame = self.see(np.dstack([page] * 3), PRINT_PIXELS_PER_MM, at, turn, table)
-        noise = np.random.default_rng(seed).integers(0, 13, frame.shape, np.uint8)
-        lit = cv2.addWeighted(cv2.transform(frame, np.diag(light).astype(float)), 1, noise, 1, -6)
-        jpeg = cv2.imencode(".jpg", lit, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
-        return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        return filmed(self.see(np.dstack([page] * 3), PRINT_PIXELS_PER_MM, at, turn, table), light, seed)
 
     def worst_error_mm(self, measured_mm: Array, pixels: Array) -> float:
         """How far measured points are from the truth, once the two are laid over each other rigidly."""
