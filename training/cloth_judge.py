@@ -22,13 +22,14 @@ from training.scenes.noise import Array
 
 RISK = 1 / 200
 """The share of firm verdicts on the composed sets that may be wrong, with each source left out in turn."""
-COUNTS = dict.fromkeys(COMPOSED, 1.0) | {"shop, laid anew": 0.4, "shop, variants": 0.4}
+COUNTS = dict.fromkeys(COMPOSED, 1.0) | {"shop, laid anew": 0.4, "shop, variants": 0.4, "drawn": 0.3}
 OTHER_COUNT = 0.05
 """How often a pair of each kind counts. Real socks that lie as in a game count most."""
 RIDGE = 0.5
 RISING = AsCloth._fields[: AsCloth._fields.index("unlike_light")]
 """More of a difference never speaks for a match."""
-BARS = [Bars(odd / 100, match / 100) for odd, match in product(range(2, 31, 2), range(80, 100))]
+BARS = [Bars(odd / 100, match / 100) for odd, match in product(range(2, 21, 2), range(80, 100))]
+"""Few true pairs of the composed sets show different sides, so they would allow too high an odd bar."""
 
 
 def fit(rows: Sequence[Row]) -> Regression:

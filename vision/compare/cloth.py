@@ -33,9 +33,8 @@ class AsCloth(NamedTuple):
     """The matcher's log odds that they differ."""
     hue: float
     shade: float
-    spread: float
     grain: float
-    """Those four are the `Contrast` of their palettes."""
+    """Those three are from the `Contrast` of their palettes."""
     flat_hue: float
     flat_size: float
     flat_length: float
@@ -96,7 +95,9 @@ def as_cloth(
     areas = math.log((first.look.sock.area + 1) / (second.look.sock.area + 1))
     return AsCloth(
         pattern,
-        *palettes,
+        palettes.hue,
+        palettes.shade,
+        palettes.grain,
         flat_hue=0 if unlike_light else flat * max(palettes.hue - HUE_SLACK, 0),
         flat_size=straight * _beyond_slack(areas, AREA_SLACK),
         flat_length=straight * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
