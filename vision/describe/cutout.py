@@ -135,10 +135,9 @@ def sample_round(view: View, socks: Sequence[FoundSock]) -> Array:
 
 
 def length_in_photo(view: View, sock: FoundSock) -> float:
-    """The pixels that the photo has along the sock. Seen at a slant, it has fewer one way than the other."""
-    return sock.length * float(
-        np.sqrt(cv2.contourArea(view.to_photo(sock.outline).astype(np.float32)) / (sock.area + 1))
-    )
+    """The pixels that the photo has for a sock's length, in the direction in which a slant leaves fewest."""
+    centre, *steps = view.to_photo(sock.centre + np.array([(0, 0), (1, 0), (0, 1)], float))
+    return sock.length * float(np.linalg.svd(np.subtract(steps, centre))[1].min())
 
 
 def _scale_of_its_like(sock: FoundSock, socks: Sequence[FoundSock]) -> float | None:
