@@ -54,7 +54,7 @@ def missing_from(photo: Photo, known: Known) -> BoxCheck:
     view, scene = look_at(View(photo))
     in_play = sort_out(scene, wash=True)
     comparisons = Comparisons(describe(view, scene, in_play.socks, light_in(view, scene)))
-    counted = tuple(sock for sock in known if sock.lesson)
+    counted = tuple(sock for sock in known if sock.lesson) or known
     names = recognise(
         comparisons, tuple(one for one in known if one.pair in {sock.pair for sock in counted})
     ).pairs

@@ -80,7 +80,8 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
         (unusable if spoilt else usable)[at] = tuple(
             learnt(seen[sock].look, name, lesson) for sock in pair.socks
         )
-    odd = [at for at in usable if report.pairs[at].verdict == "odd"]
+    # What spares a pair the verdict "odd" in a game is no reason to learn it unasked.
+    odd = [at for at in usable if weigh(findings.comparisons[report.pairs[at].socks]).chance <= 0.5]
     true = [at for at in usable if at not in odd]
     firsts = Comparisons([seen[report.pairs[at].socks[0]] for at in true])
     old, sure, familiar = recognise(firsts, known).pairs, {}, dict[int, str]()

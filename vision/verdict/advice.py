@@ -38,6 +38,8 @@ def warnings_for(
     matched = {sock for pair in pairs if pair.verdict == "match" for sock in pair.socks}
     unsure = [{*pair.socks} for pair in pairs if pair.verdict == "unsure"]
     left = _without(_without(notices, {*SYMPTOMS}, firm), SETTLED_BY_NAMES, matched)
+    said = {one.code for one in left if one.socks}
+    left = [one for one in left if one.socks or one.code not in said]
     for cause in [one for one in left if one.code in SYMPTOMS]:
         left = _explained(left, cause)
     explained = {sock for one in left for sock in one.socks if one.code in OWN_CAUSES}

@@ -104,7 +104,7 @@ def faults(
     return [
         *map(notice, faults_of(view, looks)),
         *(notice(code, ids) for code, ids in about.items() if ids),
-        *(notice(code) for code in dict.fromkeys(unfound) if not about.get(code)),
+        *map(notice, dict.fromkeys(unfound)),
     ]
 
 

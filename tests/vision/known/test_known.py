@@ -27,6 +27,8 @@ from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
 from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
+from sockcheck.vision.report import Pair
+from sockcheck.vision.verdict.advice import notice, warnings_for
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
@@ -125,6 +127,24 @@ def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
         [True] * 2,
         [False] * 2,
     ]
+
+
+def test_a_pair_that_is_spared_the_verdict_odd_is_not_learnt_unasked():
+    first, second = pairs_of((TILE, GREEN_HEEL))
+    lesson = lesson_from(load(photo_of([first, replace(second, scale=1.13).moved(15, 0)])), ())
+    assert verdicts(lesson.report) == ["unsure"]
+    assert (lesson.socks, [question.kind for question in lesson.questions]) == ((), ["odd"])
+
+
+def test_a_recognised_sock_that_is_partly_hidden_does_not_silence_a_stack():
+    notices, pair = (notice("stacked", [0]), notice("stacked")), Pair((0, 1), "match", 0.99, ())
+    assert warnings_for(notices, [], [pair]) == [notice("stacked")]
+    assert warnings_for(notices, [], [replace(pair, verdict="unsure")]) == [notice("stacked", [0])]
+
+
+def test_an_empty_table_is_no_complete_box_where_only_rulings_are_known():
+    rulings = tuple(replace(sock, lesson=None) for sock in load_known(FORMAT_1))
+    assert missing_from(load(photo_of([])), rulings).missing == rulings != ()
 
 
 def test_a_cut_out_holds_nothing_of_the_room():
