@@ -8,14 +8,14 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import overlay
-from sockcheck.vision.compare.tiles import MOST_ODDS, Comparison
+from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison
 from sockcheck.vision.describe.cloth import Cloth
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrast
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.models.folder import models
 
-LEAST_ODDS = -2.5
+LEAST_PATTERN_ODDS = -2.5
 """The matcher's log odds below which it says no more. Real look-alikes can seem a perfect match to it."""
 HUE_SLACK = 0.3
 """The contrast in hue that two flat socks of a pair seldom pass, in one light."""
@@ -84,7 +84,7 @@ def as_cloth(
     """Every measure of two fabric socks. Either may lie mirrored, so the matcher sees each both ways."""
     one, other = first.cloth, second.cloth
     opinions = [_opinion(own, others)[0] for own in one.features for others in other.features]
-    pattern = float(np.clip(np.mean(opinions), LEAST_ODDS, MOST_ODDS))
+    pattern = float(np.clip(np.mean(opinions), LEAST_PATTERN_ODDS, MOST_NETWORK_ODDS))
     palettes = contrast(first.palette, second.palette)
     crumpled, two_photos = (
         max(1 - min(first.look.intact, second.look.intact), lying.crumpled),

@@ -8,7 +8,7 @@ from sockcheck.vision.compare.align import Overlay
 from sockcheck.vision.compare.cloth import AS_LAID, AsCloth, Lying, as_cloth, compare_cloth
 from sockcheck.vision.compare.excuses import excuse_for
 from sockcheck.vision.compare.lighting import UNLIKE_LIGHT, Lit, in_one_light, step_between
-from sockcheck.vision.compare.tiles import MOST_ODDS, Comparison, compare
+from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison, compare
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.report import Code
@@ -50,7 +50,8 @@ class Evidence:
     def as_tiles(self) -> AsTiles:
         """The measures if they are cardboard."""
         first, second = (
-            min(max(fit.oddness, -MOST_ODDS), MOST_ODDS) for fit in (self._overlaid, self._refitted)
+            min(max(fit.oddness, -MOST_NETWORK_ODDS), MOST_NETWORK_ODDS)
+            for fit in (self._overlaid, self._refitted)
         )
         return AsTiles(first, first - second, second * self._missing, self._missing)
 

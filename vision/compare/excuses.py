@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.lighting import DARK
+from sockcheck.vision.compare.lighting import SOCK_BLACK_LEVEL
 from sockcheck.vision.compare.tiles import Comparison
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH
 from sockcheck.vision.describe.description import Description
@@ -56,6 +56,8 @@ def excuse_for(first: Description, second: Description, seen: Comparison) -> Cod
             return cause
     if first.light is None or second.light is None:
         return None
-    colours = (np.log(cv2.blur(sock.look.pixels, (7, 7)) + np.float32(DARK)) for sock in (first, second))
+    colours = (
+        np.log(cv2.blur(sock.look.pixels, (7, 7)) + np.float32(SOCK_BLACK_LEVEL)) for sock in (first, second)
+    )
     steps = np.subtract(*there(*colours)), np.subtract(*there(first.light, second.light))
     return "uneven_light" if _is_the_lights_doing(*steps) else None

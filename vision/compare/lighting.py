@@ -15,7 +15,7 @@ LEAST_STEP, UNLIKE_LIGHT = 0.05, 0.15
 """The logarithms of a ratio of light that is worth correcting on cloth, and that can leave a doubt."""
 EXPLAINED = 0.85
 """The share of the difference in colour that may be left once the light is evened out."""
-DARK = 15
+SOCK_BLACK_LEVEL = 15
 """Added to each level before its logarithm, since the hue of black is noise."""
 SHARES = np.linspace(0.04, 0.96, 7)
 SAMPLE = np.s_[1::3, 1::3]
@@ -56,9 +56,10 @@ def in_one_light(first: Description, second: Description) -> Lit:
     """The socks as they were seen, or evenly lit if that makes their colours more alike."""
     if (step := step_between(first, second)) < LEAST_STEP:
         return Lit(first, second, 0.0)
-    seen = [np.log(_shown(sock, sock.look.pixels) + np.float32(DARK)) for sock in (first, second)]
+    seen = [np.log(_shown(sock, sock.look.pixels) + np.float32(SOCK_BLACK_LEVEL)) for sock in (first, second)]
     evened = [
-        np.log(_shown(sock, sock.evenly_lit.look.pixels) + np.float32(DARK)) for sock in (first, second)
+        np.log(_shown(sock, sock.evenly_lit.look.pixels) + np.float32(SOCK_BLACK_LEVEL))
+        for sock in (first, second)
     ]
     if _difference(*evened) > _difference(*seen) * EXPLAINED:
         return Lit(first, second, 0.0)

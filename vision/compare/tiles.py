@@ -9,7 +9,7 @@ from sockcheck.vision.compare.align import Overlay, overlay, refitted
 from sockcheck.vision.describe.cutout import Look
 from sockcheck.vision.models.folder import models
 
-MOST_ODDS = 10.0
+MOST_NETWORK_ODDS = 10.0
 """A network's log odds beyond this say no more."""
 
 

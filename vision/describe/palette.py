@@ -16,7 +16,7 @@ AXES = np.array([(1, -1, 0), (0, 1, -1), (1, 0, -1), (0.5, -1, 0.5), (1 / 3, 1 /
 """Four hues, and last the lightness, from the logarithms of red, green and blue."""
 GRAINS = 0.012, 0.03, 0.08
 """Sizes of detail, in roots of a sock's area: from yarn to a motif."""
-DARK = 20
+PALETTE_BLACK_LEVEL = 20
 """Added to each level before its logarithm, since the hue of black is noise."""
 
 
@@ -42,7 +42,7 @@ class Contrast(NamedTuple):
 def palette_of(look: Look) -> Palette:
     """Of what shows of the sock, less its edge."""
     mask = cv2.erode(cv2.resize(look.mask, look.detail.shape[1::-1]), np.ones((7, 7), np.uint8))
-    inside, logs = mask >= mask.max() * 0.9, np.log(look.detail + np.float32(DARK))
+    inside, logs = mask >= mask.max() * 0.9, np.log(look.detail + np.float32(PALETTE_BLACK_LEVEL))
     levels = cv2.transform(cv2.GaussianBlur(logs, (0, 0), 1), AXES)
     light, cover, size = logs.mean(2) * inside, inside.astype(np.float32), np.sqrt(inside.sum())
     blurs = [

@@ -15,7 +15,7 @@ ON_TOP: tuple[Code, ...] = "covered", "glare"
 """The network's first two maps. The third is of a blank back."""
 SEEN_SIZE = 96, 128
 """The width and height at which the network gets a cut-out."""
-SURE, POSSIBLE = {"tile": 0.85, "cloth": 0.95}, 0.2
+SURE, POSSIBLY_HIDDEN = {"tile": 0.85, "cloth": 0.95}, 0.2
 """A place is hidden if its chance passes the first somewhere, and as far as it stays above the second."""
 SUSPECT = {"tile": 0.2, "cloth": 0.7}
 """The chance from which a place may be hidden. A knitted heel or motif stands out much as a thing does."""
@@ -27,7 +27,7 @@ MARGIN = np.ones((3, 3), np.uint8)
 
 def _places(chance: Array, sure: float) -> Array:
     """The cells that are hidden."""
-    blobs = cv2.connectedComponents((chance > POSSIBLE).view(np.uint8))[1]
+    blobs = cv2.connectedComponents((chance > POSSIBLY_HIDDEN).view(np.uint8))[1]
     return np.isin(blobs, blobs[chance > sure])
 
 

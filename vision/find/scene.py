@@ -1,4 +1,4 @@
-"""What the segmenter found. Points are (x, y) in pixels of the full-size, upright photo."""
+"""What the segmenter found. Points are (x, y) in pixels of the picture that it looked at, at full size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

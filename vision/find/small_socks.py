@@ -9,8 +9,8 @@ from sockcheck.vision.layout.spacing import gap
 
 SMALL = 25, 66
 """Pixels along a sock at the working size, between which it is too small to be made out well."""
-HINT = 0.01
-BESIDE = 0.4
+SMALL_HINT = 0.01
+MATE_GAP = 0.4
 """Lengths of a small sock within which its mate lies."""
 
 
@@ -23,13 +23,13 @@ def _small_pairs(scene: Scene) -> list[FoundSock]:
     small = [
         one
         for one in (*scene.socks, *scene.scraps)
-        if one.cloth > 0.5 and one.belief > HINT and SMALL[0] < one.length * scene.zoom < SMALL[1]
+        if one.cloth > 0.5 and one.belief > SMALL_HINT and SMALL[0] < one.length * scene.zoom < SMALL[1]
     ]
     return [
         one
         for one in small
         if min(one.belief, one.intact) < CLEAR_BELIEF
-        and any(other is not one and gap(one, other) < BESIDE * one.length for other in small)
+        and any(other is not one and gap(one, other) < MATE_GAP * one.length for other in small)
     ]
 
 

@@ -20,7 +20,7 @@ FREE_LEAN = 0.5
 """Radians. Bent socks lean this much when their legs are parallel."""
 IN_LINE = 2.0
 """The change for a sock that lies straight between its two nearest neighbours, as in a row."""
-MOST_ODDS = 4.0
+MOST_LAID_ODDS = 4.0
 """One sock's say is bounded, since a thrown one can fall neatly and a laid one be knocked."""
 PULL, PULL_GAP = 8.0, 0.25
 """Close socks share a fate: the weight of a touching one's say, and the sock lengths over which it fades."""
@@ -80,7 +80,9 @@ def laid_odds(socks: Sequence[FoundSock], between: Array) -> Array:
     sides = np.take_along_axis(steps, np.argsort(apart)[:, :2], 1)
     own = as_pair.max(1) + IN_LINE * (-np.cos(np.ptp(sides, axis=1))).clip(0) ** 4
     pull = PULL * np.exp(-((apart / PULL_GAP) ** 2))
-    return np.asarray(np.linalg.solve(np.diag(1 + pull.sum(1)) - pull, own.clip(-MOST_ODDS, MOST_ODDS)))
+    return np.asarray(
+        np.linalg.solve(np.diag(1 + pull.sum(1)) - pull, own.clip(-MOST_LAID_ODDS, MOST_LAID_ODDS))
+    )
 
 
 def _hull(things: Sequence[Region]) -> Region:

@@ -20,7 +20,7 @@ TRIES = 4
 ROUNDS = 3
 SETTLED = 3.5
 """The pairing score of a couple whose socks need no further round."""
-LEAST_ODDS = -1.4, 1.0
+LEAST_MATE_ODDS = -1.4, 1.0
 """The log odds of a match from which two socks are put together, if they lie flat and if they are crumpled.
 
 In a wash most socks have no free mate, so a fair likeness is mostly chance."""
@@ -52,7 +52,9 @@ def _pairing_score(comparisons: Comparisons, couple: Couple) -> float:
     ):
         return 0.0  # Two pieces that touch and look alike are more likely the two ends of one sock.
     crumpled = evidence.as_cloth.crumpled if evidence.cloth > 0.5 else 0
-    odds = log_odds(weigh(evidence).chance, MOST_ODDS) - float(np.interp(crumpled, (0.1, 0.4), LEAST_ODDS))
+    odds = log_odds(weigh(evidence).chance, MOST_ODDS) - float(
+        np.interp(crumpled, (0.1, 0.4), LEAST_MATE_ODDS)
+    )
     return max(odds - abs(math.log(one.length / other.length)) * SIZE_PRICE, odds / 4)
 
 

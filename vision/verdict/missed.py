@@ -16,7 +16,7 @@ from sockcheck.vision.report import Code
 from sockcheck.vision.view.light import Light
 from sockcheck.vision.view.view import View
 
-POSSIBLE, BESIDE_A_SINGLE = 0.15, 0.02
+POSSIBLE_SOCK, BESIDE_A_SINGLE = 0.15, 0.02
 """The chance of being a sock from which a thing may be one, anywhere and where a mate is lacking."""
 LEAST_AREA = 0.3
 """Of the smallest sock. Less is a crumb."""
@@ -49,7 +49,7 @@ def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock])
         scrap, causes = look.sock, [cause for cause, share in look.hidden.items() if share > MOSTLY]
         lacking = any(gap(scrap, single) < BESIDE * length for single in singles)
         # Any clutter looks like a thing on a sock, so only the other causes speak for a sock.
-        if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE) or {*causes} - {"covered"}:
+        if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE_SOCK) or {*causes} - {"covered"}:
             found.append(Suspect(scrap, causes[-1] if causes else "missed"))
     return found
 

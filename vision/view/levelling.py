@@ -12,7 +12,7 @@ from sockcheck.vision.view.view import View
 
 LEAST_DEGREES, STEEP = 25, 35
 """A smaller tilt than the first changes no verdict. Under the second, it does not hide socks unnoticed."""
-LIKELY, POSSIBLE = 3.0, -1.0
+LIKELY_TILT, POSSIBLE_TILT = 3.0, -1.0
 """The log odds from which a tilt is tried, and from which it is tried if the socks are hard to make out."""
 MURKY = 0.88
 """The mean clarity below which they are."""
@@ -45,7 +45,7 @@ def _tilt(view: View, sight: Sight, least_degrees: float) -> tuple[Tilt, float]:
 def _is_likely(view: View, sight: Sight) -> bool:
     """One pair shows only a part of a tilt."""
     tilt, odds = _tilt(view, sight, 0)
-    return tilt.degrees >= (STEEP if len(sight.socks) > 3 else LEAST_DEGREES) and odds > LIKELY
+    return tilt.degrees >= (STEEP if len(sight.socks) > 3 else LEAST_DEGREES) and odds > LIKELY_TILT
 
 
 def _look(
@@ -69,10 +69,10 @@ def levelled(view: View, sight: Sight) -> tuple[View, Sight]:
         return view, sight
     for _ in range(ROUNDS):
         tilt, odds = _tilt(view, sight, LEAST_DEGREES)
-        if not (odds > POSSIBLE if _is_murky(sight) else _is_likely(view, sight) and not view.plane):
+        if not (odds > POSSIBLE_TILT if _is_murky(sight) else _is_likely(view, sight) and not view.plane):
             break
         level, wide = _look(view, sight, tilt, SEARCHED)
-        if len(wide.socks) < 2 or _gain(sight, wide) < (-MARGIN if odds > LIKELY else MARGIN):
+        if len(wide.socks) < 2 or _gain(sight, wide) < (-MARGIN if odds > LIKELY_TILT else MARGIN):
             break
         view, sight = level, wide
     if not view.plane:

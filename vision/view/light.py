@@ -23,7 +23,7 @@ TURNS, FINER_TURNS = np.linspace(0, np.pi, 12, endpoint=False), np.radians(np.ar
 PATTERN = 7
 """Cells over which the table's own pattern is averaged away, to find that direction."""
 WARMTH_PRICE = 0.005
-DARK = 6
+TABLE_BLACK_LEVEL = 6
 """Added to each level before its logarithm, since the hue of black is noise."""
 BURNT_OUT = 0.95
 """The share of the photo's highest level that every channel reaches in a reflection."""
@@ -137,7 +137,7 @@ def light_in(view: View, scene: Scene) -> Light:
     )
     if not (table.any() and socks.any()):
         return Light()
-    logs, shows = np.log(cv2.medianBlur(pixels, 3) + np.float32(DARK)), table.astype(np.float32)
+    logs, shows = np.log(cv2.medianBlur(pixels, 3) + np.float32(TABLE_BLACK_LEVEL)), table.astype(np.float32)
     trend = (
         cv2.blur(logs * shows[..., None], (PATTERN, PATTERN))[table]
         / cv2.blur(shows, (PATTERN, PATTERN))[table, None]
