@@ -130,8 +130,9 @@ def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
 
 
 def test_a_pair_that_is_spared_the_verdict_odd_is_not_learnt_unasked():
-    first, second = pairs_of((TILE, GREEN_HEEL))
-    lesson = lesson_from(load(photo_of([first, replace(second, scale=1.13).moved(15, 0)])), ())
+    first, second = pairs_of((FABRIC, replace(FABRIC, base=RED)))
+    single = replace(first, x=second.x + 50)
+    lesson = lesson_from(load(photo_of([first, second.moved(-55, 0), single])), ())
     assert verdicts(lesson.report) == ["unsure"]
     assert (lesson.socks, [question.kind for question in lesson.questions]) == ((), ["odd"])
 
