@@ -1,5 +1,8 @@
 """Tables and films that several tests share."""
 
+from copy import deepcopy
+from functools import cache
+
 import numpy as np
 
 from sockcheck.calibration.calibrate import with_seats
@@ -9,6 +12,18 @@ from training.video.stream import as_jpeg
 from training.video.tabletop import Tabletop
 
 SIZE = (1600, 900)
+NARROW = (1000, 900)
+"""Room enough for two players who face each other. Judging takes time by the area."""
+
+
+@cache
+def _first(players, seed):
+    return Tabletop(seed, players, NARROW if players == 2 else SIZE)
+
+
+def tabletop(players=2, seed=6):
+    """A table with only the heap on it. Each one gets the same socks in the same places."""
+    return deepcopy(_first(players, seed))
 
 
 def lay(table: Tabletop, *pairs: str, monster: int | None = None, scattered: bool = False):
@@ -23,9 +38,10 @@ def lay(table: Tabletop, *pairs: str, monster: int | None = None, scattered: boo
     return table.picture
 
 
+@cache
 def table_photo(*pairs: str, turns: int = 0) -> bytes:
     """A JPEG of a table with a seat for each string, taken so many quarter turns further round it."""
-    picture = lay(Tabletop(6, len(pairs), SIZE), *pairs)
+    picture = lay(tabletop(len(pairs)), *pairs)
     return as_jpeg(np.ascontiguousarray(np.rot90(picture, turns)))
 
 

@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.camera.tables import SIZE, lay
+from tests.camera.tables import lay, tabletop
 from tests.camera.waiting import eventually
 from tests.service.running import pegs, problem, running
 from training.video.stream import as_jpeg
-from training.video.tabletop import Tabletop
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +59,7 @@ def test_a_picture_that_has_frozen_scores_nothing_even_by_check_now_and_is_named
     http, game = service.http, service.new_game("Ann", "Bo")
     http.put("/camera", json={"source": "browser", "sender": "frozen"})
     http.put("/camera/game", json={"game": game.rpartition("/")[2]})
-    picture = lay(Tabletop(6, 2, SIZE), "=====", "==")
+    picture = lay(tabletop(), "=====", "==")
     last = show_until(service, picture, lambda state: state["round"]["proposed"], "frozen")
     http.post("/camera/frames?sender=frozen", content=last)
     http.post("/camera/grab", json={"player": "Ann"})
@@ -87,7 +86,7 @@ def test_a_picture_that_has_frozen_scores_nothing_even_by_check_now_and_is_named
 
 
 def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_scores_it_again(tmp_path):
-    picture = lay(Tabletop(6, 2, SIZE), "=====", "==", monster=0)
+    picture = lay(tabletop(), "=====", "==", monster=0)
     with running(tmp_path) as service:
         http, game = service.http, service.new_game("Ann", "Bo")
         http.put("/camera", json={"source": "browser", "sender": "phone"})

@@ -11,12 +11,11 @@ import pytest
 
 from sockcheck.calibration.storage import save_profile
 from sockcheck.camera.address import parse_address
-from tests.camera.tables import SIZE, lay, seated
+from tests.camera.tables import lay, seated, tabletop
 from tests.camera.waiting import PATIENCE_SECONDS
 from tests.processes import sockcheck
 from training.video.film import Film, Round, write_video
 from training.video.stream import MjpegCamera, as_jpeg
-from training.video.tabletop import Tabletop
 
 
 def test_watch_prints_one_report_for_each_settled_table_and_none_in_between(tmp_path):
@@ -33,7 +32,7 @@ def test_watch_prints_one_report_for_each_settled_table_and_none_in_between(tmp_
 
 
 def test_watch_takes_the_profile_saved_for_its_camera(tmp_path):
-    picture = lay(Tabletop(1, 2, SIZE), "==", "", monster=0)
+    picture = lay(tabletop(seed=1), "==", "", monster=0)
     video = write_video(tmp_path / "still.avi", [picture] * 3, 2)
     save_profile(seated(picture, 2), parse_address(str(video)).profile_path(tmp_path))
     *_, first, second = (

@@ -1,5 +1,4 @@
 from contextlib import closing
-from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
@@ -22,20 +21,13 @@ from sockcheck.service.live.link import Link
 from sockcheck.service.live.places import places_of
 from sockcheck.service.live.status import render_round
 from sockcheck.vision.report import Notice
-from tests.camera.tables import SIZE, lay, seated
-from training.video.tabletop import Tabletop
-
-
-@cache
-def tabletop():
-    return Tabletop(6, 4, SIZE)
+from tests.camera.tables import lay, seated, tabletop
 
 
 @cache
 def table(bottom="", top="", *, left="", right="", monster=None):
     """A table judged by the real models, with no profile. The monster is in seat 0 (bottom) or 2 (top)."""
-    # A copy, so that no table depends on which were laid before it.
-    picture = lay(deepcopy(tabletop()), bottom, left, top, right, monster=monster)
+    picture = lay(tabletop(4), bottom, left, top, right, monster=monster)
     return Watcher("test").check_now(Frame(picture, 0))
 
 
@@ -125,7 +117,7 @@ def test_a_grabber_who_seems_short_of_pairs_is_asked_about(match):
 @pytest.mark.parametrize("top", ["", "="])
 def test_a_stack_counts_as_a_doubt_in_its_own_seat_only(match, seats, top):
     seen = table("=", top, monster=0)
-    x, y = tabletop().slot(2, 1).astype(int).tolist()
+    x, y = tabletop(4).slot(2, 1).astype(int).tolist()
     report = replace(seen.report, stacks=((x - 40, y - 50, x + 40, y + 50),))
     profile = seated(seen.pixels, 2) if seats else None
     match.see(table_of(report, seen.pixels, 0, profile, seen.monster, seen.blocked))

@@ -6,14 +6,14 @@ import pytest
 
 from sockcheck.camera.address import parse_address
 from sockcheck.service.live.memory import source_to_keep
-from tests.camera.tables import SIZE, lay
+from tests.camera.tables import NARROW, lay, tabletop
 from tests.camera.waiting import eventually
 from tests.processes import sockcheck
+from tests.service.photos import photo_of
 from tests.service.running import pegs, problem, running, typed_round
 from training.video.film import Film, Round, write_video
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
-from training.video.tabletop import Tabletop
 from training.video.webcam import Sensor
 
 
@@ -32,7 +32,7 @@ def pairs(state):
 
 
 def test_a_whole_game_is_scored_from_a_video(tmp_path):
-    film = Film(4, 2, SIZE, rate=5)
+    film = Film(4, 2, NARROW, rate=5)
     rounds = [Round(("=====", "=="), 0, "away"), Round(("===", "==x=="), 1), Round(("=====", "===="), 0)]
     video = write_video(tmp_path / "game.avi", film.game(rounds, rest=1.0), film.rate)
     with running(tmp_path, "--camera", str(video)) as service:
@@ -53,7 +53,7 @@ class Phone(MjpegCamera):
 
 @pytest.fixture(scope="module")
 def top():
-    return Tabletop(6, 2, SIZE)
+    return tabletop()
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def test_a_request_cannot_name_a_file_and_a_failed_choice_keeps_the_camera(servi
 
 def test_a_lost_camera_says_so_and_shows_no_old_picture(service, phone):
     jpeg = service.http.get("/camera/picture.jpg", params={"width": 320}).content
-    assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).shape == (180, 320, 3)
+    assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).shape == (288, 320, 3)
     phone.plugged = False
     assert "reconnecting" in camera_when(service, lambda state: state["status"] == "lost")["text"]
     for reply in (service.http.get("/camera/picture.jpg"), service.http.post("/camera/check")):
@@ -219,9 +219,13 @@ def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(ser
     assert state["calibration"]["measured"] and not state["saved_seats"]
 
 
-def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service, phone, top):
+def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service, phone):
+    picture = cv2.imdecode(np.frombuffer(photo_of("mm"), np.uint8), cv2.IMREAD_COLOR)
+    service.http.delete("/camera")
+    phone.show(picture)
+    service.http.put("/camera", json={"source": phone.url})
     assert camera_when(service, lambda state: state["settled"])["advice"] == []
-    phone.show(cv2.GaussianBlur(top.picture, (0, 0), 5))
+    phone.show(cv2.GaussianBlur(picture, (0, 0), 12))
     camera_when(service, lambda state: "blurred" in [advice["code"] for advice in state["advice"]])
 
 

@@ -11,7 +11,7 @@ from sockcheck.camera.table import cells_of, lies_in, with_covered
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.live.places import places_of
 from sockcheck.vision.report import Notice
-from tests.camera.tables import SIZE, lay, seated
+from tests.camera.tables import SIZE, lay, seated, tabletop
 from training.video.tabletop import Tabletop
 from training.video.webcam import Arm, Sensor
 
@@ -19,11 +19,12 @@ from training.video.webcam import Arm, Sensor
 class Room:
     """A watcher, and the table under its flickering webcam."""
 
-    def __init__(self, players=2, *, seats=False):
+    def __init__(self, players=2, *, seats=False, wide=False):
         rng = np.random.default_rng(5)
-        self.top = Tabletop(5, players, SIZE)
+        self.top = Tabletop(5, players, SIZE) if wide else tabletop(players, seed=5)
         self.watcher = Watcher("test", seated(self.top.picture, players) if seats else None)
-        self._sensor, self._arm, self._seconds = Sensor(rng, SIZE), Arm(rng, self.top.sock * 1.5, 900), 0.0
+        self._sensor, self._arm = Sensor(rng, tuple(self.top.size)), Arm(rng, self.top.sock * 1.5, 900)
+        self._seconds = 0.0
 
     def frame(self, picture, hand=None, wag=0.0, seat=0):
         self._seconds += 0.2
@@ -89,7 +90,7 @@ def test_a_hand_resting_on_the_socks_keeps_their_verdict_back_until_it_leaves():
 
 
 def test_an_arm_fidgeting_clear_of_the_socks_blocks_nothing():
-    room = Room()
+    room = Room(wide=True)
     room.show(lay(room.top))
     picture, corner = lay(room.top, "====", "=="), room.top.slot(0, 6)
     [table] = room.show(picture, 1.4, hand=corner, wag=0.3)
@@ -152,7 +153,7 @@ def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():
     picture = lay(room.top, "==", "=")
     [steady] = room.show(picture)
     [bumped] = room.show(np.roll(picture, 60, axis=1))
-    resized = room.watcher.check_now(Frame(cv2.resize(picture, (1280, 720)), 9))
+    resized = room.watcher.check_now(Frame(cv2.resize(picture, (800, 720)), 9))
     assert [(table.stale, bool(table.seats)) for table in (steady, bumped, resized)] == [
         (False, True),
         *[(True, False)] * 2,

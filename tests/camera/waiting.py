@@ -6,8 +6,8 @@ PATIENCE_SECONDS = 120
 
 def eventually(look):
     """The first truthy answer of `look`."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.02
     while not (answer := look()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause := min(pause * 1.5, 0.2))
     return answer

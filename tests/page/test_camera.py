@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.camera.tables import SIZE, lay
+from tests.camera.tables import SIZE, lay, tabletop
 from tests.camera.test_certificates import fingerprint_of, secure_camera, self_signed
 from tests.camera.waiting import eventually
 from tests.page.device import all_see, open_game, skip_reveal
@@ -65,7 +65,7 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
 
 
 def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(camera, device, service):
-    top = Tabletop(6, 2, SIZE)
+    top = tabletop()
     camera.show(lay(top, "=x", ""))
     laptop, phone = device("laptop", f"{service.url}/#/camera"), device("phone", f"{service.url}/#/camera")
     both = (laptop, phone)
@@ -196,7 +196,7 @@ def test_a_flickering_lamp_is_named_by_the_status_and_on_the_page(camera, device
 def test_the_camera_follows_a_new_game_once_it_has_seats_and_comes_back_after_practice(
     camera, device, service
 ):
-    camera.show(lay(Tabletop(6, 2, SIZE)))
+    camera.show(lay(tabletop()))
     service.http.put("/camera", json={"source": camera.url})
     eventually(lambda: service.http.put("/camera/seats", json={"players": 2}).is_success)
     service.http.put("/camera/game", json={"game": service.new_game().rpartition("/")[2]})
@@ -212,7 +212,7 @@ def test_the_camera_follows_a_new_game_once_it_has_seats_and_comes_back_after_pr
 
 
 def test_the_live_camera_and_practice_give_the_advice_that_a_photo_gets(camera, device, service):
-    grey = lay(Tabletop(6, 2, SIZE), "=x").mean(axis=2)
+    grey = lay(tabletop(), "=x").mean(axis=2)
     frames = [(grey + np.random.default_rng(n).integers(4, size=grey.shape)).clip(0, 255) for n in range(5)]
     jpegs = [as_jpeg(np.dstack([frame.astype(np.uint8)] * 3)) for frame in frames]
     camera.frame_at = lambda number: jpegs[number % len(jpegs)]
@@ -226,7 +226,7 @@ def test_the_live_camera_and_practice_give_the_advice_that_a_photo_gets(camera, 
 
 
 def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera, device, service):
-    top = Tabletop(6, 2, SIZE)
+    top = tabletop()
     picture = lay(top, "=====", "==").copy()
     Arm(np.random.default_rng(5), top.sock * 1.5, 900).draw(picture, top.slot(0, 2), top.outwards(0))
     camera.show(picture)
@@ -242,7 +242,7 @@ def test_a_hand_on_the_socks_holds_the_count_up_until_people_take_it_over(camera
 
 
 def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, device, service):
-    top = Tabletop(6, 3, SIZE)
+    top = tabletop(3)
     camera.show(lay(top))
     path = service.new_game("Fox", "Owl", "Frog")
     game = path.rpartition("/")[2]

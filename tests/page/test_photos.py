@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from base64 import b64encode
 
 from playwright.sync_api import expect
 
@@ -10,9 +11,10 @@ from tests.page.device import OUTAGE, all_see, open_game, skip_reveal
 from tests.service.photos import photo_of
 from tests.service.running import running, typed_round
 
-HAND_OVER = """([kind, bytes]) => {
+HAND_OVER = """([kind, base64]) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
     const data = new DataTransfer();
-    data.items.add(new File([new Uint8Array(bytes)], "photo.jpg"));
+    data.items.add(new File([bytes], "photo.jpg"));
     const init = {bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data};
     document.body.dispatchEvent(kind === "drop" ? new DragEvent(kind, init) : new ClipboardEvent(kind, init));
 }"""
@@ -40,13 +42,13 @@ def test_a_photo_is_checked_from_the_first_screen(device, service):
     phone, laptop = device("phone", service.url), device("laptop", service.url)
     phone.send_photo(photo_of("mmmmo"))
     laptop.sees("home")
-    laptop.page.evaluate(HAND_OVER, ["drop", list(photo_of("mmmmo"))])
+    laptop.page.evaluate(HAND_OVER, ["drop", b64encode(photo_of("mmmmo")).decode()])
     for each in (phone, laptop):
         each.reads("One pair is odd!")
         each.inspect("check")
     assert min(laptop.page.locator(".large-pair canvas").evaluate(RING_PIXELS)) > 500
     assert saved_report(laptop)["verdict"] == "odd_pair"
-    laptop.page.evaluate(HAND_OVER, ["paste", list(photo_of("mm"))])
+    laptop.page.evaluate(HAND_OVER, ["paste", b64encode(photo_of("mm")).decode()])
     laptop.reads("All 2 pairs match!")
     phone.page.reload()
     phone.reads("One pair is odd!")

@@ -1,7 +1,6 @@
 """Which pairs the camera takes for a try in the decider."""
 
 from contextlib import closing
-from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
@@ -13,21 +12,15 @@ from sockcheck.game import moves
 from sockcheck.game.referee import Gap
 from sockcheck.game.scoring import Count
 from sockcheck.service.games.store import Store
-from tests.camera.tables import SIZE, lay
+from tests.camera.tables import lay, tabletop
 from tests.camera.test_referee import Match
 from tests.vision.test_living_room import dazzled
-from training.video.tabletop import Tabletop
-
-
-@cache
-def tabletop():
-    return Tabletop(6, 2, SIZE)
 
 
 @cache
 def table(ann="", bo=""):
-    """Judged by the real models. Each is laid on a copy, so Ann's first pair always lies on one spot."""
-    return Watcher("test").check_now(Frame(lay(deepcopy(tabletop()), ann, bo), 0))
+    """Judged by the real models. Ann's first pair always lies on one spot."""
+    return Watcher("test").check_now(Frame(lay(tabletop(), ann, bo), 0))
 
 
 @pytest.fixture
@@ -137,7 +130,7 @@ def test_a_pair_laid_while_people_gave_a_verdict_or_the_game_seemed_won_is_asked
 
 
 def test_a_match_does_not_win_unasked_while_a_rivals_pair_may_have_been_missed(match):
-    wiped_out = dazzled(lay(deepcopy(tabletop()), "=", "x="), *tabletop().slot(1, 1), 80)
+    wiped_out = dazzled(lay(tabletop(), "=", "x="), *tabletop().slot(1, 1), 80)
     seen = Watcher("test").check_now(Frame(wiped_out, 0))
     assert len(seen.report.pairs) == 2
     assert match.see(table(), seen).tied == ["Ann", "Bo"]

@@ -3,7 +3,6 @@
 import io
 import subprocess
 import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -16,8 +15,6 @@ from tests.service.running import PATIENCE_S, pegs, problem
 from tests.vision.test_living_room import dazzled
 
 SCRIPT = CHECKOUT / "examples" / "play_from_photos.py"
-
-table = cache(table_photo)
 
 
 def send(http, path, headers=None, **fields):
@@ -84,7 +81,7 @@ def test_a_pair_that_glare_wipes_out_holds_a_round_only_if_it_could_take_a_peg(j
 
 
 def test_one_photo_of_the_table_scores_a_round_and_the_next_needs_no_seats(judging, http):
-    path, photo = judging.new_game("Ann", "Bo", "Cy"), table("=====", "==", "=")
+    path, photo = judging.new_game("Ann", "Bo", "Cy"), table_photo("=====", "==", "=")
     reply = send(http, path, grabber="Cy", table=photo, seats=["Cy", "Ann", "Bo"])
     assert (reply.status_code, pegs(reply.json())) == (201, {"Ann": 1, "Bo": 0, "Cy": 1})
     reply = send(http, path, grabber="Cy", table=photo, correct1=3)
@@ -93,7 +90,7 @@ def test_one_photo_of_the_table_scores_a_round_and_the_next_needs_no_seats(judgi
 
 def test_clusters_that_do_not_fit_the_seats_are_a_question_and_a_second_request_replaces_it(judging, http):
     path = judging.new_game()
-    reply = send(http, path, grabber="A", table=table("=====", "==", "="), seats=["A", "B"])
+    reply = send(http, path, grabber="A", table=table_photo("=====", "==", "="), seats=["A", "B"])
     question = reply.json()["open_round"]["questions"][0]
     assert (reply.status_code, question["kind"]) == (202, "grouping")
     assert picture_of(http, question).size == (1600, 900)
@@ -151,8 +148,13 @@ def test_the_script_that_opens_the_manuals_page_plays_a_game_and_puts_its_questi
     manual = (CHECKOUT / "docs" / "http.md").read_text("utf-8")
     assert manual.split("```")[1] == f"python\n{SCRIPT.read_text('utf-8')}"
     grey = io.BytesIO()
-    Image.open(io.BytesIO(table("=", "="))).convert("L").save(grey, "JPEG")
-    photos = [table("=====", "=="), table("====", "=="), table("=====", "x"), grey.getvalue()]
+    Image.open(io.BytesIO(table_photo("=", "="))).convert("L").save(grey, "JPEG")
+    photos = [
+        table_photo("=====", "=="),
+        table_photo("====", "=="),
+        table_photo("=====", "x"),
+        grey.getvalue(),
+    ]
     for number, jpeg in enumerate(photos):
         (tmp_path / f"round-{number}.jpg").write_bytes(jpeg)
     answers = ["Foxx", "Fox", "Fox", "y", "Fox", "Fox", "n", "5", "0", "match", "Owl"]

@@ -15,6 +15,7 @@ from schemathesis.specs.openapi.checks import (
 
 from tests.packaging.project import CHECKOUT
 from tests.service.codes import error_codes
+from tests.service.photos import photo_of
 from tests.service.running import typed_round
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -91,6 +92,15 @@ def game_after(service, rounds):
     return path.rpartition("/")[2]
 
 
+def with_socks(body):
+    """A generated picture is blank, so its report would leave most of the schema unused."""
+    if isinstance(body, dict) and "file" in body:
+        return {**body, "file": with_socks(body["file"])}
+    data = getattr(body, "data", body)
+    is_picture = isinstance(data, bytes) and data.startswith((b"\x89PNG", b"\xff\xd8", b"GIF8", b"RIFF"))
+    return photo_of("o") if is_picture else body
+
+
 def fuzz(operation, mode, games):
     statuses = []
 
@@ -109,6 +119,7 @@ def fuzz(operation, mode, games):
             case.path_parameters["game_id"] = games[turn]
             if isinstance(case.path_parameters.get("index"), int):
                 case.path_parameters["index"] %= 3
+        case.body = with_socks(case.body)
         statuses.append(case.call_and_validate(checks=CHECKS).status_code)
 
     # A route that takes nothing but text cannot be sent anything invalid.

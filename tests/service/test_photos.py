@@ -9,10 +9,9 @@ import pytest
 from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageStat
 
 from sockcheck import annotate, verify
-from tests.camera.tables import SIZE, lay
+from tests.camera.tables import lay, tabletop
 from tests.service.photos import letter_at, photo_of
 from tests.service.running import pegs, problem, running, typed_round
-from training.video.tabletop import Tabletop
 
 TRUTH = {"m": "match", "o": "odd", "1": "single"}
 
@@ -154,7 +153,7 @@ def blurred(jpeg):
     [
         (lambda: photo_of(""), "empty_photo"),
         (lambda: blurred(photo_of("mmm")), "poor_photo"),
-        (lambda: cv2.imencode(".jpg", lay(Tabletop(6, 2, SIZE), "===", "=="))[1].tobytes(), "whole_table"),
+        (lambda: cv2.imencode(".jpg", lay(tabletop(), "===", "=="))[1].tobytes(), "whole_table"),
     ],
 )
 def test_a_photo_that_may_not_show_the_players_pairs_is_asked_about(judging, http, photo, kind):

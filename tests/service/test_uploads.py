@@ -1,7 +1,6 @@
 """Bad, huge and numerous uploads."""
 
 import asyncio
-import io
 import json
 import select
 import socket
@@ -10,22 +9,16 @@ from http.client import HTTPResponse
 from pathlib import Path
 
 import pytest
-from PIL import Image
 
 from sockcheck.service.http import limits
 from sockcheck.service.http.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.queue import PLACES
+from tests.service.photos import photo_of
 from tests.service.running import PATIENCE_S, problem, typed_round
 
 MB = 1_000_000
 needs_proc = pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="needs Linux's /proc")
-
-
-def small_jpeg():
-    file = io.BytesIO()
-    Image.effect_noise((320, 240), 20).save(file, "JPEG")
-    return file.getvalue()
 
 
 def begin_upload(service, *headers):
@@ -52,7 +45,7 @@ def process_figure(service, file, name):
         ({"content": b"dear diary"}, (415, "not_an_image")),
         ({"files": {"file": ("sock.jpg", b"dear diary", "image/jpeg")}}, (415, "not_an_image")),
         ({"content": b""}, (422, "empty")),
-        ({"content": small_jpeg()[:3000]}, (422, "truncated")),
+        ({"content": photo_of("m")[:3000]}, (422, "truncated")),
         ({"files": {"photo": b"x"}}, (422, "no_file")),
         ({"files": [("file", b"x"), ("file", b"y")]}, (422, "bad_form")),
         ({"content": b"x" * 99, "headers": {"Content-Type": "multipart/form-data"}}, (422, "bad_form")),
@@ -62,12 +55,12 @@ def process_figure(service, file, name):
         ),
         (
             {
-                "content": b'--b\r\nContent-Disposition: form-data; name="file"\r\n\r\n' + small_jpeg(),
+                "content": b'--b\r\nContent-Disposition: form-data; name="file"\r\n\r\n' + photo_of("m"),
                 "headers": {"Content-Type": "multipart/form-data; boundary=b"},
             },
             (422, "truncated"),
         ),
-        ({"content": small_jpeg(), "params": {"pairing": "any"}}, (422, "invalid")),
+        ({"content": photo_of("m"), "params": {"pairing": "any"}}, (422, "invalid")),
     ],
 )
 def test_a_bad_upload_is_refused_with_its_cause(judging, sent, expected):
@@ -75,7 +68,7 @@ def test_a_bad_upload_is_refused_with_its_cause(judging, sent, expected):
 
 
 def test_a_photo_that_changes_something_may_come_with_no_other_field(judging):
-    game, form = judging.new_game(), {"files": {"file": small_jpeg()}, "data": {"round": "7"}}
+    game, form = judging.new_game(), {"files": {"file": photo_of("m")}, "data": {"round": "7"}}
     for path in (f"{game}/round/players/0/photo", "/known"):
         assert problem(judging.http.post(path, **form)) == (422, "invalid")
     assert judging.http.get(game).json()["version"] == 1
@@ -112,7 +105,7 @@ def test_other_bodies_have_a_small_limit(http):
 
 
 def test_with_the_queue_full_photos_get_503_and_games_go_on(judging):
-    http, photo = judging.http, small_jpeg()
+    http, photo = judging.http, photo_of("m")
     with ExitStack() as held:
         head = (f"Content-Length: {len(photo)}", "Expect: 100-continue")
         waiting = [held.enter_context(begin_upload(judging, *head)) for _ in range(PLACES)]
@@ -138,7 +131,7 @@ def test_a_silent_upload_is_given_up(monkeypatch):
 
 @needs_proc
 def test_a_photo_is_never_written_to_disk(judging):
-    photo = small_jpeg() + bytes(5 * MB)
+    photo = photo_of("m") + bytes(5 * MB)
     before = process_figure(judging, "io", "wchar")
     for path in ("/verify", f"{judging.new_game()}/round/players/0/photo"):
         assert judging.http.post(path, files={"file": ("big.jpg", photo)}).status_code == 200

@@ -17,8 +17,8 @@ from training.scenes.stage import Stage
 Picture = NDArray[np.uint8]
 """(H, W, 3) BGR, as OpenCV writes it."""
 
-# A sock's height as a share of the picture's width, which makes the table about 1.4 m wide.
-SOCK_SHARE = 0.058
+# A sock's height as a share of the picture's, which makes a table of 16 by 9 about 1.4 m wide.
+SOCK_SHARE = 0.058 * 16 / 9
 # Pairs that fit along a seat's edge.
 SLOTS = 5
 HEAP_SOCKS = 22
@@ -31,7 +31,7 @@ class Tabletop:
 
     def __init__(self, seed: int, players: int, size: tuple[int, int]) -> None:
         self.size = np.array(size)
-        self.sock = round(size[0] * SOCK_SHARE)
+        self.sock = round(size[1] * SOCK_SHARE)
         self._rng = np.random.default_rng(seed)
         self._socks = [cut_out(rgba) for rgba in sock_pictures(UNSEEN_DECKS + seed, "easy", self.sock)]
         self._wood = surfaces.wood(self._rng, size[::-1], self.sock)
