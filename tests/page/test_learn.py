@@ -56,6 +56,7 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     phone.expects_to_fail("/known/missing")
     phone.tap("Forget pair 1")
     expect(phone.page.locator("dialog img")).to_have_count(2)
+    expect(phone.page.locator("dialog")).not_to_contain_text("not a photo")
     phone.inspect("learn-forget")
     phone.tap("Yes, forget it")
     expect(phone.page.locator(".known li")).to_have_count(1)

@@ -11,7 +11,8 @@ import { problemBar } from "./problem.js";
  * one outlives the screen, and follows the game; any other is about the game as it is now.
  */
 export function openDialog(describe, { lasting = false } = {}) {
-  update({ dialog: { describe, lasting, game: lasting ? null : state.game } });
+  // An earlier failure would show in the dialog, as if it were about that.
+  update({ dialog: { describe, lasting, game: lasting ? null : state.game }, problem: null });
 }
 
 export function closeDialog() {
