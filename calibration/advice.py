@@ -9,6 +9,7 @@ import numpy as np
 
 from sockcheck.vision.intake import Pixels
 from sockcheck.vision.report import Report
+from sockcheck.words import english
 
 Code = Literal[
     "good",
@@ -46,20 +47,20 @@ class Advice:
     value: int | None = None
 
 
+def advised(code: Code, value: int | None = None) -> Advice:
+    """The finding with that code, in the words that the page has for it."""
+    return Advice(code, english(f"advice.{code}", value=value), value)
+
+
 def on_sock_length(pixels: float) -> Advice:
     """Whether socks of this length in the picture are large enough to compare."""
     length = round(pixels)
-    if length >= MIN_SOCK_PIXELS:
-        return Advice("good", f"Socks will be {length} pixels long, which is enough.", length)
-    text = f"Socks will be {length} pixels long; lower the camera until they are {MIN_SOCK_PIXELS} or more."
-    return Advice("socks_small", text, length)
+    return advised("good" if length >= MIN_SOCK_PIXELS else "socks_small", length)
 
 
 def on_tilt(degrees: float) -> list[Advice]:
     tilt = round(degrees)
-    if tilt <= MAX_TILT_DEGREES:
-        return []
-    return [Advice("tilted", f"The camera is tilted by {tilt} degrees; point it more straight down.", tilt)]
+    return [advised("tilted", tilt)] if tilt > MAX_TILT_DEGREES else []
 
 
 def on_picture(pixels: Pixels) -> list[Advice]:
@@ -67,13 +68,12 @@ def on_picture(pixels: Pixels) -> list[Advice]:
     advice = []
     side = max(pixels.shape[:2])
     if side < MIN_PICTURE_PIXELS:
-        text = f"The picture is only {side} pixels wide; use a camera or setting with 1920 or more."
-        advice.append(Advice("low_resolution", text, side))
+        advice.append(advised("low_resolution", side))
     sample = cv2.resize(pixels, (160, 90), interpolation=cv2.INTER_NEAREST)
     if np.percentile(sample.max(axis=2), 99) < DARK_LEVEL:
-        advice.append(Advice("dark", "The table is dark; switch on a lamp."))
+        advice.append(advised("dark"))
     if np.mean(sample.min(axis=2) >= 253) > GLARE_SHARE:
-        advice.append(Advice("glare", "Part of the table is burnt out to white; move the lamp aside."))
+        advice.append(advised("glare"))
     return advice
 
 
@@ -85,7 +85,7 @@ def on_report(report: Report) -> list[Advice]:
         advice.append(size)
     codes = {warning.code for warning in report.warnings}
     if "blurred" in codes:
-        advice.append(Advice("blurred", "The picture is blurred; focus the camera, or wipe its lens."))
+        advice.append(advised("blurred"))
     if "cut_off" in codes:
-        advice.append(Advice("cut_off", "Some socks are cut off by the picture's edge; raise the camera."))
+        advice.append(advised("cut_off"))
     return advice

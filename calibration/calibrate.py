@@ -99,10 +99,9 @@ class Calibration:
             *advise.on_picture(pixels),
         ]
         if fit.error_mm > NOT_FLAT_MM:
-            advice.append(Advice("not_flat", "The sheet seems creased or curled; flatten it and try again."))
+            advice.append(advise.advised("not_flat"))
         if profile.white_balance is None:
-            text = "The grey patches were hidden, too dark or too bright, so colours are not corrected."
-            advice.append(Advice("no_white_balance", text))
+            advice.append(advise.advised("no_white_balance"))
         return profile, advice
 
 

@@ -29,7 +29,6 @@ RETRY_SECONDS = 1.0
 CREEP_SECONDS = 2.0
 # A lamp flickers if the light changed in all but one of so many seconds, and made this share of all changes.
 FLICKER_SECONDS, FLICKER_SHARE = 5, 0.7
-FLICKER_TEXT = "The light flickers, so the picture never rests. Use another lamp, or turn its dimmer up."
 
 
 class State(Enum):

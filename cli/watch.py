@@ -11,6 +11,7 @@ import click
 
 from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder, known_option
 from sockcheck.cli.output import say, show_styled
+from sockcheck.words import english
 
 if TYPE_CHECKING:
     from sockcheck.camera.sources import LiveCamera, VideoFile
@@ -56,7 +57,6 @@ def watch(
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
-    from sockcheck.camera.settle import FLICKER_TEXT
     from sockcheck.camera.sources import VideoFile, status_text
     from sockcheck.cli.table import describe, json_line
 
@@ -77,7 +77,7 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
         else:
             table = watcher.look(frame)
         if flickering != (flickering := watcher.flickering) and flickering:
-            say(FLICKER_TEXT)
+            say(english("advice.flicker"))
         if table is not None:
             tables += 1
             lines = [describe(table.report), *_places(table), ""]

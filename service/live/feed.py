@@ -14,13 +14,13 @@ from sockcheck.calibration.seats import Corners
 from sockcheck.calibration.storage import change_profile, load_profile
 from sockcheck.camera.address import Address
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.settle import FLICKER_TEXT
 from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
 from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import BUSY_INTERVAL, Watcher
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.browser import STILL_INTERVAL, TEXTS, BrowserCamera
 from sockcheck.service.live.schema import CameraAdvice
+from sockcheck.words import english
 
 MISHAPS = (
     "tilted",
@@ -62,7 +62,7 @@ class Feed:
 
     def text(self, status: Status) -> str:
         if status == "live" and self.watcher.flickering:
-            return FLICKER_TEXT
+            return english("advice.flicker")
         return TEXTS[status] if self.address.kind == "browser" else status_text(self.address, status)
 
     def current_frame(self) -> Frame:
@@ -95,7 +95,7 @@ class Feed:
         framing = [stale] if stale else []
         framing += advise.on_picture(frame.pixels) if frame else []
         framing += advise.on_report(latest.report) if latest else []
-        found = [CameraAdvice(code="flicker", text=FLICKER_TEXT)] * self.watcher.flickering
+        found = [CameraAdvice(code="flicker", text=english("advice.flicker"))] * self.watcher.flickering
         found += [CameraAdvice(code=each.code, text=each.text, value=each.value) for each in framing]
         for warning in latest.report.warnings if latest else ():
             if warning.code in MISHAPS and all(each.code != warning.code for each in found):

@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from sockcheck import words
-from sockcheck.calibration.advice import Code
+from sockcheck.calibration.advice import MIN_SOCK_PIXELS, Code
 from sockcheck.camera.address import Cause
 from sockcheck.game.questions import QuestionKind
 from sockcheck.game.scoring import CountResult, Grab
@@ -64,8 +64,11 @@ def test_every_code_that_the_service_sends_has_words(prefix, codes, unsaid):
     assert {f"{prefix}.{code}" for code in get_args(codes) if code not in unsaid} <= set(STRINGS["en"])
 
 
-def test_the_warning_of_too_many_socks_names_the_limit_in_every_language():
-    assert all(f" {MOST_SOCKS} " in texts["warning.crowded"] for texts in STRINGS.values())
+@pytest.mark.parametrize(
+    ("key", "limit"), [("warning.crowded", MOST_SOCKS), ("advice.socks_small", MIN_SOCK_PIXELS)]
+)
+def test_a_text_that_names_a_limit_names_the_right_one_in_every_language(key, limit):
+    assert all(f" {limit} " in texts[key] for texts in STRINGS.values())
 
 
 def test_every_error_that_the_page_can_cause_has_words():
