@@ -15,8 +15,8 @@ from sockcheck.vision.report import Code
 
 PLAUSIBLE = 0.05
 """The chance from which a material is considered."""
-REFITTED_ODDS = -1.5, 7.0
-"""The comparer's log odds between which two tiles are overlaid once more, by their prints alone."""
+REFITTED_ODDS = -1.5
+"""The comparer's log odds above which two tiles are overlaid once more, by their prints alone."""
 
 
 class AsTiles(NamedTuple):
@@ -86,7 +86,7 @@ class Evidence:
         """As they were seen, or evenly lit if they are more alike so. A change of ink survives both."""
         first, second = self._seen
         seen = compare(first.look, second.look)
-        if seen.oddness < REFITTED_ODDS[0] or step_between(*self._seen) < UNLIKE_LIGHT:
+        if seen.oddness < REFITTED_ODDS or step_between(*self._seen) < UNLIKE_LIGHT:
             return seen
         return min(seen, compare(first.evenly_lit.look, second.evenly_lit.look), key=lambda one: one.oddness)
 
@@ -97,11 +97,11 @@ class Evidence:
     @cached_property
     def _refitted(self) -> Comparison:
         seen = self._overlaid
-        if not REFITTED_ODDS[0] < seen.oddness < REFITTED_ODDS[1]:
+        if seen.oddness < REFITTED_ODDS:
             return seen
         again = compare(seen.first, seen.second, seen.overlay)
         # Between whole tiles, a fit that leaves a doubt has only squeezed one print towards the other.
-        bar = seen.oddness if self._missing > 0.5 else REFITTED_ODDS[0]
+        bar = seen.oddness if self._missing > 0.5 else REFITTED_ODDS
         return again if again.oddness < bar else seen
 
 
