@@ -42,7 +42,12 @@ def _together(one: Array, other: Array, match: float) -> Array:
 
 
 def _was_ruled_on(comparisons: Comparisons, couple: Couple, names: Sequence[str], known: Known) -> bool:
-    """Whether the learnt socks that these two are were learnt against their looks, as only a person does."""
+    """Whether the learnt socks that these two are were learnt against their looks, as only a person does.
+
+    Two pairs that only a lesson tells apart do not count, since a sock is easily given its twin's name.
+    """
+    if names[0] != names[1] and all(sock.lesson for sock in known if sock.pair in names):
+        return False
     first, second = (
         nearest(comparisons.socks[at], tuple(sock for sock in known if sock.pair == name)).get(name)
         for at, name in zip(couple, names, strict=True)

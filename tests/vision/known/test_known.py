@@ -29,7 +29,7 @@ from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Pair
 from sockcheck.vision.verdict.advice import notice, warnings_for
-from sockcheck.vision.verdict.names import recognise
+from sockcheck.vision.verdict.names import _was_ruled_on, recognise
 from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
@@ -172,6 +172,16 @@ def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match()
     known = learnt(looks[0], "plain"), learnt(marked, "marked")
     pairs, couples = recognise(Comparisons([*map(Description, (looks[0], marked))]), known, [(0, 1)])
     assert pairs == ["plain", "marked"] and couples[0, 1].chance < 0.2
+
+
+def test_a_ruling_may_overturn_a_match_but_a_lessons_near_twins_may_not():
+    looks = examine(View(load(twice(TILE)))).comparisons.looks
+    same = Comparisons([Description(looks[0]), Description(looks[1])])
+    near_twins = learnt(looks[0], "plain"), learnt(looks[1], "marked")
+    assert _was_ruled_on(same, (0, 1), ("plain", "marked"), near_twins)
+    assert not _was_ruled_on(
+        same, (0, 1), ("plain", "marked"), tuple(replace(one, lesson="box") for one in near_twins)
+    )
 
 
 def test_a_box_with_two_identical_pairs_is_not_complete_with_one_of_them_missing():
