@@ -94,7 +94,7 @@ def examine(
     comparisons = Comparisons(describe(view, scene, in_play.socks, light), wash=wash)
     couples, tied = (best_mates(comparisons), set[int]()) if wash else _as_laid(in_play, comparisons)
     grouped = in_groups(in_play, couples, players)
-    suspects = [] if wash else suspects_in(view, scene, light, in_play, couples)
+    suspects = [] if wash else suspects_in(view, scene, light, in_play, couples, whole_table)
     everything = set(range(len(in_play.socks)))
     unlaid = tied | shifted_by(suspects, in_play.socks, couples) | perhaps_split(in_play, couples)
     return Findings(

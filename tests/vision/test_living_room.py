@@ -10,6 +10,8 @@ from benchmarks.accuracy_photos import labelled
 from benchmarks.accuracy_tally import tally
 from sockcheck import verify
 from sockcheck.vision.find import sight
+from sockcheck.vision.intake import load
+from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import ImageSize
 from sockcheck.vision.verdict.advice import notice, warnings_for
 from sockcheck.vision.view.tilt import Tilt, tilt_of
@@ -141,6 +143,13 @@ def test_glare_is_no_difference_and_hides_none_that_shows():
 def test_a_pair_that_glare_wipes_out_is_not_overlooked():
     report = verify(dazzled(photo_of(pairs_of((TILE, TILE), (TILE, TILE)), height=700), 540, 220, 150))
     assert report.verdict == "unsure" and report.warnings[0].code == "glare"
+
+
+def test_on_a_whole_table_glare_may_hide_a_players_only_pair_far_from_the_rest():
+    photo = load(dazzled(photo_of(pairs_of((TILE, TILE)), 1500, 800), 1150, 500, 150))
+    assert judge_photo(photo).verdict == "all_match"
+    report = judge_photo(photo, whole_table=True)
+    assert (report.verdict, codes(report), len(report.doubtful_places)) == ("unsure", {"glare"}, 1)
 
 
 @pytest.mark.parametrize("draw", [things.coin, things.peg])

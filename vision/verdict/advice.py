@@ -8,6 +8,7 @@ from sockcheck.vision.verdict.judge import SETTLED_BY_NAMES, WHOLE_PHOTO
 from sockcheck.words import english
 
 SYMPTOMS: dict[Code, set[Code]] = {
+    "blurred": {"glare", "covered", "face_down"},
     "coloured_light": {"greyscale", "unclear", "missed", "uneven_light"},
     "face_down": {"unclear", "stacked"},
     "glare": {"unclear", "stacked", "hand", "missed"},

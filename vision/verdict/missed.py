@@ -55,9 +55,12 @@ def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock])
 
 
 def suspects_in(
-    view: View, scene: Scene, light: Light, in_play: InPlay, couples: Sequence[Couple]
+    view: View, scene: Scene, light: Light, in_play: InPlay, couples: Sequence[Couple], whole_table: bool
 ) -> list[Suspect]:
-    """What is too like a sock to be passed over, and reflections that are large enough to hide one."""
+    """What is too like a sock to be passed over, and reflections that are large enough to hide one.
+
+    On a `whole_table` a player's only pair may lie far from all other socks.
+    """
     if not in_play.socks:
         return []
     singles = [sock for at, sock in enumerate(in_play.socks) if at not in np.ravel(couples)]
@@ -66,7 +69,7 @@ def suspects_in(
         Suspect(place, "glare")
         for place in light.reflections
         if place.area > area * LEAST_AREA
-        and any(gap(place, sock) < IN_PLAY * length for sock in in_play.socks)
+        and (whole_table or any(gap(place, sock) < IN_PLAY * length for sock in in_play.socks))
     ]
     return _scraps(view, scene, in_play, singles) + dazzled
 
