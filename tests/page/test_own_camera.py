@@ -163,9 +163,12 @@ def test_a_phone_on_plain_http_is_led_to_the_secure_page_and_says_when_it_is_dis
     phone.host = phone.page.url.split("/")[2]
 
     phone.expects_to_fail(*OUTAGE, "/camera/frames", "/page/frame", "/page/sitters", "/cameras")
-    service.http.delete("/network")
+    # Closing alone may end either way, as a frame that is on its way then is refused and not lost.
+    phone.page.context.set_offline(True)
     expect(phone.page.locator(".filming")).to_contain_text("does not reach the computer")
     phone.inspect("filming-unheard")
+    service.http.delete("/network")
     service.http.post("/network")
     service.http.post("/network/secure")
+    phone.page.context.set_offline(False)
     expect(phone.page.locator(".filming")).to_contain_text("has stopped filming")

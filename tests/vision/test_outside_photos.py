@@ -26,7 +26,8 @@ def reported(name):
 @pytest.mark.parametrize("name", ["real", "pairs", "shop", "look-alikes", "tiles"])
 def test_the_readme_repeats_the_accuracy_page(name):
     right, pairs, matches, odds = reported(name)
-    row = rf"\| {pairs} \| {right} \| ({matches} of \d+ )?\| {odds} of \d+ \| {pairs - right - matches - odds} \|"
+    rest = pairs - right - matches - odds
+    row = rf"\| {pairs} \| {right} \| ({matches} of \d+ )?\| {odds} of \d+ \| {rest} \|"
     assert re.search(row, (CHECKOUT / "README.md").read_text(encoding="utf-8"))
 
 
