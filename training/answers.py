@@ -59,15 +59,15 @@ def _numbered(truth: Truth, socks: Sequence[FoundSock], least: float = FOUND) ->
     return {index: int(own.argmax()) for index, own in enumerate(overlaps) if own.max() > least}
 
 
-def beliefs(truth: Truth, wash: bool = False) -> Iterator[Row]:
+def beliefs(truth: Truth) -> Iterator[Row]:
     """All that the first looks and the last one take for socks."""
     photo = load(truth.picture)
-    last = best_sight(photo, wash=wash)
-    for sight in (*first_looks(photo, thorough=False, wash=wash), last):
+    last = best_sight(photo)
+    for sight in (*first_looks(photo, thorough=False), last):
         for one in sight.candidates:
             overlaps = fits(truth, one.sock.outline)
-            yield "washed sock" if wash else "sock", one.traits, bool(overlaps.max() > FOUND)
-            if sight is last and not wash and overlaps.max() > FOUND / 2:
+            yield "sock", one.traits, bool(overlaps.max() > FOUND)
+            if sight is last and overlaps.max() > FOUND / 2:
                 alone = np.count_nonzero(overlaps > FOUND) == 1
                 whole = overlaps.max() > WELL_OUTLINED and truth.hidden[overlaps.argmax()] < MOST_HIDDEN
                 yield "intact", one.traits, bool(alone and whole)

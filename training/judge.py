@@ -5,7 +5,6 @@ Each question is asked of what the answers before it found, so they are fitted i
 
 import argparse
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +14,8 @@ from training import stock
 from training.answers import Row, beliefs, comparisons, kinships
 from training.logistic import fitted, with_usual_odd_share
 from training.manifest import save_judge, use_folder
-from training.validation import scenes, washes
+from training.validation import scenes
 
-SPARSE = 8
-"""One in so many other scenes joins the washes, as mates are also sought among tiles and clutter."""
 RIDGE = 0.1
 
 
@@ -44,14 +41,8 @@ def main() -> None:
     use_folder(args.models)
     photos = stock.load_stock(args.data, "validation")
     truths = [truth for kind in stock.MANIFEST["scenes"] for truth in scenes(photos, "validation", kind)]
-    washed = [*washes(photos, "validation"), *truths[::SPARSE]]
-    for ask, own in (
-        (kinships, truths),
-        (beliefs, truths),
-        (comparisons, truths),
-        (partial(beliefs, wash=True), washed),
-    ):
-        refit([row for truth in own for row in ask(truth)])
+    for ask in (kinships, beliefs, comparisons):
+        refit([row for truth in truths for row in ask(truth)])
         save_judge(args.models)
 
 

@@ -32,7 +32,7 @@ def networks(folder):
 
 def test_the_judge_weighs_every_measure_and_no_other():
     measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": Make}
-    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth, "washed sock": Traits}
+    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth}
     weighed = {question: tuple(fitted.weights) for question, fitted in models().judge.items()}
     assert weighed == {question: record._fields for question, record in measures.items()}
 

@@ -12,7 +12,7 @@ from sockcheck.vision.find.outlines import covered_parts, traced
 from sockcheck.vision.find.pieces import SURE, Piece, joined, kinship, pieces_in
 from sockcheck.vision.find.scene import FoundSock, Region
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.models.regression import Question, log_odds
+from sockcheck.vision.models.regression import log_odds
 
 LEAST_REGION = 120
 """Map pixels for a hand or a heap: about a third of a sock at the working size."""
@@ -90,8 +90,8 @@ class Instances:
         large = [points for points in members(labelled(chance > 0.5)) if len(points) >= LEAST_REGION]
         return [Region(self._in_photo(traced(points, chance))) for points in large]
 
-    def candidates(self, question: Question) -> list[Candidate]:
-        """All that may be a sock, with the judge's answer to the `question` as its belief."""
+    def candidates(self) -> list[Candidate]:
+        """All that may be a sock, with the judge's belief in it."""
         maps, found = self._maps, []
         pieces = joined(pieces_in(maps), lambda one, other: models().chance("one sock", kinship(one, other)))
         areas = np.sort([len(piece.points) for piece in pieces])
@@ -106,7 +106,7 @@ class Instances:
                 covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
             traits = _traits(piece, whole, sock.length / self._scale.mean() + 1, unclaimed, usual)
-            chances = models().chance(question, traits), models().chance("intact", traits)
+            chances = models().chance("sock", traits), models().chance("intact", traits)
             found.append(Candidate(replace(sock, belief=chances[0], intact=chances[1]), traits))
         return found
 

@@ -122,6 +122,6 @@ def made_sure(sight: Sight) -> Sight:
     return sight
 
 
-def best_sight(photo: Photo, *, wash: bool = False) -> Sight:
+def best_sight(photo: Photo) -> Sight:
     """The last look at a photo, taken as it is."""
-    return made_sure(glance(photo, wash=wash))
+    return made_sure(glance(photo))

@@ -134,7 +134,7 @@ class Sight:
     def _read(self) -> None:
         self.maps = maps_of(self._answers, *self._working[::-1])
         self._instances = Instances(self.maps, self._size / self._working, self._size, self._part[:2])
-        self.candidates = self._instances.candidates("washed sock" if self.wash else "sock")
+        self.candidates = self._instances.candidates()
 
 
 def _in_doubt(sock: FoundSock) -> bool:

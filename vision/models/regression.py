@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Question = Literal["one sock", "sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth"]
-"""Whether two pieces are one sock, a thing is a sock in a game or in a wash, nine tenths of it show, it is
-cloth, and two tiles or two fabric socks differ."""
+Question = Literal["one sock", "sock", "intact", "cloth", "odd tiles", "odd cloth"]
+"""Whether two pieces are one sock, a thing is a sock, nine tenths of it show, it is cloth, and two tiles or
+two fabric socks differ."""
 
 MOST_ODDS = 30.0
 """Log odds beyond which a chance would round to 0 or 1."""

@@ -33,7 +33,7 @@ def found_in(*socks, hand=False):
 
 
 def socks_in(*socks):
-    return sorted((one.sock for one in found_in(*socks).candidates("sock")), key=lambda sock: sock.box)
+    return sorted((one.sock for one in found_in(*socks).candidates()), key=lambda sock: sock.box)
 
 
 def test_socks_that_touch_are_two_whole_socks():
