@@ -10,7 +10,7 @@ from sockcheck.vision.layout.spacing import gap
 SMALL = 25, 66
 """Pixels along a sock at the working size, between which it is too small to be made out well."""
 SMALL_HINT = 0.01
-MATE_GAP = 0.4
+SMALL_MATE_GAP = 0.4
 """Lengths of a small sock within which its mate lies."""
 
 
@@ -29,7 +29,7 @@ def _small_pairs(scene: Scene) -> list[FoundSock]:
         one
         for one in small
         if min(one.belief, one.intact) < CLEAR_BELIEF
-        and any(other is not one and gap(one, other) < MATE_GAP * one.length for other in small)
+        and any(other is not one and gap(one, other) < SMALL_MATE_GAP * one.length for other in small)
     ]
 
 

@@ -29,7 +29,7 @@ ONE_PLAYER = 6
 """The most pairs that one player lays. So few, with no heap in view, are not taken for a whole table."""
 OPEN_LINKS = 7
 """So many of the least certain links are tried both ways, in every combination."""
-CLEAR_ODDS = 3.0
+CLEAR_LEAD_ODDS = 3.0
 """Log-odds by which a grouping must beat every other."""
 
 
@@ -87,7 +87,7 @@ def _players(odds: Array, places: Array, players: int | None) -> tuple[Array, bo
     for (pair, on), holds in zip(links, kept.T, strict=True):
         labels[:, pair] = np.where(holds, labels[:, on], pair)
     worth = kept @ strengths - _costs(labels, places)
-    rivals = (worth > worth.max() - CLEAR_ODDS) & ((~kept).sum(1) < (players or len(odds)))
+    rivals = (worth > worth.max() - CLEAR_LEAD_ODDS) & ((~kept).sum(1) < (players or len(odds)))
     rivals[worth.argmax()] = False
     return labels[worth.argmax()], bool(rivals.any())
 
