@@ -55,9 +55,8 @@ def missing_from(photo: Photo, known: Known) -> BoxCheck:
     in_play = sort_out(scene, wash=True)
     comparisons = Comparisons(describe(view, scene, in_play.socks, light_in(view, scene)))
     counted = tuple(sock for sock in known if sock.lesson) or known
-    names = recognise(
-        comparisons, tuple(one for one in known if one.pair in {sock.pair for sock in counted})
-    ).pairs
+    pairs = {sock.pair for sock in counted}
+    names = recognise(comparisons, tuple(sock for sock in known if sock.pair in pairs)).pairs
     seen, missing = Counter(names), []
     box, strangers = _box_shown(counted, seen), names.count(None)
     for sock in box:

@@ -44,8 +44,7 @@ class Options(TypedDict, total=False):
 
 def warm_up() -> None:
     """Load every model now, so that no photo has to wait for one."""
-    for name in models().files:
-        models().session(name)
+    models().load_all()
 
 
 def verify(

@@ -8,6 +8,8 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.find.blobs import labelled
+from sockcheck.vision.find.maps import sigmoid
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.report import Code
 
@@ -27,7 +29,7 @@ MARGIN = np.ones((3, 3), np.uint8)
 
 def _places(chance: Array, sure: float) -> Array:
     """The cells that are hidden."""
-    blobs = cv2.connectedComponents((chance > POSSIBLY_HIDDEN).view(np.uint8))[1]
+    blobs = labelled(chance > POSSIBLY_HIDDEN)
     return np.isin(blobs, blobs[chance > sure])
 
 
@@ -65,4 +67,4 @@ def with_hidden_parts(looks: Sequence[Look]) -> list[Look]:
         return []
     seen = [cv2.resize(look.pixels, SEEN_SIZE) for look in looks]
     (logits,) = models().run("visibility", pixels=np.array(seen, np.float32))
-    return [_masked(look, (1 + np.tanh(own / 2)) / 2) for look, own in zip(looks, logits, strict=True)]
+    return [_masked(look, sigmoid(own)) for look, own in zip(looks, logits, strict=True)]

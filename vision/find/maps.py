@@ -86,8 +86,8 @@ def maps_of(answers: Sequence[Answer], height: int, width: int) -> Maps:
     return Maps(
         chances=_softmax(fine[:4]).transpose(1, 2, 0)[window],
         core=fine[4][window],
-        beneath=_sigmoid(fine[5][window]),
-        hidden=_sigmoid(fine[6][window]),
+        beneath=sigmoid(fine[5][window]),
+        hidden=sigmoid(fine[6][window]),
         votes=enlarged(coarse[:2] * VOTE_UNIT),
         parts=enlarged(_softmax(coarse[2:7])),
         cloth=enlarged(coarse[7:]),
@@ -99,5 +99,6 @@ def _softmax(logits: Array) -> Array:
     return np.asarray(powers / powers.sum(0))
 
 
-def _sigmoid(logits: Array) -> Array:
+def sigmoid(logits: Array) -> Array:
+    """From logits to chances."""
     return np.asarray((1 + np.tanh(logits / 2)) / 2)

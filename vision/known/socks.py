@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import DETAIL, HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import CORNERS, DETAIL, HEIGHT, WIDTH, Look
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.find.scene import PARTS, FoundSock
 
@@ -44,8 +44,7 @@ class KnownSock:
         small = cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         pixels, detail = (cv2.cvtColor(one, cv2.COLOR_BGRA2RGB) for one in (small, picture))
         mask: Array = small[..., 3].astype(np.float32) / 255
-        frame = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], np.float32)
-        sock = FoundSock(frame, np.zeros((len(PARTS), 2)), float(self.cloth))
+        sock = FoundSock(CORNERS, np.zeros((len(PARTS), 2)), float(self.cloth))
         return Description(Look(sock, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2]))
 
 

@@ -52,6 +52,11 @@ class Models:
                 self._sessions[name] = open_model(self.files[name])
             return self._sessions[name]
 
+    def load_all(self) -> None:
+        """Load every network that is not loaded yet."""
+        for name in self.files:
+            self.session(name)
+
     def run(self, name: str, **inputs: Array) -> list[Array]:
         """The outputs of the network of that name."""
         if {expected.name for expected in self.session(name).get_inputs()} != inputs.keys():
@@ -73,8 +78,7 @@ def load_in_background() -> None:
 
     def load() -> None:
         with suppress(ModelError):
-            for name in in_use.files:
-                in_use.session(name)
+            in_use.load_all()
 
     in_use = models()
     threading.Thread(target=load).start()

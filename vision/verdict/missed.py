@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from sockcheck.vision.describe.cutout import cut_outs
 from sockcheck.vision.describe.visibility import with_hidden_parts
 from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
@@ -32,6 +30,10 @@ class Suspect(NamedTuple):
 
     place: Region
     cause: Code
+
+
+def _singles(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
+    return set(range(len(in_play.socks))).difference(*couples)
 
 
 def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock]) -> list[Suspect]:
@@ -63,7 +65,7 @@ def suspects_in(
     """
     if not in_play.socks:
         return []
-    singles = [sock for at, sock in enumerate(in_play.socks) if at not in np.ravel(couples)]
+    singles = [in_play.socks[at] for at in _singles(in_play, couples)]
     length, area = usual_length(in_play.socks), min(sock.area for sock in in_play.socks)
     dazzled = [
         Suspect(place, "glare")
@@ -86,7 +88,7 @@ def shifted_by(suspects: Sequence[Suspect], socks: Sequence[Region], couples: Se
 def perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
     """Fabric socks that touch, beside a single. They may be two parts of one sock, and that its mate."""
     socks, between = in_play.socks, in_play.between
-    singles = [at for at in range(len(socks)) if at not in np.ravel(couples)]
+    singles = _singles(in_play, couples)
     return {
         at
         for couple in couples
