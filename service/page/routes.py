@@ -17,7 +17,7 @@ from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.responses import PdfResponse
 from sockcheck.service.live.routes import TheStation, get_camera_picture
 from sockcheck.vision.annotate.marks import MATES
-from sockcheck.words import STRINGS
+from sockcheck.words import LANGUAGES, texts_in
 
 STATIC = Path(__file__).parent / "static"
 
@@ -27,7 +27,6 @@ _MEDIA_TYPES = {
     ".html": "text/html",
     ".jpg": "image/jpeg",
     ".js": "text/javascript",
-    ".json": "application/json",
     ".svg": "image/svg+xml",
     ".ttf": "font/ttf",
 }
@@ -39,7 +38,6 @@ _FILES = {
     **{
         file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in _MEDIA_TYPES
     },
-    **{f"strings/{file.name}": file for file in STRINGS.glob("*.json")},
     **_SAMPLES,
     "font.ttf": FONT,
 }
@@ -52,7 +50,7 @@ _CONSTANTS = {
     "PEGS_TO_WIN": PEGS_TO_WIN,
     "SCORINGS": get_args(Scoring),
     "MATE_COLOURS": [f"#{bytes(colour).hex()}" for colour in MATES],
-    "LANGUAGES": sorted(file.stem for file in STRINGS.glob("*.json")),
+    "LANGUAGES": LANGUAGES,
 }
 
 router = APIRouter(include_in_schema=False)
@@ -69,6 +67,14 @@ async def constants() -> Response:
     """What the scripts share with the program, as a module."""
     source = "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in _CONSTANTS.items())
     return Response(source, media_type=_MEDIA_TYPES[".js"])
+
+
+@router.get("/page/strings/{language}.json")
+async def strings(language: str) -> dict[str, str]:
+    """Every sentence of a language."""
+    if language not in LANGUAGES:
+        raise Problem(404, "not_found", "The page has no such language.")
+    return texts_in(language)
 
 
 @router.get("/page/samples")

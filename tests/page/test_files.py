@@ -1,6 +1,5 @@
 """The page's files, and the command that opens it. These need no browser."""
 
-import json
 import os
 import re
 import subprocess
@@ -25,7 +24,7 @@ from sockcheck.vision.report import PhotoVerdict, What, Where
 from sockcheck.vision.verdict.doubts import MOST_SOCKS
 from tests.service.codes import error_codes
 
-STRINGS = {file.stem: json.loads(file.read_bytes()) for file in words.STRINGS.glob("*.json")}
+STRINGS = {language: words.texts_in(language) for language in words.LANGUAGES}
 SCRIPTS = "".join(file.read_text("utf-8") for file in STATIC.glob("js/**/*.js"))
 
 

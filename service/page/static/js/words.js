@@ -1,4 +1,4 @@
-// The page's words. Each language is one file in the package's strings/.
+// The page's words. Each language is one folder in the package's strings/.
 
 import { LANGUAGES } from "/page/constants.js";
 import { remembered, update } from "./state.js";
