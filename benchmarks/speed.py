@@ -119,7 +119,7 @@ def cold(photo: Path, runs: int) -> None:
     show_time("Python, OpenCV, ONNX Runtime and a decode", seconds["bare"])
     show_time("sockcheck PHOTO", seconds["sockcheck"])
     show_time("sockcheck --help", seconds["help"])
-    cloth = any(look.sock.cloth > 0.5 for look in examine(View(load(photo))).comparisons.looks)
+    cloth = any(cutout.sock.cloth > 0.5 for cutout in examine(View(load(photo))).comparisons.cutouts)
     show_goal("sockcheck / that Python", seconds["sockcheck"] / seconds["bare"], 4 if cloth else 3)
 
 

@@ -36,7 +36,7 @@ class Strips:
 
 
 def _strips(one: Family) -> Strips:
-    strips = [strip_of(look) for look in one.looks]
+    strips = [strip_of(cutout) for cutout in one.cutouts]
     spots = [straightened(spot, strip.source) for spot, strip in zip(one.spots, strips, strict=True)]
     return Strips(
         [strip.layers for strip in strips],

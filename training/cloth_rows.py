@@ -70,12 +70,12 @@ def as_learnt(lessons: Lessons) -> Iterator[Row]:
     findings, found = _found(lesson)
     firsts = {label: lesson.designs.index(lesson.designs[label]) for label in found}
     known = tuple(
-        learnt(findings.comparisons.looks[sock], str(firsts[label])) for label, sock in found.items()
+        learnt(findings.comparisons.cutouts[sock], str(firsts[label])) for label, sock in found.items()
     )
     for play in plays if known else ():
         findings, found = _found(play)
-        looks = [findings.comparisons.looks[sock] for sock in found.values()]
-        for label, seen in zip(found, in_the_learnt_light(looks, known) if looks else (), strict=True):
+        cutouts = [findings.comparisons.cutouts[sock] for sock in found.values()]
+        for label, seen in zip(found, in_the_learnt_light(cutouts, known) if cutouts else (), strict=True):
             for name, sock in nearest(seen, known).items():
                 sources = frozenset((play.sources[label], lesson.sources[int(name)]))
                 measures = Evidence(seen, sock.description, LEARNT).as_cloth

@@ -103,11 +103,11 @@ class Overlays:
 
 
 def _overlays(one: Family) -> Overlays:
-    laid = [overlay(one.looks[a], one.looks[b]) for a, b in COUPLES]
+    laid = [overlay(one.cutouts[a], one.cutouts[b]) for a, b in COUPLES]
     spots = [
         one.spots[a] * over.mask * (a // 2 != b // 2) for (a, b), over in zip(COUPLES, laid, strict=True)
     ]
-    pairs = [stacked(one.looks[a], over) for (a, _), over in zip(COUPLES, laid, strict=True)]
+    pairs = [stacked(one.cutouts[a], over) for (a, _), over in zip(COUPLES, laid, strict=True)]
     return Overlays(np.stack(pairs), np.stack(spots).astype(np.uint8), one.change)
 
 

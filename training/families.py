@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look, cut_out
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout, cut_out
 from sockcheck.vision.find.instances import BEST_LENGTH
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.find.sight import Sight
@@ -35,7 +35,7 @@ LEARNT = 0.3
 class Family:
     """Two socks of one design and then two of the other, each with where it differs from the other design."""
 
-    looks: list[Look]
+    cutouts: list[Cutout]
     spots: list[Array]
     change: str
 
@@ -125,13 +125,15 @@ def _laid_out(rng: Rng, fabric: bool, stock: Stock) -> Family | None:
         return None
     first = stage.picture
     other = _another_photo(rng, unlit, first, size) if not fabric and rng.random() < LEARNT else first
-    looks = [
+    cutouts = [
         cut_out(View(load(first)), picture, socks[at], socks)
         for picture, at in zip((first, other, other, first), np.argsort(places), strict=True)
     ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    spots = [cv2.warpAffine(stage.spots * 255, one.to_view, (WIDTH, HEIGHT), flags=flags) for one in looks]
-    return Family(looks, [np.uint8(spot * one.mask) for spot, one in zip(spots, looks, strict=True)], change)
+    spots = [cv2.warpAffine(stage.spots * 255, one.to_view, (WIDTH, HEIGHT), flags=flags) for one in cutouts]
+    return Family(
+        cutouts, [np.uint8(spot * one.mask) for spot, one in zip(spots, cutouts, strict=True)], change
+    )
 
 
 def family(rng: Rng, fabric: bool, stock: Stock) -> Family:

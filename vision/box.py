@@ -63,7 +63,7 @@ def missing_from(photo: Photo, known: Known) -> BoxCheck:
         seen[sock.pair] -= 1
         missing += [sock] * (seen[sock.pair] < 0)
     doubts = []
-    for one in faults(view, scene, in_play, comparisons.looks, (), ()):
+    for one in faults(view, scene, in_play, comparisons.cutouts, (), ()):
         socks = [sock for sock in one.socks if one.code not in STILL_COUNTED or names[sock] is None]
         doubts += [notice(one.code, socks)] * bool(socks or not one.socks)
     doubts += [notice("stacked")] * bool(in_play.heaps)

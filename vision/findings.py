@@ -53,7 +53,7 @@ class Findings:
     @cached_property
     def white(self) -> Array:
         """The factors that take the colour of the light out of the cut-outs."""
-        return white_in([sock.evenly_lit.look.pixels for sock in self.comparisons.socks[:MOST_SAMPLED]])
+        return white_in([sock.evenly_lit.cutout.pixels for sock in self.comparisons.socks[:MOST_SAMPLED]])
 
     def sketch(self) -> Report:
         """Where everything lies, with no pair judged yet. The camera works out its own doubts from this."""

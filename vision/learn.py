@@ -78,7 +78,7 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
     for at, pair in enumerate(report.pairs):
         spoilt, name = doubts_on(pair.socks, faults), new_id()
         (unusable if spoilt else usable)[at] = tuple(
-            learnt(seen[sock].look, name, lesson) for sock in pair.socks
+            learnt(seen[sock].cutout, name, lesson) for sock in pair.socks
         )
     # What spares a pair the verdict "odd" in a game is no reason to learn it unasked.
     odd = [at for at in usable if weigh(findings.comparisons[report.pairs[at].socks]).chance <= 0.5]
@@ -111,4 +111,4 @@ def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> 
         first = second = first or second or new_id()
     elif first == second:
         second = None
-    return learnt(both.looks[0], first or new_id()), learnt(both.looks[1], second or new_id())
+    return learnt(both.cutouts[0], first or new_id()), learnt(both.cutouts[1], second or new_id())

@@ -104,7 +104,7 @@ def examine(
         comparisons,
         recognised=recognise(comparisons, known, couples),
         unlaid=everything if wash else unlaid,
-        doubts=tuple(faults(view, scene, in_play, comparisons.looks, couples, suspects)),
+        doubts=tuple(faults(view, scene, in_play, comparisons.cutouts, couples, suspects)),
         remarks=tuple(
             remarks(
                 tied, everything.difference(*couples), grouped.doubt and not wash, wash and in_play.skipped

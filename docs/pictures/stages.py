@@ -67,10 +67,10 @@ def _side_by_side(pairs: Sequence[Sequence[Array]]) -> Array:
 
 
 def _described(findings: Findings) -> Array:
-    looks = [sock.evenly_lit.look for sock in findings.comparisons.socks]
+    cutouts = [sock.evenly_lit.cutout for sock in findings.comparisons.socks]
     shown = [
         as_photo(over(np.ones((HEIGHT, WIDTH, 3), np.float32), _floats(one.pixels), one.mask))
-        for one in looks
+        for one in cutouts
     ]
     return _side_by_side([[shown[at] for at in couple] for couple in findings.grouped.couples])
 

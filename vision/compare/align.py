@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 
 Turn = tuple[int, int]
 """-1 where x, or y, is flipped."""
@@ -76,12 +76,12 @@ def _sampled(picture: Array, source: Array) -> Array:
     return cv2.remap(picture, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _features(look: Look, by_pattern: bool) -> dict[int, tuple[Array, Array]]:
+def _features(cutout: Cutout, by_pattern: bool) -> dict[int, tuple[Array, Array]]:
     """At each level: the outline and the pattern, with slow changes of light taken out, and what is seen."""
     half = WIDTH // 2, HEIGHT // 2
     mask, whole, unseen, colours = (
         cv2.resize(layer, half, interpolation=cv2.INTER_AREA)
-        for layer in (look.mask, look.whole, look.unseen, look.pixels)
+        for layer in (cutout.mask, cutout.whole, cutout.unseen, cutout.pixels)
     )
     logs = np.log(colours.astype(np.float32) + 40) * mask[..., None]
     light = cv2.GaussianBlur(logs.mean(2), (0, 0), 5) / (cv2.GaussianBlur(mask, (0, 0), 5) + 1e-4)
@@ -137,14 +137,14 @@ def _flipped(features: tuple[Array, Array], turn: Turn) -> tuple[Array, Array]:
     return layers, seen
 
 
-def _laid_over(look: Look, turn: Turn, warp: Array) -> Overlay:
+def _laid_over(cutout: Cutout, turn: Turn, warp: Array) -> Overlay:
     source = _source(warp * np.array(turn)[:, None], 1)
     # Linear sampling would soften one sock alone, and in a sharp photo that passes for another print.
-    pixels = cv2.remap(look.pixels, source, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return Overlay(pixels, _sampled(look.mask, source), _sampled(look.unseen, source), source, turn, warp)
+    pixels = cv2.remap(cutout.pixels, source, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return Overlay(pixels, _sampled(cutout.mask, source), _sampled(cutout.unseen, source), source, turn, warp)
 
 
-def _by_outlines(first: Look, second: Look) -> list[Fit]:
+def _by_outlines(first: Cutout, second: Cutout) -> list[Fit]:
     """For each flip, the warp that gives the two outlines one centre and one spread."""
     (centre, spread), (other_centre, other_spread) = _extent(first.whole), _extent(second.whole)
     stretch = np.clip(other_spread / spread, 1 / MOST_STRETCH, MOST_STRETCH)
@@ -179,10 +179,10 @@ def _by_what_shows(fixed: tuple[Array, Array], moving: tuple[Array, Array]) -> l
     return [fit for _, fit in sorted(tries, key=lambda one: one[0])[: len(TURN_PRICES)]]
 
 
-def overlay(first: Look, second: Look) -> Overlay:
+def overlay(first: Cutout, second: Cutout) -> Overlay:
     """The second sock laid over the first, flipped whichever way fits best."""
     fixed, moving = _features(first, False), _features(second, False)
-    partial = any(look.sock.intact < 0.5 and look.sock.cloth < 0.5 for look in (first, second))
+    partial = any(cutout.sock.intact < 0.5 and cutout.sock.cloth < 0.5 for cutout in (first, second))
     fits = _by_what_shows(fixed[4], moving[4]) if partial else _by_outlines(first, second)
     for rounds, lead in ((1, CLEAR_LEAD), (4, 1.0)):
         refined = [
@@ -194,14 +194,14 @@ def overlay(first: Look, second: Look) -> Overlay:
     return _laid_over(second, turn, _refine(warp, fixed[2], _flipped(moving[2], turn), 2, 4)[0])
 
 
-def _cover(first: Look, second: Overlay) -> float:
+def _cover(first: Cutout, second: Overlay) -> float:
     """The share of the two outlines' union that both take up."""
     return float(
         np.minimum(first.mask, second.mask).sum() / (np.maximum(first.mask, second.mask).sum() + 1e-6)
     )
 
 
-def refitted(first: Look, second: Look, earlier: Overlay) -> Overlay:
+def refitted(first: Cutout, second: Cutout, earlier: Overlay) -> Overlay:
     """An overlay fitted again with the outlines left out, for when one of them may have strayed."""
     fixed, moving, warp = _features(first, True), _features(second, True), earlier.warp
     for level in (4, 4, 2, 2):

@@ -87,12 +87,12 @@ def as_cloth(
     pattern = float(np.clip(np.mean(opinions), LEAST_PATTERN_ODDS, MOST_NETWORK_ODDS))
     palettes = contrast(first.palette, second.palette)
     crumpled, two_photos = (
-        max(1 - min(first.look.intact, second.look.intact), lying.crumpled),
+        max(1 - min(first.cutout.intact, second.cutout.intact), lying.crumpled),
         lying.two_photos,
     )
     flat = 0 if two_photos else 1 - crumpled
-    straight = flat * min(_straightness(first.look.sock), _straightness(second.look.sock))
-    areas = math.log((first.look.sock.area + 1) / (second.look.sock.area + 1))
+    straight = flat * min(_straightness(first.cutout.sock), _straightness(second.cutout.sock))
+    areas = math.log((first.cutout.sock.area + 1) / (second.cutout.sock.area + 1))
     return AsCloth(
         pattern,
         palettes.hue,
@@ -114,7 +114,7 @@ def as_cloth(
 def compare_cloth(first: Cloth, second: Cloth) -> Comparison:
     """Where two fabric socks differ. A difference may show on either, so both have a say."""
     oddness, colourness, heats = _opinion(first.features[0], second.features[0])
-    laid_over = overlay(first.look, second.look)
+    laid_over = overlay(first.cutout, second.cutout)
     other = cv2.remap(second.in_cut_out(heats[1]), laid_over.source, None, cv2.INTER_LINEAR)
     heat = (first.in_cut_out(heats[0]) + other) / 2
-    return Comparison(first.look, second.look, laid_over, oddness, colourness, heat)
+    return Comparison(first.cutout, second.cutout, laid_over, oddness, colourness, heat)

@@ -37,9 +37,9 @@ class Evidence:
 
     def __init__(self, first: Description, second: Description, lying: Lying = AS_LAID) -> None:
         self._seen, self._lying = (first, second), lying
-        self.cloth = (first.look.sock.cloth + second.look.sock.cloth) / 2
+        self.cloth = (first.cutout.sock.cloth + second.cutout.sock.cloth) / 2
         """The chance that they are of cloth."""
-        self._missing = 1 - min(first.look.intact, second.look.intact)
+        self._missing = 1 - min(first.cutout.intact, second.cutout.intact)
 
     @cached_property
     def as_cloth(self) -> AsCloth:
@@ -85,10 +85,12 @@ class Evidence:
     def _overlaid(self) -> Comparison:
         """As they were seen, or evenly lit if they are more alike so. A change of ink survives both."""
         first, second = self._seen
-        seen = compare(first.look, second.look)
+        seen = compare(first.cutout, second.cutout)
         if seen.oddness < REFITTED_ODDS or step_between(*self._seen) < UNLIKE_LIGHT:
             return seen
-        return min(seen, compare(first.evenly_lit.look, second.evenly_lit.look), key=lambda one: one.oddness)
+        return min(
+            seen, compare(first.evenly_lit.cutout, second.evenly_lit.cutout), key=lambda one: one.oddness
+        )
 
     @cached_property
     def _lit(self) -> Lit:
@@ -109,9 +111,9 @@ class Comparisons(dict[Couple, Evidence]):
     """The evidence on any couple of some socks, so that none is compared twice."""
 
     def __init__(self, socks: Sequence[Description], *, wash: bool = False) -> None:
-        self.socks, self.looks = socks, [sock.look for sock in socks]
+        self.socks, self.cutouts = socks, [sock.cutout for sock in socks]
         # Where a third of the socks are plainly crumpled, those that seem flat have only hidden their folds.
-        untidy = sum(1 - look.intact for look in self.looks) / max(len(socks), 1)
+        untidy = sum(1 - cutout.intact for cutout in self.cutouts) / max(len(socks), 1)
         self._lying = Lying(crumpled=min(3 * untidy, 1)) if wash else AS_LAID
 
     def __missing__(self, couple: Couple) -> Evidence:

@@ -37,27 +37,28 @@ def _is_the_lights_doing(colours: Array, lights: Array) -> bool:
 
 def excuse_for(first: Description, second: Description, seen: Comparison) -> Code | None:
     """A thing, glare or unlike light that lies just where the two socks differ most, or a false outline."""
-    socks = first.look.sock, second.look.sock
+    socks = first.cutout.sock, second.cutout.sock
     smaller, larger = sorted(sock.area for sock in socks)
     if larger > smaller * MOST_AREA_RATIO and all(sock.cloth < 0.5 < sock.intact for sock in socks):
         return "unclear"
-    heat = cv2.resize(seen.heat, (WIDTH, HEIGHT)) * (first.look.mask * seen.overlay.mask > 0.9)
+    heat = cv2.resize(seen.heat, (WIDTH, HEIGHT)) * (first.cutout.mask * seen.overlay.mask > 0.9)
     if not (hot := heat > heat.max() / 2).any():
         return None
 
     def there(own: Array, other: Array) -> tuple[Array, Array]:
         return own[hot], cv2.remap(other, seen.overlay.source, None, cv2.INTER_LINEAR)[hot]
 
-    for cause, own in first.look.perhaps_hidden.items():
+    for cause, own in first.cutout.perhaps_hidden.items():
         if (
-            cause in second.look.perhaps_hidden
-            and np.maximum(*there(own, second.look.perhaps_hidden[cause])).mean() > SUSPECT_SHARE
+            cause in second.cutout.perhaps_hidden
+            and np.maximum(*there(own, second.cutout.perhaps_hidden[cause])).mean() > SUSPECT_SHARE
         ):
             return cause
     if first.light is None or second.light is None:
         return None
     colours = (
-        np.log(cv2.blur(sock.look.pixels, (7, 7)) + np.float32(SOCK_BLACK_LEVEL)) for sock in (first, second)
+        np.log(cv2.blur(sock.cutout.pixels, (7, 7)) + np.float32(SOCK_BLACK_LEVEL))
+        for sock in (first, second)
     )
     steps = np.subtract(*there(*colours)), np.subtract(*there(first.light, second.light))
     return "uneven_light" if _is_the_lights_doing(*steps) else None

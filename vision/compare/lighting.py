@@ -30,7 +30,7 @@ class Lit(NamedTuple):
 
 
 def _shown(sock: Description, picture: Array) -> Array:
-    mask = sock.look.mask[SAMPLE]
+    mask = sock.cutout.mask[SAMPLE]
     return np.asarray(picture[SAMPLE][mask >= mask.max() * 0.9])
 
 
@@ -56,9 +56,11 @@ def in_one_light(first: Description, second: Description) -> Lit:
     """The socks as they were seen, or evenly lit if that makes their colours more alike."""
     if (step := step_between(first, second)) < LEAST_STEP:
         return Lit(first, second, 0.0)
-    seen = [np.log(_shown(sock, sock.look.pixels) + np.float32(SOCK_BLACK_LEVEL)) for sock in (first, second)]
+    seen = [
+        np.log(_shown(sock, sock.cutout.pixels) + np.float32(SOCK_BLACK_LEVEL)) for sock in (first, second)
+    ]
     evened = [
-        np.log(_shown(sock, sock.evenly_lit.look.pixels) + np.float32(SOCK_BLACK_LEVEL))
+        np.log(_shown(sock, sock.evenly_lit.cutout.pixels) + np.float32(SOCK_BLACK_LEVEL))
         for sock in (first, second)
     ]
     if _difference(*evened) > _difference(*seen) * EXPLAINED:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay, overlay, refitted
-from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.models.folder import models
 
 MOST_NETWORK_ODDS = 10.0
@@ -20,15 +20,15 @@ class Comparison:
     `oddness` is the log odds that the socks differ, and `colourness` that colour is the cause.
     """
 
-    first: Look
-    second: Look
+    first: Cutout
+    second: Cutout
     overlay: Overlay
     oddness: float
     colourness: float
     heat: Array
 
 
-def layers(first: Look, second: Overlay) -> Array:
+def layers(first: Cutout, second: Overlay) -> Array:
     """The comparer's input, uint8 (H, W, 10): for each sock its RGB, its mask and what is unseen."""
     planes = [
         plane
@@ -46,7 +46,7 @@ def opinion(stacked: Array) -> tuple[float, float, Array]:
     return float(oddness), float(colourness), 1 / (1 + np.exp(-(heats[0] + heats[1, :, ::-1]) / 2))
 
 
-def compare(first: Look, second: Look, earlier: Overlay | None = None) -> Comparison:
+def compare(first: Cutout, second: Cutout, earlier: Overlay | None = None) -> Comparison:
     """Overlay two tiles and look for differences. An `earlier` overlay is refitted by the prints alone."""
     laid_over = refitted(first, second, earlier) if earlier else overlay(first, second)
     return Comparison(first, second, laid_over, *opinion(layers(first, laid_over)))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 from sockcheck.vision.describe.strip import ACROSS, ALONG, Strip, strip_of
 from sockcheck.vision.models.folder import models
 
@@ -15,7 +15,7 @@ from sockcheck.vision.models.folder import models
 class Cloth:
     """`features` are the network's for each cell of the strip, as the sock lies and mirrored."""
 
-    look: Look
+    cutout: Cutout
     strip: Strip
     features: Array
 
@@ -27,11 +27,11 @@ class Cloth:
         return cv2.morphologyEx(bent, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
 
 
-def cloth_of(look: Look) -> Cloth:
+def cloth_of(cutout: Cutout) -> Cloth:
     """Straighten a sock and describe it."""
-    strip = strip_of(look)
+    strip = strip_of(cutout)
     layers = np.array([strip.layers, strip.layers[:, ::-1]], np.float32)
     (features,) = models().run(
         "cloth-describer", layers=layers, slenderness=np.full(2, strip.slenderness, np.float32)
     )
-    return Cloth(look, strip, features)
+    return Cloth(cutout, strip, features)

@@ -19,7 +19,7 @@ WIDTH, HEIGHT = 96, 144
 FILL = 0.92
 """The share of the cut-out's height, or width, that the sock takes up."""
 DETAIL = 1.5
-"""`Look.detail` is this many times larger, as knit and logos need it."""
+"""`Cutout.detail` is this many times larger, as knit and logos need it."""
 MOST_DECODED_SIDE = 4000
 MOST_HIDDEN = 0.1
 """The share of a sock that may be out of sight."""
@@ -29,7 +29,7 @@ CORNERS = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)], np.float3
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Cutout:
     """A sock with its cuff up and its heel to the left.
 
     `pixels` is uint8 sRGB, HEIGHT by WIDTH, and `detail` the same picture larger. `mask` is what shows of
@@ -98,8 +98,8 @@ def cut_out(
     others: Sequence[Region],
     gain: float = 1.0,
     scale: float | None = None,
-) -> Look:
-    """One sock's look, from the photo's own pixels at any size, so that they are resampled only once."""
+) -> Cutout:
+    """One sock's cut-out, from the photo's own pixels at any size, so that they are resampled only once."""
     pose = _pose(sock, scale)
     to_view = np.linalg.inv(pose)
     zoom = np.divide(pixels.shape[1::-1], (view.photo.width, view.photo.height))
@@ -125,7 +125,7 @@ def cut_out(
     mask = np.minimum(whole, 1 - _filled(sock.covered, pose))
     unseen = np.minimum(np.maximum(_filled(near, pose), 1 - _filled([view.frame], pose)), 1 - mask)
     small = cv2.resize(detail, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    return Look(sock, small, detail, mask, whole, unseen, to_view[:2])
+    return Cutout(sock, small, detail, mask, whole, unseen, to_view[:2])
 
 
 def sample_round(view: View, socks: Sequence[FoundSock]) -> Array:
@@ -149,8 +149,8 @@ def _scale_of_its_like(sock: FoundSock, socks: Sequence[FoundSock]) -> float | N
     return float(np.hypot(*pose[0, :2]))
 
 
-def cut_outs(view: View, scene: Scene, socks: Sequence[FoundSock]) -> list[Look]:
-    """The look of each of these socks of the scene."""
+def cut_outs(view: View, scene: Scene, socks: Sequence[FoundSock]) -> list[Cutout]:
+    """The cut-out of each of these socks of the scene."""
     if not socks:
         return []
     length = HEIGHT * FILL * (DETAIL if any(sock.cloth > 0.5 for sock in socks) else 1)

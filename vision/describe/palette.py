@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.cutout import Cutout
 
 SHARES = np.linspace(0.04, 0.96, 12)
 """The quantiles by which a spread of values is described."""
@@ -39,10 +39,10 @@ class Contrast(NamedTuple):
     grain: float
 
 
-def palette_of(look: Look) -> Palette:
+def palette_of(cutout: Cutout) -> Palette:
     """Of what shows of the sock, less its edge."""
-    mask = cv2.erode(cv2.resize(look.mask, look.detail.shape[1::-1]), np.ones((7, 7), np.uint8))
-    inside, logs = mask >= mask.max() * 0.9, np.log(look.detail + np.float32(PALETTE_BLACK_LEVEL))
+    mask = cv2.erode(cv2.resize(cutout.mask, cutout.detail.shape[1::-1]), np.ones((7, 7), np.uint8))
+    inside, logs = mask >= mask.max() * 0.9, np.log(cutout.detail + np.float32(PALETTE_BLACK_LEVEL))
     levels = cv2.transform(cv2.GaussianBlur(logs, (0, 0), 1), AXES)
     light, cover, size = logs.mean(2) * inside, inside.astype(np.float32), np.sqrt(inside.sum())
     blurs = [

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import DETAIL, Look
+from sockcheck.vision.describe.cutout import DETAIL, Cutout
 
 ACROSS, ALONG = 64, 176
 """Pixels of a strip."""
@@ -62,14 +62,14 @@ def straightened(layer: Array, source: Array) -> Array:
     return cv2.remap(layer, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def strip_of(look: Look) -> Strip:
+def strip_of(cutout: Cutout) -> Strip:
     """The sock, straightened and stretched to fill a strip."""
-    source, length, width = _frame(look.whole)
-    pixels = straightened(look.detail, source * np.float32(DETAIL) + np.float32((DETAIL - 1) / 2))
-    masks = [(straightened(layer, source) * 255).astype(np.uint8) for layer in (look.mask, look.unseen)]
+    source, length, width = _frame(cutout.whole)
+    pixels = straightened(cutout.detail, source * np.float32(DETAIL) + np.float32((DETAIL - 1) / 2))
+    masks = [(straightened(layer, source) * 255).astype(np.uint8) for layer in (cutout.mask, cutout.unseen)]
     return Strip(
         np.dstack([pixels, *masks]),
         source,
         float(np.log(length / width)),
-        length * float(np.hypot(*look.to_view[0, :2])),
+        length * float(np.hypot(*cutout.to_view[0, :2])),
     )

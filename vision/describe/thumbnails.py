@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.cutout import Cutout
 
 THUMBNAIL = 16, 24
 
 
-def thumbnail_of(look: Look) -> Array:
+def thumbnail_of(cutout: Cutout) -> Array:
     """The sock's colours, with most of the light taken out, and its outline."""
     mask, pixels = (
-        cv2.resize(layer, THUMBNAIL, interpolation=cv2.INTER_AREA) for layer in (look.mask, look.pixels)
+        cv2.resize(layer, THUMBNAIL, interpolation=cv2.INTER_AREA) for layer in (cutout.mask, cutout.pixels)
     )
     logs, inside = np.log(pixels.astype(np.float32) + 30), mask**3
     light = np.average(logs.mean(2), weights=inside + 1e-6)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 from sockcheck.vision.find.blobs import labelled
 from sockcheck.vision.find.maps import sigmoid
 from sockcheck.vision.models.folder import models
@@ -37,12 +37,12 @@ def _widened(cells: Array) -> Array:
     return cv2.resize(cv2.dilate(cells.astype(np.float32), MARGIN), (WIDTH, HEIGHT))
 
 
-def _masked(look: Look, chances: Array) -> Look:
+def _masked(cutout: Cutout, chances: Array) -> Cutout:
     *on_top, back = chances
-    material = "cloth" if look.sock.cloth > 0.5 else "tile"
-    whole = cv2.resize(look.whole, back.shape[::-1], interpolation=cv2.INTER_AREA) + 1e-6
+    material = "cloth" if cutout.sock.cloth > 0.5 else "tile"
+    whole = cv2.resize(cutout.whole, back.shape[::-1], interpolation=cv2.INTER_AREA) + 1e-6
     if np.average(back, weights=whole) > BLANK[material]:
-        return replace(look, hidden={"face_down": 1.0})
+        return replace(cutout, hidden={"face_down": 1.0})
     # A thing that lies beside the sock hides none of it.
     near = cv2.dilate(whole, MARGIN, iterations=2) > 0.5
     places = {
@@ -51,9 +51,9 @@ def _masked(look: Look, chances: Array) -> Look:
     hidden = _widened(anywhere := np.any([*places.values()], 0))
     area = np.maximum(whole, anywhere).sum()
     return replace(
-        look,
-        mask=look.mask * (1 - hidden),
-        unseen=np.maximum(look.unseen, hidden),
+        cutout,
+        mask=cutout.mask * (1 - hidden),
+        unseen=np.maximum(cutout.unseen, hidden),
         hidden={cause: float(own.sum() / area) for cause, own in places.items() if own.any()},
         perhaps_hidden={
             cause: _widened(chance > SUSPECT[material]) for cause, chance in zip(ON_TOP, on_top, strict=True)
@@ -61,10 +61,10 @@ def _masked(look: Look, chances: Array) -> Look:
     )
 
 
-def with_hidden_parts(looks: Sequence[Look]) -> list[Look]:
-    """The same looks, each knowing what hides it."""
-    if not looks:
+def with_hidden_parts(cutouts: Sequence[Cutout]) -> list[Cutout]:
+    """The same cut-outs, each knowing what hides it."""
+    if not cutouts:
         return []
-    seen = [cv2.resize(look.pixels, SEEN_SIZE) for look in looks]
+    seen = [cv2.resize(cutout.pixels, SEEN_SIZE) for cutout in cutouts]
     (logits,) = models().run("visibility", pixels=np.array(seen, np.float32))
-    return [_masked(look, sigmoid(own)) for look, own in zip(looks, logits, strict=True)]
+    return [_masked(cutout, sigmoid(own)) for cutout, own in zip(cutouts, logits, strict=True)]

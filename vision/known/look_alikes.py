@@ -9,7 +9,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay, overlay
-from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.cutout import Cutout
 
 STEP = 0.25
 """Between the logarithms of two colours that differ to the eye, and not by the light."""
@@ -33,7 +33,7 @@ def _logs(pixels: Array) -> Array:
     return np.asarray(np.log(cv2.GaussianBlur(pixels, (0, 0), 0.8) + np.float32(30)))
 
 
-def _over(tile: Look, other: Overlay) -> tuple[Array, Array, Array]:
+def _over(tile: Cutout, other: Overlay) -> tuple[Array, Array, Array]:
     """The colours of the tile and of the other in its light, and where both show."""
     own, logs = _logs(tile.pixels), _logs(other.pixels)
     shown = cv2.erode(np.minimum(tile.mask, other.mask), RIM) > 0.5
@@ -50,14 +50,14 @@ def _strays(logs: Array, within: Array) -> Array:
 
 
 @lru_cache(maxsize=400)
-def _telling(tile: Look, rival: Look) -> Telling:
+def _telling(tile: Cutout, rival: Cutout) -> Telling:
     own, other, shown = _over(tile, overlay(tile, rival))
     ranges = np.stack([_range(own), _range(other)])
     places = shown & (np.maximum(_strays(own, ranges[1]), _strays(other, ranges[0])) > STEP)
     return Telling(places, ranges[:, :, places])
 
 
-def leads(tile: Look, seen: Overlay, rivals: Sequence[Look]) -> list[float]:
+def leads(tile: Cutout, seen: Overlay, rivals: Sequence[Cutout]) -> list[float]:
     """The log odds that what was `seen` is the `tile` and not each rival: 0 if all that differs is hidden."""
     _, logs, shown = _over(tile, seen)
 

@@ -10,7 +10,7 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.cloth import LEARNT
 from sockcheck.vision.compare.evidence import Evidence
-from sockcheck.vision.describe.cutout import Look
+from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrasts
 from sockcheck.vision.describe.thumbnails import thumbnail_of, unlikeness
@@ -31,26 +31,29 @@ MOST_BRIGHTER, MOST_TINT = 0.6, 0.2
 """Logarithms of how much brighter, and how much redder or bluer, one room's light is than another's."""
 
 
-def _colour(look: Look) -> Array:
-    return np.asarray(np.log(np.add(cv2.mean(look.pixels, (look.mask > 0.5).view(np.uint8))[:3], 5)))
+def _colour(cutout: Cutout) -> Array:
+    return np.asarray(np.log(np.add(cv2.mean(cutout.pixels, (cutout.mask > 0.5).view(np.uint8))[:3], 5)))
 
 
-def in_the_learnt_light(looks: Sequence[Look], known: Known) -> list[Description]:
+def in_the_learnt_light(cutouts: Sequence[Cutout], known: Known) -> list[Description]:
     """Most socks are nearest to their own picture in any light, so the usual step to that is the light's."""
-    nearest = unlikeness([*map(thumbnail_of, looks)], [sock.description.thumbnail for sock in known]).argmin(
-        1
-    )
+    nearest = unlikeness(
+        [*map(thumbnail_of, cutouts)], [sock.description.thumbnail for sock in known]
+    ).argmin(1)
     steps = [
-        _colour(known[at].description.look) - _colour(look) for look, at in zip(looks, nearest, strict=True)
+        _colour(known[at].description.cutout) - _colour(cutout)
+        for cutout, at in zip(cutouts, nearest, strict=True)
     ]
     step = np.median(steps, 0)
     brighter, tint = step.mean(), step - step.mean()
     gains = np.diag(np.exp(brighter.clip(-MOST_BRIGHTER, MOST_BRIGHTER) + tint.clip(-MOST_TINT, MOST_TINT)))
     return [
         Description(
-            replace(look, pixels=cv2.transform(look.pixels, gains), detail=cv2.transform(look.detail, gains))
+            replace(
+                cutout, pixels=cv2.transform(cutout.pixels, gains), detail=cv2.transform(cutout.detail, gains)
+            )
         )
-        for look in looks
+        for cutout in cutouts
     ]
 
 
@@ -58,7 +61,7 @@ def nearest(
     seen: Description, known: Known, count: int = TRIES, furthest: float = math.inf
 ) -> dict[str, KnownSock]:
     """So many pairs of its material, each by its nearest sock: for cloth, which rolls, nearest in colours."""
-    cloth = seen.look.sock.cloth > 0.5
+    cloth = seen.cutout.sock.cloth > 0.5
     socks, found = [sock for sock in known if sock.cloth == cloth], dict[str, KnownSock]()
     if not socks:
         return found
@@ -85,8 +88,8 @@ def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
         tile, rivals = tries[pair].description, [other for other in tries if other != pair]
         evidence = Evidence(tile, seen, LEARNT)
         odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(evidence.as_tiles))
-        looks = [tries[other].description.look for other in rivals]
-        ahead = dict(zip(rivals, leads(tile.look, evidence.overlay, looks), strict=True))
+        cutouts = [tries[other].description.cutout for other in rivals]
+        ahead = dict(zip(rivals, leads(tile.cutout, evidence.overlay, cutouts), strict=True))
         lags |= {other: max(lags[other], ahead[other]) for other in rivals}
         left = sorted((other for other in left if lags[other] < RULED_OUT), key=ahead.__getitem__)
     return {pair: own * math.exp(-lags[pair]) for pair, own in odds.items()}
@@ -94,12 +97,12 @@ def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
 
 def odds_of(descriptions: Sequence[Description], known: Known, partners: Mapping[int, int]) -> list[Odds]:
     """For each sock. One that is partly hidden is only tried beside a partner that seems to be known."""
-    socks = in_the_learnt_light([sock.look for sock in descriptions], known)
+    socks = in_the_learnt_light([sock.cutout for sock in descriptions], known)
     found = [Odds() for _ in socks]
-    for at in sorted(range(len(socks)), key=lambda at: -socks[at].look.intact):
-        seen, cloth = socks[at], socks[at].look.sock.cloth > 0.5
+    for at in sorted(range(len(socks)), key=lambda at: -socks[at].cutout.intact):
+        seen, cloth = socks[at], socks[at].cutout.sock.cloth > 0.5
         beside = found[partners[at]] if at in partners else {}
-        if seen.look.intact > 0.5:
+        if seen.cutout.intact > 0.5:
             tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
         elif sum(beside.values()) > 1:
             tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)

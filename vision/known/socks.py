@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import CORNERS, DETAIL, HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import CORNERS, DETAIL, HEIGHT, WIDTH, Cutout
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.find.scene import PARTS, FoundSock
 
@@ -45,17 +45,17 @@ class KnownSock:
         pixels, detail = (cv2.cvtColor(one, cv2.COLOR_BGRA2RGB) for one in (small, picture))
         mask: Array = small[..., 3].astype(np.float32) / 255
         sock = FoundSock(CORNERS, np.zeros((len(PARTS), 2)), float(self.cloth))
-        return Description(Look(sock, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2]))
+        return Description(Cutout(sock, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2]))
 
 
 Known = tuple[KnownSock, ...]
 
 
-def learnt(look: Look, pair: str, lesson: str | None = None) -> KnownSock:
+def learnt(cutout: Cutout, pair: str, lesson: str | None = None) -> KnownSock:
     """The sock alone, with nothing of the room."""
-    alpha = np.round(cv2.resize(look.mask, look.detail.shape[1::-1]) * 255).astype(np.uint8)
+    alpha = np.round(cv2.resize(cutout.mask, cutout.detail.shape[1::-1]) * 255).astype(np.uint8)
     own = cv2.dilate(alpha, np.ones((RIM, RIM), np.uint8))[..., None] > 127
-    picture = np.dstack([np.where(own, look.detail[..., ::-1], BACKDROP), alpha]).astype(np.uint8)
+    picture = np.dstack([np.where(own, cutout.detail[..., ::-1], BACKDROP), alpha]).astype(np.uint8)
     return KnownSock(
-        new_id(), pair, look.sock.cloth > 0.5, cv2.imencode(".png", picture)[1].tobytes(), lesson
+        new_id(), pair, cutout.sock.cloth > 0.5, cv2.imencode(".png", picture)[1].tobytes(), lesson
     )

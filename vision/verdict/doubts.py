@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sockcheck.vision.describe.cutout import MOST_HIDDEN, Look, length_in_photo
+from sockcheck.vision.describe.cutout import MOST_HIDDEN, Cutout, length_in_photo
 from sockcheck.vision.find.scene import CLEAR_BELIEF, FoundSock, Region, Scene
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
@@ -75,12 +75,12 @@ def _about_the_socks(
     }
 
 
-def _hidden(looks: Sequence[Look], hands: set[int]) -> dict[Code, set[int]]:
+def _hidden(cutouts: Sequence[Cutout], hands: set[int]) -> dict[Code, set[int]]:
     """The socks of which too much is hidden, by what hides most of each."""
     about: dict[Code, set[int]] = {}
-    for at, look in enumerate(looks):
-        if look.obscured:
-            cause = max(look.hidden, key=look.hidden.__getitem__)
+    for at, cutout in enumerate(cutouts):
+        if cutout.obscured:
+            cause = max(cutout.hidden, key=cutout.hidden.__getitem__)
             about.setdefault("hand" if cause == "covered" and at in hands else cause, set()).add(at)
     return about
 
@@ -89,20 +89,20 @@ def faults(
     view: View,
     scene: Scene,
     in_play: InPlay,
-    looks: Sequence[Look],
+    cutouts: Sequence[Cutout],
     couples: Sequence[Couple],
     suspects: Sequence[Suspect],
 ) -> list[Notice]:
     """All that keeps the photo, or some of its socks, from being judged."""
     about = _about_the_socks(view, scene.zoom, in_play, couples)
-    about |= {code: ids | about.get(code, set()) for code, ids in _hidden(looks, about["hand"]).items()}
+    about |= {code: ids | about.get(code, set()) for code, ids in _hidden(cutouts, about["hand"]).items()}
     unfound: list[Code] = [suspect.cause for suspect in suspects]
     if in_play.stacks:
         unfound.append("stacked")
     if len(scene.socks) > MOST_SOCKS:
         unfound.append("crowded")
     return [
-        *map(notice, faults_of(view, looks)),
+        *map(notice, faults_of(view, cutouts)),
         *(notice(code, ids) for code, ids in about.items() if ids),
         *map(notice, dict.fromkeys(unfound)),
     ]

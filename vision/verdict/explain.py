@@ -7,7 +7,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.tiles import Comparison
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 from sockcheck.vision.find.scene import PARTS, whole
 from sockcheck.vision.report import Difference, Ring, What, Where
 from sockcheck.vision.verdict.colours import colour_name
@@ -23,16 +23,16 @@ OTHER_CUT = 1.25
 PLURALS = {"cuff": "cuffs", "leg": "legs", "heel": "heels", "foot": "feet", "toe": "toes", "whole": "socks"}
 
 
-def _in_view(look: Look, points: Array) -> Array:
-    return np.asarray(points @ look.to_view[:, :2].T + look.to_view[:, 2])
+def _in_view(cutout: Cutout, points: Array) -> Array:
+    return np.asarray(points @ cutout.to_view[:, :2].T + cutout.to_view[:, 2])
 
 
-def _ways_to_parts(look: Look, points: Array) -> Array:
+def _ways_to_parts(cutout: Cutout, points: Array) -> Array:
     """For points of the cut-out, the distance to each part, in sock lengths."""
-    cuff, leg, heel, foot, toe = look.sock.parts
+    cuff, leg, heel, foot, toe = cutout.sock.parts
     # The leg and the foot are long, so each gets a second anchor towards its end.
     anchors = np.array([cuff, leg, heel, foot, toe, cuff * 0.4 + leg * 0.6, toe * 0.25 + foot * 0.75])
-    away = np.linalg.norm(_in_view(look, points)[:, None] - anchors, axis=2) / look.sock.length
+    away = np.linalg.norm(_in_view(cutout, points)[:, None] - anchors, axis=2) / cutout.sock.length
     away[:, [1, 3]] = np.minimum(away[:, [1, 3]], away[:, 5:])
     return np.asarray(away[:, :5])
 
@@ -43,13 +43,13 @@ def _parts_at(seen: Comparison, x: Array, y: Array) -> Array:
     return np.asarray((first + _ways_to_parts(seen.second, seen.overlay.source[y, x])).argmin(1))
 
 
-def _ring(look: Look, points: Array, weights: Array) -> Ring:
-    there = _in_view(look, points)
+def _ring(cutout: Cutout, points: Array, weights: Array) -> Ring:
+    there = _in_view(cutout, points)
     centre = np.average(there, 0, weights)
     spread = np.sqrt(np.average(((there - centre) ** 2).sum(1), weights=weights))
     return (
         *whole(centre),
-        round(float(np.clip(spread * 1.7, look.sock.length * 0.11, look.sock.length * 0.55))),
+        round(float(np.clip(spread * 1.7, cutout.sock.length * 0.11, cutout.sock.length * 0.55))),
     )
 
 

@@ -34,7 +34,7 @@ def rough_distances(socks: Sequence[Description]) -> Array:
     """From each sock to each other: for a tile by its picture, and for cloth by its palette."""
     thumbnails = [sock.thumbnail for sock in socks]
     distances = unlikeness(thumbnails, thumbnails)
-    if cloth := [at for at, sock in enumerate(socks) if sock.look.sock.cloth > 0.5]:
+    if cloth := [at for at, sock in enumerate(socks) if sock.cutout.sock.cloth > 0.5]:
         distances[cloth] = contrasts(
             [socks[at].palette for at in cloth], [sock.palette for sock in socks]
         ).sum(2)
@@ -44,7 +44,7 @@ def rough_distances(socks: Sequence[Description]) -> Array:
 
 def _pairing_score(comparisons: Comparisons, couple: Couple) -> float:
     """The log odds by which two socks are more like a pair than need be."""
-    evidence, (one, other) = comparisons[couple], (comparisons.looks[at].sock for at in couple)
+    evidence, (one, other) = comparisons[couple], (comparisons.cutouts[at].sock for at in couple)
     if (
         evidence.cloth > 0.5
         and max(one.intact, other.intact) < PIECE

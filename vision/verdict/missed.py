@@ -47,8 +47,8 @@ def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock])
         and all(gap(one, heap) > STRAY_GAPS[1] * length for heap in in_play.heaps)
     ]
     found = []
-    for look in with_hidden_parts(cut_outs(view, scene, scraps[:MOST_SCRAPS])):
-        scrap, causes = look.sock, [cause for cause, share in look.hidden.items() if share > MOSTLY]
+    for cutout in with_hidden_parts(cut_outs(view, scene, scraps[:MOST_SCRAPS])):
+        scrap, causes = cutout.sock, [cause for cause, share in cutout.hidden.items() if share > MOSTLY]
         lacking = any(gap(scrap, single) < BESIDE * length for single in singles)
         # Any clutter looks like a thing on a sock, so only the other causes speak for a sock.
         if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE_SOCK) or {*causes} - {"covered"}:

@@ -70,7 +70,7 @@ def recognise(comparisons: Comparisons, known: Known, couples: Sequence[Couple] 
         return Recognised([None] * len(comparisons.socks), {})
     names, whole = (
         sorted({sock.pair for sock in known}),
-        np.array([look.intact > 0.5 for look in comparisons.looks]),
+        np.array([cutout.intact > 0.5 for cutout in comparisons.cutouts]),
     )
     shares = _shares(
         odds_of(comparisons.socks, known, dict(couples) | {b: a for a, b in couples}), names, whole

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.describe.cutout import Look, sample_round
+from sockcheck.vision.describe.cutout import Cutout, sample_round
 from sockcheck.vision.find.sight import DECODED_SIDE, resized
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.intake.exposure import highlights, sample_of
@@ -42,9 +42,9 @@ def _edge_spread(sharp: float, soft: float) -> float:
     return float(np.sqrt(max((9 - ratio) / (ratio - 1), 0)))
 
 
-def _blurred(photo: Photo, looks: Sequence[Look]) -> bool:
-    if looks:
-        spreads = [_edge_spread(*_steepest(look.pixels)) for look in looks[:: len(looks) // 6 + 1]]
+def _blurred(photo: Photo, cutouts: Sequence[Cutout]) -> bool:
+    if cutouts:
+        spreads = [_edge_spread(*_steepest(cutout.pixels)) for cutout in cutouts[:: len(cutouts) // 6 + 1]]
         return bool(np.median(spreads) > MOST_BLUR)
     pixels = photo.pixels(DECODED_SIDE)
     zoom = min(WHOLE_SIDE / max(pixels.shape), 1)
@@ -53,13 +53,13 @@ def _blurred(photo: Photo, looks: Sequence[Look]) -> bool:
     return soft > LEAST_SLOPE and _edge_spread(sharp, soft) > MOST_BLUR
 
 
-def chroma(looks: Sequence[Look]) -> float:
+def chroma(cutouts: Sequence[Cutout]) -> float:
     """How far the most colourful pixels lie from what their brightness alone would give, in sRGB levels.
 
     That is next to nothing in a grey picture, and in a sepia one too.
     """
     # Averaging takes out the false colours that JPEG leaves along edges.
-    thumbnails = [cv2.resize(look.pixels, (8, 12), interpolation=cv2.INTER_AREA) for look in looks]
+    thumbnails = [cv2.resize(cutout.pixels, (8, 12), interpolation=cv2.INTER_AREA) for cutout in cutouts]
     colours = np.reshape(thumbnails, (-1, 3)).astype(np.float64)
     powers = np.vander(colours.mean(1) / 255, 4)
     rest = colours - powers @ np.linalg.lstsq(powers, colours, rcond=None)[0]
@@ -72,16 +72,16 @@ def _balance(sample: Array) -> float:
     return float(levels.min() / max(levels.max(), 1))
 
 
-def faults_of(view: View, looks: Sequence[Look]) -> list[Code]:
+def faults_of(view: View, cutouts: Sequence[Cutout]) -> list[Code]:
     """Light and colour are measured where the socks are."""
-    socks, everything = [look.sock for look in looks], sample_of(view.pixels(DECODED_SIDE))
+    socks, everything = [cutout.sock for cutout in cutouts], sample_of(view.pixels(DECODED_SIDE))
     sample = sample_round(view, socks) if socks else everything
     dark = highlights(sample) < LEAST_LIGHT
     faults: dict[Code, bool] = {
         "dark": dark,
-        "greyscale": bool(looks) and not dark and chroma(looks) < LEAST_CHROMA,
-        "blurred": _blurred(view.photo, looks),
-        "coloured_light": bool(looks)
+        "greyscale": bool(cutouts) and not dark and chroma(cutouts) < LEAST_CHROMA,
+        "blurred": _blurred(view.photo, cutouts),
+        "coloured_light": bool(cutouts)
         and not dark
         and max(map(_balance, (sample, everything))) < LEAST_BALANCE,
     }

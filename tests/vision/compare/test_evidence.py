@@ -34,8 +34,8 @@ def test_neither_fabric_sock_is_favoured_for_coming_first():
 
 def test_the_sizes_of_socks_in_two_photos_say_nothing():
     first, second = compared(FABRIC).socks[:2]
-    larger = replace(second.look.sock, outline=second.look.sock.outline * 2)
-    second = replace(second, look=replace(second.look, sock=larger))
+    larger = replace(second.cutout.sock, outline=second.cutout.sock.outline * 2)
+    second = replace(second, cutout=replace(second.cutout, sock=larger))
     assert (
         Evidence(first, second, LEARNT).as_cloth.flat_size == 0 < Evidence(first, second).as_cloth.flat_size
     )

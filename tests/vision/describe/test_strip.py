@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from sockcheck.vision.describe.cutout import DETAIL, HEIGHT, WIDTH, Look
+from sockcheck.vision.describe.cutout import DETAIL, HEIGHT, WIDTH, Cutout
 from sockcheck.vision.describe.strip import ACROSS, ALONG, strip_of
 
 
@@ -13,7 +13,7 @@ def look_of(mask):
     detail = np.zeros((int(HEIGHT * DETAIL), int(WIDTH * DETAIL), 3), np.uint8)
     detail[: len(detail) // 2, :, 0] = detail[len(detail) // 2 :, :, 2] = 255
     pixels = cv2.resize(detail, (WIDTH, HEIGHT))
-    return Look(None, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2])
+    return Cutout(None, pixels, detail, mask, mask, np.zeros_like(mask), np.eye(3)[:2])
 
 
 def bent(sag, width=26):

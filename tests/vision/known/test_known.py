@@ -79,7 +79,7 @@ def test_a_hidden_tile_is_a_firm_match_only_if_what_shows_settles_which_it_is(tm
 
 @pytest.mark.parametrize(("covered", "lead"), [(None, 1), ("toe", 1), ("heel", 0)])
 def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
-    seen, tile, _, rival = examine(View(load(twice(TILE, GREEN_HEEL)))).comparisons.looks
+    seen, tile, _, rival = examine(View(load(twice(TILE, GREEN_HEEL)))).comparisons.cutouts
     if covered:
         spot = cv2.invertAffineTransform(seen.to_view) @ (*seen.sock.parts[PARTS.index(covered)], 1)
         seen = replace(seen, mask=cv2.circle(seen.mask.copy(), spot.astype(int).tolist(), 32, 0, -1))
@@ -166,18 +166,20 @@ def test_a_remembered_overrule_decides_the_next_time(tmp_path):
 
 
 def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match():
-    looks = examine(View(load(twice(TILE)))).comparisons.looks
-    marked = replace(looks[1], pixels=cv2.circle(looks[1].pixels.copy(), (52, 40), 4, (250, 250, 250), -1))
-    marked = replace(marked, detail=cv2.resize(marked.pixels, looks[1].detail.shape[1::-1]))
-    known = learnt(looks[0], "plain"), learnt(marked, "marked")
-    pairs, couples = recognise(Comparisons([*map(Description, (looks[0], marked))]), known, [(0, 1)])
+    cutouts = examine(View(load(twice(TILE)))).comparisons.cutouts
+    marked = replace(
+        cutouts[1], pixels=cv2.circle(cutouts[1].pixels.copy(), (52, 40), 4, (250, 250, 250), -1)
+    )
+    marked = replace(marked, detail=cv2.resize(marked.pixels, cutouts[1].detail.shape[1::-1]))
+    known = learnt(cutouts[0], "plain"), learnt(marked, "marked")
+    pairs, couples = recognise(Comparisons([*map(Description, (cutouts[0], marked))]), known, [(0, 1)])
     assert pairs == ["plain", "marked"] and couples[0, 1].chance < 0.2
 
 
 def test_a_ruling_may_overturn_a_match_but_a_lessons_near_twins_may_not():
-    looks = examine(View(load(twice(TILE)))).comparisons.looks
-    same = Comparisons([Description(looks[0]), Description(looks[1])])
-    near_twins = learnt(looks[0], "plain"), learnt(looks[1], "marked")
+    cutouts = examine(View(load(twice(TILE)))).comparisons.cutouts
+    same = Comparisons([Description(cutouts[0]), Description(cutouts[1])])
+    near_twins = learnt(cutouts[0], "plain"), learnt(cutouts[1], "marked")
     assert _was_ruled_on(same, (0, 1), ("plain", "marked"), near_twins)
     assert not _was_ruled_on(
         same, (0, 1), ("plain", "marked"), tuple(replace(one, lesson="box") for one in near_twins)

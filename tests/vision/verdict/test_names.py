@@ -24,7 +24,7 @@ def recognise(monkeypatch):
         monkeypatch.setattr(names, "weigh", lambda _: SimpleNamespace(chance=alike))
         monkeypatch.setattr(names, "_was_ruled_on", lambda *_: False)
         compared = Compared({(0, 1): None})
-        compared.socks = compared.looks = [
+        compared.socks = compared.cutouts = [
             SimpleNamespace(intact=at not in hidden) for at in range(len(odds))
         ]
         pairs, couples = names.recognise(compared, KNOWN, [(0, 1)])
