@@ -9,8 +9,9 @@ from sockcheck.calibration.grain import has_moved
 from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import in_pixels
+from sockcheck.vision.doubt import Code, Doubt
 from sockcheck.vision.intake import Photo, Pixels
-from sockcheck.vision.report import Code, ImageSize, Notice, Pairing, Report
+from sockcheck.vision.report import ImageSize, Pairing, Report
 from sockcheck.vision.view.view import View
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def stale_advice(profile: Profile, image: ImageSize) -> Advice:
 
 def is_stale(report: Report) -> bool:
     """Whether the report was made without the profile that was given for it."""
-    return any(warning.code == STALE for warning in report.warnings)
+    return any(doubt.code == STALE for doubt in report.doubts)
 
 
 def view_with(photo: Photo, profile: Profile) -> View:
@@ -55,14 +56,14 @@ def view_with(photo: Photo, profile: Profile) -> View:
 def examine_with_profile(
     photo: Photo, profile: Profile | None, pairing: Pairing = "laid", **options: Unpack["Options"]
 ) -> "Findings":
-    """A profile that no longer fits is left aside, and the findings have the remark `stale_profile`."""
+    """A profile that no longer fits is left aside, and the findings have the doubt `stale_profile`."""
     from sockcheck.vision.pipeline import examine  # Making and reading profiles needs no models.
 
     if profile is None:
         return examine(View(photo), pairing, **options)
     if stale := why_stale(profile, photo.pixels(max(photo.width, photo.height))):
         findings = examine(View(photo), pairing, **options)
-        return replace(findings, remarks=(*findings.remarks, Notice(STALE, stale.text)))
+        return replace(findings, doubts=(*findings.doubts, Doubt(STALE)), wording={STALE: stale.text})
     heap_area = in_pixels(profile.heap, profile.size) if profile.heap else None
     return examine(view_with(photo, profile), pairing, heap_area=heap_area, **options)
 

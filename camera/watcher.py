@@ -16,6 +16,7 @@ from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
 from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import Table, cells_of, table_of, with_covered
+from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.intake import load
 from sockcheck.vision.layout.spots import corners_of
 
@@ -113,7 +114,6 @@ class Watcher:
 
     def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
         # A service answers before the models load.
-        from sockcheck.vision.verdict.advice import notice
         from sockcheck.vision.verdict.conclusion import conclude
 
         pixels, told = frame.rgb(), self._told
@@ -129,7 +129,9 @@ class Watcher:
         )
         table = with_covered(table, hidden_spots(told.table, table) if told else [])
         if table.covered:
-            findings = replace(findings, doubts=(*findings.doubts, notice("unsettled", table.covered)))
+            findings = replace(
+                findings, doubts=(*findings.doubts, Doubt("unsettled", tuple(sorted(table.covered))))
+            )
         earlier = untouched(told.table, table, differing(detail, told.detail)) if told else {}
         table = replace(table, report=conclude(findings, earlier))
         self._judged = seen = _Seen(table, detail)

@@ -81,7 +81,7 @@ def _rows(report: Report) -> list[str]:
     rows = [_styled(f"pair  {'where':{width}}  verdict   score", _DIM)] if places or singles else []
     for number, (pair, place) in enumerate(zip(report.pairs, places, strict=True), 1):
         verdict = _styled(f"{_SYMBOLS[pair.verdict]} {pair.verdict:6}", _COLOURS[pair.verdict])
-        differences = " ".join(difference.text for difference in pair.differences)
+        differences = " ".join(one.text for one in (*pair.differences, pair.reason) if one)
         rows.append(f"{number:4}  {place:{width}}  {verdict}  {pair.score:5.2f}  {differences}".rstrip())
     return rows + [f"   o  {place:{width}}  a single sock" for place in singles]
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import describe
+from sockcheck.vision.doubt import Code, Doubt
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.pipeline import look_at
-from sockcheck.vision.report import Code, Notice
-from sockcheck.vision.verdict.advice import notice, warnings_for
-from sockcheck.vision.verdict.doubts import faults, tilt_in
+from sockcheck.vision.report import Notice
+from sockcheck.vision.verdict.advice import warnings_for
+from sockcheck.vision.verdict.doubts import doubts_in
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.light import light_in
 from sockcheck.vision.view.view import View
@@ -63,10 +64,10 @@ def missing_from(photo: Photo, known: Known) -> BoxCheck:
         seen[sock.pair] -= 1
         missing += [sock] * (seen[sock.pair] < 0)
     doubts = []
-    for one in faults(view, scene, in_play, comparisons.cutouts, (), ()):
+    for one in doubts_in(view, scene, in_play, comparisons.cutouts, ()):
         socks = [sock for sock in one.socks if one.code not in STILL_COUNTED or names[sock] is None]
-        doubts += [notice(one.code, socks)] * bool(socks or not one.socks)
-    doubts += [notice("stacked")] * bool(in_play.heaps)
+        doubts += [Doubt(one.code, tuple(socks))] * bool(socks or not one.socks)
+    doubts += [Doubt("stacked")] * bool(in_play.heaps)
     if missing and doubts:
-        return BoxCheck((), strangers, tuple(warnings_for(doubts, tilt_in(view, in_play), ())))
+        return BoxCheck((), strangers, tuple(warnings_for(doubts)))
     return BoxCheck(tuple(missing), strangers, elsewhere=len(counted) - len(box))

@@ -73,10 +73,9 @@ def lesson_from(photo: Photo, known: Known) -> Lesson:
     """What the photo adds to what is known."""
     findings, lesson = examine(View(photo)), new_id()
     report, seen = conclude(findings), findings.comparisons.socks
-    faults = [*findings.doubts, *(one for one in findings.remarks if one.code == "pairing_tie")]
     usable, unusable = dict[int, Known](), dict[int, Known]()
     for at, pair in enumerate(report.pairs):
-        spoilt, name = doubts_on(pair.socks, faults), new_id()
+        spoilt, name = doubts_on(pair.socks, findings.doubts), new_id()
         (unusable if spoilt else usable)[at] = tuple(
             learnt(seen[sock].cutout, name, lesson) for sock in pair.socks
         )

@@ -9,6 +9,7 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import describe
+from sockcheck.vision.doubt import Code, Doubt
 from sockcheck.vision.find.scene import Region, Scene
 from sockcheck.vision.find.search import glance, made_sure
 from sockcheck.vision.find.small_socks import with_small_socks
@@ -22,10 +23,10 @@ from sockcheck.vision.layout.pairing import Couple, as_laid, loosely_paired, pai
 from sockcheck.vision.models.folder import models
 from sockcheck.vision.report import Pairing, Report
 from sockcheck.vision.verdict.conclusion import conclude
-from sockcheck.vision.verdict.doubts import faults, remarks
+from sockcheck.vision.verdict.doubts import doubts_in
 from sockcheck.vision.verdict.judge import weigh
 from sockcheck.vision.verdict.mates import best_mates
-from sockcheck.vision.verdict.missed import perhaps_split, shifted_by, suspects_in
+from sockcheck.vision.verdict.missed import doubts_of_missed
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.verdict.ties import likeliest
 from sockcheck.vision.view.levelling import levelled
@@ -93,25 +94,14 @@ def examine(
     comparisons = Comparisons(describe(view, scene, in_play.socks, light), wash=wash)
     couples, tied = (best_mates(comparisons), set[int]()) if wash else _as_laid(in_play, comparisons)
     grouped = in_groups(in_play, couples, players)
-    suspects = [] if wash else suspects_in(view, scene, light, in_play, couples, whole_table)
-    everything = set(range(len(in_play.socks)))
-    unlaid = tied | shifted_by(suspects, in_play.socks, couples) | perhaps_split(in_play, couples)
-    return Findings(
-        view,
-        pairing,
-        in_play,
-        grouped,
-        comparisons,
-        recognised=recognise(comparisons, known, couples),
-        unlaid=everything if wash else unlaid,
-        doubts=tuple(faults(view, scene, in_play, comparisons.cutouts, couples, suspects)),
-        remarks=tuple(
-            remarks(
-                tied, everything.difference(*couples), grouped.doubt and not wash, wash and in_play.skipped
-            )
-        ),
-        doubtful_places=(*(suspect.place for suspect in suspects), *in_play.swallowed),
-    )
+    doubts = doubts_in(view, scene, in_play, comparisons.cutouts, couples)
+    doubts += [] if wash else doubts_of_missed(view, scene, light, in_play, couples, whole_table)
+    singles = set(range(len(in_play.socks))).difference(*couples)
+    remarks: dict[Code, set[int]] = {"pairing_tie": tied, "single": singles}
+    doubts += [Doubt(code, tuple(sorted(socks))) for code, socks in remarks.items() if socks]
+    doubts += [Doubt("heap")] * in_play.skipped if wash else [Doubt("grouping")] * grouped.doubt
+    recognised = recognise(comparisons, known, couples)
+    return Findings(view, pairing, in_play, grouped, comparisons, recognised, tuple(doubts))
 
 
 def look_at(view: View, *, wash: bool = False) -> tuple[View, Scene]:

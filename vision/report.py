@@ -8,26 +8,21 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from sockcheck.vision.doubt import CAUSES, Code, Doubt
+
 Pairing = Literal["laid", "best"]
 PairVerdict = Literal["match", "odd", "unsure"]
 PhotoVerdict = Literal["all_match", "odd_pair", "unsure", "no_pairs"]
 Where = Literal["cuff", "leg", "heel", "foot", "toe", "whole"]
 What = Literal["colour", "pattern", "shape"]
-Code = Literal[
-    "dark", "blurred", "small", "greyscale", "hand", "cut_off", "stacked", "unclear", "crowded",
-    "tilted", "glare", "uneven_light", "coloured_light", "face_down", "covered", "missed",
-    "single", "pairing_tie", "grouping", "heap", "unsettled", "stale_profile",
-]  # fmt: skip
-"""Of a warning."""
+Kind = Literal["colour", "colours", "main_colours", "pattern", "stripes", "print", "mark", "shape", "length"]
+"""Which sentence tells of a difference."""
 
 Point = tuple[int, int]
 Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
 Ring = tuple[int, int, int]
 """Centre x, centre y, radius."""
-
-REMARKS: frozenset[Code] = frozenset({"single", "pairing_tie", "grouping", "heap", "stale_profile"})
-"""Warnings that do not mean that something went unjudged."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Sock:
 class Difference:
     """Where and how two socks differ. `rings` marks the place on each sock, in the pair's order.
 
-    `colours` holds the two that `text` names, if it does.
+    `kind` says which sentence `text` is, and `colours` holds the two that it names, if it does.
     """
 
     where: Where
@@ -63,6 +58,17 @@ class Difference:
     text: str
     rings: tuple[Ring, ...]
     colours: tuple[str, ...] = ()
+    kind: Kind = "pattern"
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a pair is unsure: a warning's code, or "look_alike" with the place `where` to compare them."""
+
+    code: Code | Literal["look_alike"]
+    text: str
+    rings: tuple[Ring, ...]
+    where: Where = "whole"
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,7 @@ class Pair:
     verdict: PairVerdict
     score: float
     differences: tuple[Difference, ...]
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +112,7 @@ class Report:
     """All that was seen in one photo. `stacks` are socks laid on top of each other, which hides one.
 
     In `doubtful_places` something lies that may be a laid sock, though it is not among the `socks`.
+    Programs read the `doubts`, which are all there. The `warnings` are what people need to hear of them.
     """
 
     source: str
@@ -120,10 +128,14 @@ class Report:
     stacks: tuple[Box, ...] = ()
     pairing: Pairing = "laid"
     doubtful_places: tuple[Box, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    summary: str = ""
+    """The result in one sentence, as the command prints it. It follows from the other fields."""
 
-    @property
-    def summary(self) -> str:
-        """The result in one sentence, as the command prints it."""
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "summary", self._summarised())
+
+    def _summarised(self) -> str:
         total, counts = len(self.pairs), Counter(pair.verdict for pair in self.pairs)
         if self.pairing == "best" and self.socks:
             return f"Pairs found: {total}. Socks left over: {len(self.unpaired)}."
@@ -152,8 +164,12 @@ def advice_in(report: Report) -> list[str]:
     return texts + ["A number with a question mark is a likely pair. Look twice."] * likely
 
 
-def photo_verdict(pairs: Sequence[Pair], unjudged: bool) -> PhotoVerdict:
-    """The verdict on a photo with these pairs, in which something else may have gone `unjudged`."""
+def photo_verdict(pairs: Sequence[Pair], doubts: Sequence[Doubt]) -> PhotoVerdict:
+    """The verdict on a photo. A doubt about socks that were matched all the same no longer counts."""
+    matched = {sock for pair in pairs if pair.verdict == "match" for sock in pair.socks}
+    unjudged = any(
+        not CAUSES[one.code].is_remark and not (one.socks and matched.issuperset(one.socks)) for one in doubts
+    )
     verdicts = {pair.verdict for pair in pairs}
     if "odd" in verdicts:
         return "odd_pair"

@@ -10,7 +10,7 @@ from sockcheck.calibration.advice import Code as FramingCode
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
 from sockcheck.game.referee import Stage, State
-from sockcheck.vision.report import Code as WarningCode
+from sockcheck.vision.doubt import Code as WarningCode
 from sockcheck.vision.report import ImageSize, Report
 
 Status = Literal["off", "connecting", "live", "frozen", "lost", "ended"]

@@ -6,8 +6,8 @@ import pytest
 
 from sockcheck import Report
 from sockcheck.cli.main import COMMANDS
+from sockcheck.vision.doubt import Code
 from sockcheck.vision.intake.errors import ErrorCode
-from sockcheck.vision.report import Code
 from tests.packaging.project import CHECKOUT, PROJECT
 
 README, CHANGELOG = CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md"

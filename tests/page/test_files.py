@@ -19,7 +19,7 @@ from sockcheck.game.setup import PEGS_TO_WIN, Scoring
 from sockcheck.game.spread import Verdict
 from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
-from sockcheck.vision.report import Code as WarningCode
+from sockcheck.vision.doubt import Code as WarningCode
 from sockcheck.vision.report import PhotoVerdict, What, Where
 from sockcheck.vision.verdict.doubts import MOST_SOCKS
 from tests.service.codes import error_codes

@@ -9,11 +9,12 @@ import pytest
 from benchmarks.accuracy_photos import labelled
 from benchmarks.accuracy_tally import tally
 from sockcheck import verify
+from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.find import sight
 from sockcheck.vision.intake import load
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import ImageSize
-from sockcheck.vision.verdict.advice import notice, warnings_for
+from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.view.tilt import Tilt, tilt_of
 from tests.vision.outlines import row_at, sock_at
 from tests.vision.scenes import (
@@ -180,8 +181,8 @@ def test_plain_fabric_socks_are_judged_and_not_taken_for_blank_backs():
 
 
 def test_a_thing_on_one_sock_does_not_silence_a_stack_elsewhere():
-    notices = notice("stacked"), notice("covered", [0])
-    assert [one.code for one in warnings_for(notices, [], [])] == ["covered", "stacked"]
+    doubts = Doubt("stacked"), Doubt("covered", (0,))
+    assert [one.code for one in warnings_for(doubts)] == ["covered", "stacked"]
 
 
 def test_a_pair_with_the_tablecloths_pattern_gets_a_thorough_look():

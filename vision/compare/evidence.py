@@ -10,8 +10,8 @@ from sockcheck.vision.compare.excuses import excuse_for
 from sockcheck.vision.compare.lighting import UNLIKE_LIGHT, Lit, in_one_light, step_between
 from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison, compare
 from sockcheck.vision.describe.description import Description
+from sockcheck.vision.doubt import Code
 from sockcheck.vision.layout.pairing import Couple
-from sockcheck.vision.report import Code
 
 PLAUSIBLE = 0.05
 """The chance from which a material is considered."""
@@ -36,7 +36,7 @@ class Evidence:
     """What can be measured of two socks. Each measure is taken when it is first asked for."""
 
     def __init__(self, first: Description, second: Description, lying: Lying = AS_LAID) -> None:
-        self._seen, self._lying = (first, second), lying
+        self.seen, self._lying = (first, second), lying
         self.cloth = (first.cutout.sock.cloth + second.cutout.sock.cloth) / 2
         """The chance that they are of cloth."""
         self._missing = 1 - min(first.cutout.intact, second.cutout.intact)
@@ -67,7 +67,7 @@ class Evidence:
     @cached_property
     def excuse(self) -> Code | None:
         """What explains the place where they differ most, if anything but the socks does."""
-        excuse = excuse_for(*self._seen, self.places)
+        excuse = excuse_for(*self.seen, self.places)
         # Cloth is not overlaid exactly, so the light must also explain its colours as a whole.
         return None if excuse == "uneven_light" and self.cloth > 0.5 and not self._lit.step else excuse
 
@@ -84,9 +84,9 @@ class Evidence:
     @cached_property
     def _overlaid(self) -> Comparison:
         """As they were seen, or evenly lit if they are more alike so. A change of ink survives both."""
-        first, second = self._seen
+        first, second = self.seen
         seen = compare(first.cutout, second.cutout)
-        if seen.oddness < REFITTED_ODDS or step_between(*self._seen) < UNLIKE_LIGHT:
+        if seen.oddness < REFITTED_ODDS or step_between(*self.seen) < UNLIKE_LIGHT:
             return seen
         return min(
             seen, compare(first.evenly_lit.cutout, second.evenly_lit.cutout), key=lambda one: one.oddness
@@ -94,7 +94,7 @@ class Evidence:
 
     @cached_property
     def _lit(self) -> Lit:
-        return in_one_light(*self._seen)
+        return in_one_light(*self.seen)
 
     @cached_property
     def _refitted(self) -> Comparison:

@@ -8,7 +8,7 @@ from sockcheck.vision.compare.lighting import SOCK_BLACK_LEVEL
 from sockcheck.vision.compare.tiles import Comparison
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH
 from sockcheck.vision.describe.description import Description
-from sockcheck.vision.report import Code
+from sockcheck.vision.doubt import Code
 
 SUSPECT_SHARE = 0.3
 """The share of a difference that must lie where something may hide a sock."""

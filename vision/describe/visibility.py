@@ -8,10 +8,10 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
+from sockcheck.vision.doubt import Code
 from sockcheck.vision.find.blobs import labelled
 from sockcheck.vision.find.maps import sigmoid
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.report import Code
 
 ON_TOP: tuple[Code, ...] = "covered", "glare"
 """The network's first two maps. The third is of a blank back."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.report import Box, Point, Where
+from sockcheck.vision.view.view import View
 
 PARTS: tuple[Where, ...] = ("cuff", "leg", "heel", "foot", "toe")
 CLEAR_BELIEF = 0.8
@@ -49,6 +50,10 @@ class Region:
     def holds(self, point: Array) -> bool:
         """Whether the point lies within it."""
         return cv2.pointPolygonTest(self.outline, point.tolist(), False) >= 0
+
+    def in_photo(self, view: View) -> "Region":
+        """The same thing in pixels of the photo that the view is of."""
+        return Region(view.within_photo(self.outline).astype(np.float32))
 
     def corners(self) -> tuple[Point, ...]:
         """The outline in few enough whole-number points for a report."""

@@ -1,50 +1,84 @@
 """From the findings on a photo to its report. Verdicts are given here and nowhere else, and are final."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.findings import Findings
 from sockcheck.vision.layout.pairing import Couple
-from sockcheck.vision.report import Code, Notice, Pair, Report
-from sockcheck.vision.verdict.advice import notice, warnings_for
-from sockcheck.vision.verdict.doubts import tilt_in
-from sockcheck.vision.verdict.explain import differences
+from sockcheck.vision.report import Pair, Reason, Report
+from sockcheck.vision.verdict.advice import warnings_for
+from sockcheck.vision.verdict.doubts import slanted_socks
+from sockcheck.vision.verdict.explain import differences, to_compare, whole_rings
 from sockcheck.vision.verdict.judge import decide, doubts_on, weigh
+
+
+def _excuse(findings: Findings, couple: Couple) -> Code | None:
+    """What may have made two socks seem less alike than they are."""
+    evidence = findings.comparisons[couple]
+    weighed = weigh(evidence)
+    if weighed.chance < 0.5 and evidence.excuse:
+        return evidence.excuse
+    # With one hue, nothing tells a shadow from a darker ink.
+    one_hue = doubts_on(couple, findings.doubts) & {"coloured_light", "greyscale"}
+    return "uneven_light" if (weighed.verdict == "unsure" or one_hue) and evidence.in_unlike_light else None
 
 
 def _pair(findings: Findings, couple: Couple) -> Pair:
     evidence, doubts = findings.comparisons[couple], doubts_on(couple, findings.doubts)
     weighed = weigh(evidence)
-    if weighed.verdict == "odd" and evidence.excuse:
-        weighed = weighed._replace(chance=0.5, kindest=0.5)
-    if doubts & {"coloured_light", "greyscale"} and evidence.in_unlike_light:
-        doubts.add("uneven_light")  # With one hue, nothing tells a shadow from a darker ink.
-    verdict, score = decide(
-        weighed, doubts, findings.unlaid >= {*couple}, findings.recognised.couples.get(couple)
-    )
-    found = differences(evidence.places, findings.white) if verdict == "odd" else ()
+    if weighed.verdict == "odd" and _excuse(findings, couple):
+        weighed = weighed._replace(chance=0.5, best_chance=0.5)
+    if findings.pairing == "best":
+        doubts.add("pairing_tie")
+    verdict, score = decide(weighed, doubts, findings.recognised.couples.get(couple))
+    found = differences(evidence, findings.white) if verdict == "odd" else ()
     return findings.in_photo(Pair(couple, verdict, round(score, 3), found))
 
 
-def _hindrances(findings: Findings, pairs: list[Pair]) -> list[Notice]:
-    """What was corrected for or only suspected, and may be why a sock is unsure."""
+def _hindrances(findings: Findings, unsure: Sequence[Couple]) -> list[Doubt]:
+    """What was corrected for or only suspected. It is a doubt only where something is left unjudged."""
     if findings.pairing == "best":
         return []
-    about: dict[Code, list[int]] = defaultdict(list)
-    for pair in (one for one in pairs if one.verdict == "unsure"):
-        evidence = findings.comparisons[pair.socks]
-        if weigh(evidence).chance < 0.5 and evidence.excuse:
-            about[evidence.excuse] += pair.socks
-        elif evidence.in_unlike_light:
-            about["uneven_light"] += pair.socks
-    return [
-        *(notice(code, socks) for code, socks in about.items()),
-        *tilt_in(findings.view, findings.in_play),
-    ]
+    found = [Doubt(code, couple) for couple in unsure if (code := _excuse(findings, couple))]
+    if slanted := slanted_socks(findings.view, findings.in_play):
+        symptoms = [
+            one
+            for one in findings.doubts
+            if one.code in CAUSES["tilted"].symptoms and not CAUSES[one.code].is_remark
+        ]
+        doubted = {sock for one in symptoms for sock in one.socks}
+        firm = {sock for couple in findings.grouped.couples if couple not in unsure for sock in couple}
+        touched = (doubted - firm) & slanted
+        touched.update(
+            *(couple for couple in unsure if slanted >= {*couple} and not _hidden(findings, couple))
+        )
+        if touched or any(not one.socks for one in symptoms):
+            found.append(Doubt("tilted", tuple(sorted(touched))))
+    return found
+
+
+def _hidden(findings: Findings, couple: Couple) -> bool:
+    """Whether a cause that has nothing to do with a slant keeps the couple from being judged."""
+    return bool(doubts_on(couple, findings.doubts) - {*CAUSES["tilted"].symptoms})
+
+
+def _with_reason(findings: Findings, pair: Pair, doubts: Sequence[Doubt]) -> Pair:
+    """An unsure pair with the first warning that bears on it, or else with what to compare by eye."""
+    if pair.verdict != "unsure":
+        return pair
+    evidence = findings.comparisons[pair.socks]
+    own = [one for one in doubts if doubts_on(pair.socks, [one]) and len(CAUSES[one.code].allows) < 2]
+    if warnings := warnings_for(own):
+        reason = Reason(warnings[0].code, warnings[0].text, whole_rings(evidence))
+    else:
+        reason = to_compare(evidence)
+    return findings.in_photo(replace(pair, reason=reason))
 
 
 def conclude(findings: Findings, earlier: Mapping[Couple, Pair] | None = None) -> Report:
     """The report. `earlier` holds the verdicts on pairs that nobody has touched since they were given."""
     pairs = [(earlier or {}).get(couple) or _pair(findings, couple) for couple in findings.grouped.couples]
-    notices = *findings.doubts, *findings.remarks
-    return findings.report(pairs, warnings_for(notices, _hindrances(findings, pairs), pairs))
+    unsure = [pair.socks for pair in pairs if pair.verdict == "unsure"]
+    doubts = *findings.doubts, *_hindrances(findings, unsure)
+    return findings.report([_with_reason(findings, pair, doubts) for pair in pairs], doubts)

@@ -1,17 +1,15 @@
 """Reasons why a photo cannot prove a verdict."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from sockcheck.vision.describe.cutout import MOST_HIDDEN, Cutout, length_in_photo
+from sockcheck.vision.doubt import Code, Doubt
 from sockcheck.vision.find.scene import CLEAR_BELIEF, FoundSock, Region, Scene
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
-from sockcheck.vision.report import Code, Notice
-from sockcheck.vision.verdict.advice import notice
-from sockcheck.vision.verdict.missed import Suspect
 from sockcheck.vision.verdict.quality import faults_of
 from sockcheck.vision.view.levelling import LEAST_DEGREES
 from sockcheck.vision.view.view import View
@@ -85,41 +83,22 @@ def _hidden(cutouts: Sequence[Cutout], hands: set[int]) -> dict[Code, set[int]]:
     return about
 
 
-def faults(
-    view: View,
-    scene: Scene,
-    in_play: InPlay,
-    cutouts: Sequence[Cutout],
-    couples: Sequence[Couple],
-    suspects: Sequence[Suspect],
-) -> list[Notice]:
-    """All that keeps the photo, or some of its socks, from being judged."""
+def doubts_in(
+    view: View, scene: Scene, in_play: InPlay, cutouts: Sequence[Cutout], couples: Sequence[Couple]
+) -> list[Doubt]:
+    """All that keeps the photo, or some of the socks that were found, from being judged."""
     about = _about_the_socks(view, scene.zoom, in_play, couples)
     about |= {code: ids | about.get(code, set()) for code, ids in _hidden(cutouts, about["hand"]).items()}
-    unfound: list[Code] = [suspect.cause for suspect in suspects]
-    if in_play.stacks:
-        unfound.append("stacked")
-    if len(scene.socks) > MOST_SOCKS:
-        unfound.append("crowded")
     return [
-        *map(notice, faults_of(view, cutouts)),
-        *(notice(code, ids) for code, ids in about.items() if ids),
-        *map(notice, dict.fromkeys(unfound)),
+        *map(Doubt, faults_of(view, cutouts)),
+        *(Doubt(code, tuple(sorted(ids))) for code, ids in about.items() if ids),
+        *(Doubt("stacked", box=stack.in_photo(view).box) for stack in in_play.stacks),
+        *(Doubt("missed", box=place.in_photo(view).box) for place in in_play.swallowed),
+        *[Doubt("crowded")] * (len(scene.socks) > MOST_SOCKS),
     ]
 
 
-def tilt_in(view: View, in_play: InPlay) -> list[Notice]:
-    """The notice that the photo was taken at a slant, if it was. It is only said if a doubt is left."""
+def slanted_socks(view: View, in_play: InPlay) -> set[int]:
+    """The socks that a slant may keep from being judged. One under another is hidden from any angle."""
     tilted = view.plane is not None and round(view.plane.tilt_degrees) > LEAST_DEGREES
-    # A sock that lies under another is hidden from any angle.
-    return [notice("tilted", (at for at, sock in enumerate(in_play.socks) if not sock.covered))] * tilted
-
-
-def remarks(tied: set[int], unpaired: set[int], unclear_groups: bool, skipped: bool) -> list[Notice]:
-    """What is worth saying about how the socks lie, though they can be judged."""
-    about: dict[Code, Iterable[int]] = {"pairing_tie": tied, "single": unpaired}
-    return [
-        *(notice(code, ids) for code, ids in about.items() if ids),
-        *[notice("grouping")] * unclear_groups,
-        *[notice("heap")] * skipped,
-    ]
+    return {at for at, sock in enumerate(in_play.socks) if tilted and not sock.covered}

@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
+from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.compare.tiles import Comparison
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 from sockcheck.vision.find.scene import PARTS, whole
-from sockcheck.vision.report import Difference, Ring, What, Where
+from sockcheck.vision.report import Difference, Reason, Ring, What, Where
 from sockcheck.vision.verdict.colours import colour_name
+from sockcheck.words import english
 
 WHOLE_SHARE, WHOLE_PARTS = 0.45, 4
 """When this much of so many parts differs, no one part is to blame. Stripes take up three at most."""
@@ -72,25 +74,39 @@ def _colours(seen: Comparison, white: Array, x: Array, y: Array, weights: Array)
 def _difference(where: Where, what: What, rings: tuple[Ring, ...], colours: tuple[str, str]) -> Difference:
     if what == "colour" and colours[0] != colours[1]:
         return Difference(
-            where, what, f"The {PLURALS[where]} differ: {' and '.join(colours)}.", rings, colours
+            where, what, f"The {PLURALS[where]} differ: {' and '.join(colours)}.", rings, colours, "colours"
         )
-    return Difference(where, what, f"The {PLURALS[where]} differ in {what}.", rings)
+    return Difference(where, what, f"The {PLURALS[where]} differ in {what}.", rings, kind=what)
 
 
-def differences(seen: Comparison, white: Array) -> tuple[Difference, ...]:
+def whole_rings(evidence: Evidence) -> tuple[Ring, ...]:
+    """A ring round each of the two socks."""
+    return tuple(
+        (*whole(one.cutout.sock.centre), round(one.cutout.sock.length * 0.55)) for one in evidence.seen
+    )
+
+
+def to_compare(evidence: Evidence) -> Reason:
+    """What a person should compare in two socks that are hard to tell apart."""
+    place = differences(evidence, np.ones(3))[0]
+    text = english("unsure.look_alike", where=english(f"where.{place.where}"))
+    return Reason("look_alike", text, place.rings, place.where)
+
+
+def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
     """The differences between two socks that were judged odd, the plainest first.
 
     Colours are named as they are once `white`, a factor for each channel, has taken the light's own out.
     """
+    seen = evidence.places
     first, second = seen.first, seen.second
     both = first.mask * seen.overlay.mask > 0.5
     heat = cv2.resize(seen.heat, (WIDTH, HEIGHT)) * both
     socks = first.sock, second.sock
-    whole_rings = tuple((*whole(sock.centre), round(sock.length * 0.55)) for sock in socks)
     slender = [sock.length**2 / max(sock.area, 1) for sock in socks]
     other_cut = max(slender) > min(slender) * OTHER_CUT
     if heat.max() < FAINT_HEAT:
-        return (_difference("whole", "shape" if other_cut else "pattern", whole_rings, ("", "")),)
+        return (_difference("whole", "shape" if other_cut else "pattern", whole_rings(evidence), ("", "")),)
 
     y, x = np.nonzero(heat > heat.max() * 0.5)
     step = cv2.absdiff(first.pixels, seen.overlay.pixels)[y, x].max(1)
@@ -99,7 +115,7 @@ def differences(seen: Comparison, white: Array) -> tuple[Difference, ...]:
     parts = _parts_at(seen, x, y)
     areas = np.bincount(_parts_at(seen, *np.nonzero(both)[::-1]), minlength=len(PARTS))
     if (np.bincount(parts, minlength=len(PARTS)) > areas * WHOLE_SHARE).sum() >= WHOLE_PARTS:
-        return (_difference("whole", what, whole_rings, _colours(seen, white, x, y, weights)),)
+        return (_difference("whole", what, whole_rings(evidence), _colours(seen, white, x, y, weights)),)
 
     places = np.column_stack([x, y]), seen.overlay.source[y, x]
     totals = np.bincount(parts, weights, len(PARTS))

@@ -4,31 +4,28 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sockcheck.vision.compare.evidence import PLAUSIBLE, Evidence
+from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.models.folder import Bars, models
-from sockcheck.vision.report import Code, Notice, PairVerdict
-
-HIDING: frozenset[Code] = frozenset({"stacked", "glare", "covered", "hand"})
-"""Doubts that part of a sock is out of sight."""
-STILL_ODD: frozenset[Code] = HIDING | {"greyscale", "coloured_light"}
-"""Doubts under which a difference that shows is still a difference. Under no doubt is a pair a match."""
-SETTLED_BY_NAMES: frozenset[Code] = HIDING - {"hand"} | {"unclear"}
-"""Doubts that do not matter once both socks are recognised."""
-WHOLE_PHOTO: frozenset[Code] = frozenset({"dark", "blurred", "greyscale", "coloured_light"})
+from sockcheck.vision.report import PairVerdict
 
 
 class Weighed(NamedTuple):
-    """The chance of a match, that under the plausible material that is kindest to the pair, and the bars."""
+    """The chance of a match, the best one under any plausible material, and the bars."""
 
     chance: float
-    kindest: float
+    best_chance: float
     bars: Bars
 
     @property
     def verdict(self) -> PairVerdict:
         """If nothing were in doubt."""
         return (
-            "odd" if self.kindest < self.bars.odd else "match" if self.chance > self.bars.match else "unsure"
+            "odd"
+            if self.best_chance < self.bars.odd
+            else "match"
+            if self.chance > self.bars.match
+            else "unsure"
         )
 
 
@@ -52,27 +49,27 @@ def weigh(evidence: Evidence) -> Weighed:
 
 
 def decide(
-    weighed: Weighed, doubts: Collection[Code], unlaid: bool = False, names: ByNames | None = None
+    weighed: Weighed, doubts: Collection[Code], names: ByNames | None = None
 ) -> tuple[PairVerdict, float]:
     """The verdict and the score. One that the photo cannot prove becomes unsure, with an even chance.
 
-    Two socks that may be `unlaid`, not laid together, cost nobody a peg for being odd. Their `names` settle
-    what their looks leave open, but overturn the looks only where a person has ruled so.
+    The socks' `names` settle what their looks leave open, but overturn the looks only where a person has
+    ruled so.
     """
     if names:
         named = Weighed(names.chance, names.chance, weighed.bars)
         if {named.verdict, weighed.verdict} == {"match", "odd"} and not names.ruled:
             return "unsure", 0.5
         if named.verdict != "unsure":
-            weighed, doubts = named, {*doubts} - SETTLED_BY_NAMES
-    may_be_odd = STILL_ODD.issuperset(doubts) and not unlaid
-    if doubts if weighed.chance > 0.5 else not may_be_odd:
+            weighed, doubts = named, [code for code in doubts if not CAUSES[code].settled_by_names]
+    leaning = "match" if weighed.chance > 0.5 else "odd"
+    if any(leaning not in CAUSES[code].allows for code in doubts):
         return "unsure", 0.5
     return weighed.verdict, weighed.chance if weighed.verdict == "odd" else max(
         weighed.chance, weighed.bars.odd
     )
 
 
-def doubts_on(couple: Couple, faults: Sequence[Notice]) -> set[Code]:
-    """The faults that bear on a couple. One that names no sock may be about socks that were not found."""
-    return {fault.code for fault in faults if {*fault.socks} & {*couple} or fault.code in WHOLE_PHOTO}
+def doubts_on(couple: Couple, doubts: Sequence[Doubt]) -> set[Code]:
+    """The causes of the doubts that bear on a couple."""
+    return {one.code for one in doubts if {*one.socks} & {*couple} or CAUSES[one.code].everywhere}

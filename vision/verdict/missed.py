@@ -1,16 +1,15 @@
 """Places where a laid sock may lie that was not found, and socks that may have been found twice."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sockcheck.vision.describe.cutout import cut_outs
 from sockcheck.vision.describe.visibility import with_hidden_parts
+from sockcheck.vision.doubt import Code, Doubt
 from sockcheck.vision.find.scene import FoundSock, Region, Scene, usual_length
 from sockcheck.vision.layout.heap import STRAY_GAPS
 from sockcheck.vision.layout.in_play import GLIMPSE, InPlay
 from sockcheck.vision.layout.pairing import Couple, as_laid, pairing_scores
 from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
-from sockcheck.vision.report import Code
 from sockcheck.vision.view.light import Light
 from sockcheck.vision.view.view import View
 
@@ -25,18 +24,15 @@ IN_PLAY, BESIDE = 1.5, 0.3
 MOST_SCRAPS = 12
 
 
-class Suspect(NamedTuple):
-    """A place that may hold a sock, and what kept it from being made out."""
-
-    place: Region
-    cause: Code
+Suspects = dict[Region, Code]
+"""The places that may hold a sock, and what kept each from being made out."""
 
 
 def _singles(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
     return set(range(len(in_play.socks))).difference(*couples)
 
 
-def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock]) -> list[Suspect]:
+def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock]) -> Suspects:
     length, least = usual_length(in_play.socks), min(sock.area for sock in in_play.socks) * LEAST_AREA
     scraps = [
         one
@@ -46,19 +42,19 @@ def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock])
         and one not in in_play.socks
         and all(gap(one, heap) > STRAY_GAPS[1] * length for heap in in_play.heaps)
     ]
-    found = []
+    found = Suspects()
     for cutout in with_hidden_parts(cut_outs(view, scene, scraps[:MOST_SCRAPS])):
         scrap, causes = cutout.sock, [cause for cause, share in cutout.hidden.items() if share > MOSTLY]
         lacking = any(gap(scrap, single) < BESIDE * length for single in singles)
         # Any clutter looks like a thing on a sock, so only the other causes speak for a sock.
         if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE_SOCK) or {*causes} - {"covered"}:
-            found.append(Suspect(scrap, causes[-1] if causes else "missed"))
+            found[scrap] = causes[-1] if causes else "missed"
     return found
 
 
-def suspects_in(
+def doubts_of_missed(
     view: View, scene: Scene, light: Light, in_play: InPlay, couples: Sequence[Couple], whole_table: bool
-) -> list[Suspect]:
+) -> list[Doubt]:
     """What is too like a sock to be passed over, and reflections that are large enough to hide one.
 
     On a `whole_table` a player's only pair may lie far from all other socks.
@@ -67,25 +63,28 @@ def suspects_in(
         return []
     singles = [in_play.socks[at] for at in _singles(in_play, couples)]
     length, area = usual_length(in_play.socks), min(sock.area for sock in in_play.socks)
-    dazzled = [
-        Suspect(place, "glare")
+    dazzled: Suspects = {
+        place: "glare"
         for place in light.reflections
         if place.area > area * LEAST_AREA
         and (whole_table or any(gap(place, sock) < IN_PLAY * length for sock in in_play.socks))
-    ]
-    return _scraps(view, scene, in_play, singles) + dazzled
+    }
+    suspects = _scraps(view, scene, in_play, singles) | dazzled
+    doubts = [Doubt(cause, box=place.in_photo(view).box) for place, cause in suspects.items()]
+    unlaid = _shifted_by(suspects, in_play.socks, couples) | _perhaps_split(in_play, couples)
+    return doubts + [Doubt("pairing_tie", tuple(sorted(unlaid)))] * bool(unlaid)
 
 
-def shifted_by(suspects: Sequence[Suspect], socks: Sequence[Region], couples: Sequence[Couple]) -> set[int]:
+def _shifted_by(suspects: Suspects, socks: Sequence[Region], couples: Sequence[Couple]) -> set[int]:
     """The socks that would have other partners if the suspects were socks. One gap can shift a whole row."""
     if not suspects:
         return set()
-    things = [*socks, *(suspect.place for suspect in suspects)]
+    things = [*socks, *suspects]
     others = {couple for choice in as_laid(pairing_scores(things, gaps(things))) for couple in choice.best}
     return {sock for couple in {*couples} - others for sock in couple}
 
 
-def perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
+def _perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
     """Fabric socks that touch, beside a single. They may be two parts of one sock, and that its mate."""
     socks, between = in_play.socks, in_play.between
     singles = _singles(in_play, couples)

@@ -42,6 +42,10 @@ class View:
         """(N, 2) points of the view, in the photo or beyond its edge."""
         return points if self.plane is None else self.plane.to_pixels(points)
 
+    def within_photo(self, points: Array) -> Array:
+        """The same, with those beyond its edge drawn in."""
+        return np.asarray(self.to_photo(points).clip(0, (self.photo.width, self.photo.height)))
+
     def from_photo(self, points: Array) -> Array:
         """(N, 2) points of the photo, in the view."""
         return points if self.plane is None else self.plane.to_table(points)

@@ -19,6 +19,7 @@ from sockcheck.vision.box import missing_from
 from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import Description
+from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known import file
@@ -28,7 +29,7 @@ from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Pair
-from sockcheck.vision.verdict.advice import notice, warnings_for
+from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.names import _was_ruled_on, recognise
 from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
@@ -138,9 +139,9 @@ def test_a_pair_that_is_spared_the_verdict_odd_is_not_learnt_unasked():
 
 
 def test_a_recognised_sock_that_is_partly_hidden_does_not_silence_a_stack():
-    notices, pair = (notice("stacked", [0]), notice("stacked")), Pair((0, 1), "match", 0.99, ())
-    assert warnings_for(notices, [], [pair]) == [notice("stacked")]
-    assert warnings_for(notices, [], [replace(pair, verdict="unsure")]) == [notice("stacked", [0])]
+    doubts, pair = (Doubt("stacked", (0,)), Doubt("stacked")), Pair((0, 1), "match", 0.99, ())
+    assert [one.socks for one in warnings_for(doubts, [pair])] == [()]
+    assert [one.socks for one in warnings_for(doubts, [replace(pair, verdict="unsure")])] == [(0,)]
 
 
 def test_an_empty_table_is_no_complete_box_where_only_rulings_are_known():

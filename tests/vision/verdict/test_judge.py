@@ -7,9 +7,10 @@ import pytest
 
 from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.compare.evidence import AsTiles
+from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.models.folder import Bars
-from sockcheck.vision.report import Code, Pair
-from sockcheck.vision.verdict.advice import notice, warnings_for
+from sockcheck.vision.report import Pair
+from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.judge import ByNames, Weighed, decide, weigh
 
 SAME_TILES, ODD_TILES = AsTiles(-8, 0, 0, 0), AsTiles(10, 0, 0, 0)
@@ -38,7 +39,14 @@ def test_a_pair_is_odd_only_if_it_is_odd_as_every_plausible_material(cloth, as_t
     assert decide(weigh(SimpleNamespace(cloth=cloth, as_tiles=as_tiles, as_cloth=as_cloth)), ())[0] == verdict
 
 
-@pytest.mark.parametrize("doubt", get_args(Code))
+REMARKS = {"single", "pairing_tie", "grouping", "heap", "stale_profile"}
+
+
+def test_every_cause_is_in_the_table():
+    assert {*CAUSES} == {*get_args(Code)}
+
+
+@pytest.mark.parametrize("doubt", sorted({*get_args(Code)} - REMARKS))
 def test_no_doubt_lets_a_match_pass(doubt):
     assert decide(weighed(0.99), {doubt}) == ("unsure", 0.5)
 
@@ -53,7 +61,7 @@ def test_a_difference_counts_where_the_doubt_cannot_have_made_it(doubt):
 
 
 def test_socks_that_may_not_have_been_laid_together_may_match_but_are_never_odd():
-    assert [decide(weighed(chance), (), unlaid=True)[0] for chance in (0.99, 0.01)] == ["match", "unsure"]
+    assert [decide(weighed(chance), {"pairing_tie"})[0] for chance in (0.99, 0.01)] == ["match", "unsure"]
 
 
 @pytest.mark.parametrize(
@@ -74,16 +82,16 @@ def test_names_settle_a_doubt_but_overturn_the_looks_only_by_a_ruling(by_looks, 
     assert decide(weighed(by_looks), doubts, names=names)[0] == verdict
 
 
-def said(notices, hindrances, verdict):
+def said(doubts, verdict):
     pairs = [Pair((0, 1), verdict, 0.5, ()), Pair((2, 3), "match", 0.9, ())]
-    return [(one.code, one.socks) for one in warnings_for(notices, hindrances, pairs)]
+    return [(one.code, one.socks) for one in warnings_for(doubts, pairs)]
 
 
 def test_a_cause_comes_first_and_hides_its_symptoms():
-    notices = [notice("single", [4]), notice("unclear", [0]), notice("stacked", [1]), notice("missed")]
-    assert said(notices, [notice("tilted", range(5))], "unsure") == [("tilted", (0, 1)), ("single", (4,))]
+    doubts = [Doubt("single", (4,)), Doubt("unclear", (0,)), Doubt("stacked", (1,)), Doubt("missed")]
+    assert said([*doubts, Doubt("tilted", (0, 1))], "unsure") == [("tilted", (0, 1)), ("single", (4,))]
 
 
-def test_a_fault_that_cost_nothing_gets_no_warning():
-    assert said([notice("glare", [0])], [notice("tilted", range(4))], "odd") == []
-    assert said([notice("glare", [0])], [notice("tilted", range(4))], "match") == []
+@pytest.mark.parametrize("verdict", ["odd", "match"])
+def test_a_fault_that_cost_nothing_gets_no_warning(verdict):
+    assert said([Doubt("glare", (0,)), Doubt("tilted", (0, 1, 2, 3))], verdict) == []
