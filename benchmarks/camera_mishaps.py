@@ -20,10 +20,10 @@ from sockcheck.calibration.seats import preset
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
-from sockcheck.game.referee import Grab, Referee
-from sockcheck.game.scoring import Count, score_round
-from sockcheck.game.setup import Player, Setup
-from sockcheck.game.spread import typed_spread
+from sockcheck.game.round.spread import typed_spread
+from sockcheck.game.rules.scoring import Count, score_round
+from sockcheck.game.rules.setup import Player, Setup
+from sockcheck.game.table.referee import Grab, Referee
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store

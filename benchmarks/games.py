@@ -20,13 +20,13 @@ from benchmarks.seeds import FIRST_UNSEEN_SEED
 from sockcheck import verify
 from sockcheck.deck.pictures import sock_pictures
 from sockcheck.game import moves
-from sockcheck.game.errors import InvalidMove
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
-from sockcheck.game.picture import own_spread
-from sockcheck.game.scoring import Count, score_round
-from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Setup
-from sockcheck.game.spread import Spread, typed_spread
+from sockcheck.game.round.picture import own_spread
+from sockcheck.game.round.spread import Spread, typed_spread
+from sockcheck.game.rules.errors import InvalidMove
+from sockcheck.game.rules.scoring import Count, score_round
+from sockcheck.game.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Setup
 from sockcheck.game.state import Game
 from sockcheck.service.games.pictures import picture_of
 from training.living_room import MISHAPS, Mishap, room_with

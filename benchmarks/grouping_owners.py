@@ -14,12 +14,12 @@ import numpy as np
 
 from benchmarks.grouping import KEPT_ASIDE, from_outlines
 from benchmarks.grouping_tables import LENGTH, WholeTable, whole_table
-from sockcheck.game.clusters import overview_of
-from sockcheck.game.geometry import box_around, centre, corners
-from sockcheck.game.owners import Seat, divide, likely_owners
-from sockcheck.game.picture import Notice, Picture
-from sockcheck.game.setup import Player
-from sockcheck.game.spread import Laid
+from sockcheck.game.round.clusters import overview_of
+from sockcheck.game.round.geometry import box_around, centre, corners
+from sockcheck.game.round.owners import Seat, divide, likely_owners
+from sockcheck.game.round.picture import Notice, Picture
+from sockcheck.game.round.spread import Laid
+from sockcheck.game.rules.setup import Player
 from sockcheck.vision.find.scene import box_round
 
 MOST_SHIFT = 1.5

@@ -18,8 +18,8 @@ from benchmarks.speed_tables import table_photo
 from sockcheck import verify
 from sockcheck.game import moves
 from sockcheck.game.fold import fold
-from sockcheck.game.scoring import score_round
-from sockcheck.game.setup import Player, Setup
+from sockcheck.game.rules.scoring import score_round
+from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.storage.known import save_known
 from sockcheck.vision.intake import load
 from sockcheck.vision.learn import lesson_from

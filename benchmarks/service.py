@@ -23,8 +23,8 @@ from PIL import Image
 from benchmarks.measure import in_turns, resident_mb, seconds
 from sockcheck import samples, verify
 from sockcheck.game.events import RoundScored
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Player, Setup
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store

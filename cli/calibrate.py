@@ -7,7 +7,7 @@ import click
 
 from sockcheck.cli.options import CAMERA, PATH, data_dir_option, data_folder
 from sockcheck.cli.output import fail, say, show
-from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS
+from sockcheck.game.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS
 
 if TYPE_CHECKING:
     from sockcheck.calibration.profile import Profile

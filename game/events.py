@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sockcheck.game.overview import Overview
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Setup
-from sockcheck.game.spread import Laid, Ruling, Spread
+from sockcheck.game.round.overview import Overview
+from sockcheck.game.round.spread import Laid, Ruling, Spread
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Setup
 
 TryVerdict = Literal["match", "odd", "unsure"]
 

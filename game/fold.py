@@ -6,11 +6,11 @@ from typing import assert_never
 
 from sockcheck.game import events
 from sockcheck.game.events import Event
-from sockcheck.game.overview import with_owner, with_split
-from sockcheck.game.owners import bearings_after
-from sockcheck.game.scoring import score_round
-from sockcheck.game.spread import NOTHING, Spread
-from sockcheck.game.starter import elders_by_rank, first_starters, next_starters, with_all_that_follows
+from sockcheck.game.round.overview import with_owner, with_split
+from sockcheck.game.round.owners import bearings_after
+from sockcheck.game.round.spread import NOTHING, Spread
+from sockcheck.game.rules.scoring import score_round
+from sockcheck.game.rules.starter import elders_by_rank, first_starters, next_starters, with_all_that_follows
 from sockcheck.game.state import Game, OpenRound, ScoredRound, Try
 
 _SpreadEvent = (

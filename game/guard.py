@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import Literal
 
 from sockcheck.game import events
-from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.moves import Move
+from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.state import Game
 
 _ENDING_THE_GRAB = (events.RoundScored, events.RoundCleared, events.Undone, events.RematchStarted)

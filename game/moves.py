@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from sockcheck.game import events
-from sockcheck.game.errors import InvalidMove, NotNow
 from sockcheck.game.events import Event, TryVerdict
 from sockcheck.game.fold import fold
-from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.questions import Question
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Setup
-from sockcheck.game.spread import NOTHING, Laid, Ruling, Spread, typed_pair, typed_spread
+from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.questions import Question
+from sockcheck.game.round.spread import NOTHING, Laid, Ruling, Spread, typed_pair, typed_spread
+from sockcheck.game.rules.errors import InvalidMove, NotNow
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Setup
 from sockcheck.game.state import Game, OpenRound, Phase
 
 Move = Callable[[Game], Sequence[Event]]

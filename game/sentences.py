@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sockcheck.game.geometry import Box, centre
-from sockcheck.game.questions import Question
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Setup
-from sockcheck.game.spread import NOTHING, Laid, Spread
+from sockcheck.game.round.geometry import Box, centre
+from sockcheck.game.round.questions import Question
+from sockcheck.game.round.spread import NOTHING, Laid, Spread
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Setup
 from sockcheck.game.state import Game, ScoredRound
 from sockcheck.words import english
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 from sockcheck.game.events import TryVerdict
-from sockcheck.game.overview import Overview
-from sockcheck.game.owners import Bearings, likely_owners
-from sockcheck.game.questions import Question, open_questions
-from sockcheck.game.scoring import Count, Outcome, score_round
-from sockcheck.game.setup import PEGS_TO_WIN, Setup
-from sockcheck.game.spread import NOTHING, Spread
+from sockcheck.game.round.overview import Overview
+from sockcheck.game.round.owners import Bearings, likely_owners
+from sockcheck.game.round.questions import Question, open_questions
+from sockcheck.game.round.spread import NOTHING, Spread
+from sockcheck.game.rules.scoring import Count, Outcome, score_round
+from sockcheck.game.rules.setup import PEGS_TO_WIN, Setup
 
 Phase = Literal["playing", "decider", "finished"]
 Stage = Literal["searching", "checking", "held"]

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sockcheck.game import moves
-from sockcheck.game.clusters import overview_of
-from sockcheck.game.errors import InvalidMove
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
-from sockcheck.game.owners import seated_owners
-from sockcheck.game.picture import Picture
-from sockcheck.game.scoring import Count
-from sockcheck.game.seating import given_seats
-from sockcheck.game.spread import NOTHING, Spread, typed_spread
+from sockcheck.game.round.clusters import overview_of
+from sockcheck.game.round.owners import seated_owners
+from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.spread import NOTHING, Spread, typed_spread
+from sockcheck.game.rules.errors import InvalidMove
+from sockcheck.game.rules.scoring import Count
 from sockcheck.game.state import Game, OpenRound
+from sockcheck.game.table.seating import given_seats
 
 
 @dataclass(frozen=True)

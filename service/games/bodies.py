@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Scoring, Setup
-from sockcheck.game.spread import Ruling
+from sockcheck.game.round.spread import Ruling
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Scoring, Setup
 
 LONGEST_NAME = 100
 """Characters: room for any name, however it is written, but not for a story."""

@@ -5,11 +5,11 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from sockcheck.game.events import TryVerdict
-from sockcheck.game.geometry import Box
-from sockcheck.game.questions import QuestionKind
-from sockcheck.game.scoring import Award, CountResult, Grab
-from sockcheck.game.setup import Scoring
-from sockcheck.game.spread import Flaw, Remark, Ruling, Source, Verdict
+from sockcheck.game.round.geometry import Box
+from sockcheck.game.round.questions import QuestionKind
+from sockcheck.game.round.spread import Flaw, Remark, Ruling, Source, Verdict
+from sockcheck.game.rules.scoring import Award, CountResult, Grab
+from sockcheck.game.rules.setup import Scoring
 from sockcheck.game.state import Phase, Stage
 
 

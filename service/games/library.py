@@ -9,11 +9,11 @@ from itertools import islice, pairwise
 from pydantic import ValidationError
 
 from sockcheck.game import moves
-from sockcheck.game.errors import NotNow, UnknownGame
 from sockcheck.game.events import Event, GameResumed, RematchStarted
 from sockcheck.game.guard import Missed, Seen, guarded
 from sockcheck.game.moves import Move
-from sockcheck.game.setup import Setup
+from sockcheck.game.rules.errors import NotNow, UnknownGame
+from sockcheck.game.rules.setup import Setup
 from sockcheck.service.bell import Bell
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.documents import GameList, GameSummary

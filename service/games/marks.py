@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sockcheck.game.geometry import Box, box_around, centre
-from sockcheck.game.spread import Spread
+from sockcheck.game.round.geometry import Box, box_around, centre
+from sockcheck.game.round.spread import Spread
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.exports import PREVIEW_QUALITY, as_jpeg

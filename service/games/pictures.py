@@ -5,9 +5,9 @@ from collections.abc import Collection
 import cv2
 import numpy as np
 
-from sockcheck.game.geometry import corners
-from sockcheck.game.picture import Notice, Picture
-from sockcheck.game.spread import Flaw, Laid, new_id
+from sockcheck.game.round.geometry import corners
+from sockcheck.game.round.picture import Notice, Picture
+from sockcheck.game.round.spread import Flaw, Laid, new_id
 from sockcheck.vision.report import Box, Pair, Report
 
 

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sockcheck.game.geometry import box_around
-from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.questions import Question
-from sockcheck.game.scoring import Count
+from sockcheck.game.round.geometry import box_around
+from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.questions import Question
+from sockcheck.game.round.spread import NOTHING, Laid, Spread
+from sockcheck.game.rules.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
-from sockcheck.game.spread import NOTHING, Laid, Spread
 from sockcheck.game.state import Game, ScoredRound
 from sockcheck.service.games import documents
 from sockcheck.service.games.album import Album

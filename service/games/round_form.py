@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import MOST_PLAYERS
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import MOST_PLAYERS
 from sockcheck.service.games.bodies import MOST_PAIRS
 from sockcheck.service.http.parameters import refuse_unknown
 from sockcheck.service.http.problems import Problem

@@ -15,8 +15,8 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
+from sockcheck.game.rules.errors import NotNow
 
 FILE_NAME = "games.sqlite3"
 FORMAT = 1

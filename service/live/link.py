@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from sockcheck.calibration.seats import Corners
 from sockcheck.camera.table import Table
-from sockcheck.game.errors import NotNow
 from sockcheck.game.events import Event
 from sockcheck.game.guard import Seen
 from sockcheck.game.moves import Move
-from sockcheck.game.orders import Count, Name, Order, carry_out
-from sockcheck.game.owners import ANYWHERE, Division, Seat, divide
-from sockcheck.game.referee import CheckNow, Input, Referee, Settled, Wait, step
-from sockcheck.game.sight import Sight, sight_of
+from sockcheck.game.round.owners import ANYWHERE, Division, Seat, divide
+from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.state import Game
+from sockcheck.game.table.orders import Count, Name, Order, carry_out
+from sockcheck.game.table.referee import CheckNow, Input, Referee, Settled, Wait, step
+from sockcheck.game.table.sight import Sight, sight_of
 from sockcheck.service.games.album import Album, Snapshot
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.pictures import picture_of

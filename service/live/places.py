@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sockcheck.calibration.seats import Corners
 from sockcheck.camera.table import Table
-from sockcheck.game.clusters import cluster_at, clusters_in
-from sockcheck.game.owners import Division, Seat, divide
-from sockcheck.game.picture import Picture
-from sockcheck.game.spread import Laid
+from sockcheck.game.round.clusters import cluster_at, clusters_in
+from sockcheck.game.round.owners import Division, Seat, divide
+from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.spread import Laid
 from sockcheck.service.games.pictures import outline_round, picture_of
 
 

@@ -12,7 +12,7 @@ from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
 from sockcheck.camera.address import SAMPLE, Address, parse_address
 from sockcheck.camera.certificates import check_certificate
 from sockcheck.camera.devices import list_devices
-from sockcheck.game import referee
+from sockcheck.game.table import referee
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, PdfResponse
 from sockcheck.service.http.uploads import with_upload

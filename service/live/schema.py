@@ -9,7 +9,7 @@ from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.advice import Code as FramingCode
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
-from sockcheck.game.referee import Stage, State
+from sockcheck.game.table.referee import Stage, State
 from sockcheck.vision.doubt import Code as WarningCode
 from sockcheck.vision.report import ImageSize, Report
 

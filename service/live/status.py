@@ -1,8 +1,8 @@
 """The station as the routes show it."""
 
-from sockcheck.game.geometry import distance
-from sockcheck.game.referee import Referee, has_full_count, stage_of
+from sockcheck.game.round.geometry import distance
 from sockcheck.game.state import Game
+from sockcheck.game.table.referee import Referee, has_full_count, stage_of
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
 from sockcheck.service.live.places import Place, place_of, places_of

@@ -9,9 +9,9 @@ from fastapi.responses import FileResponse
 
 from sockcheck import samples
 from sockcheck.deck.style import Style
-from sockcheck.game.picture import MOST_OWN_PAIRS
-from sockcheck.game.seating import usual_order
-from sockcheck.game.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, PEGS_TO_WIN, Scoring
+from sockcheck.game.round.picture import MOST_OWN_PAIRS
+from sockcheck.game.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, PEGS_TO_WIN, Scoring
+from sockcheck.game.table.seating import usual_order
 from sockcheck.service.games.marks import FONT
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.responses import PdfResponse

@@ -10,10 +10,10 @@ from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import table_of
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
-from sockcheck.game.errors import NotNow
-from sockcheck.game.referee import Gap, Grab, Referee, Wait
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Player, Setup
+from sockcheck.game.rules.errors import NotNow
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Player, Setup
+from sockcheck.game.table.referee import Gap, Grab, Referee, Wait
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store

@@ -6,9 +6,9 @@ from hypothesis import settings
 
 from sockcheck.game import moves
 from sockcheck.game.fold import fold
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Player, Setup
-from sockcheck.game.spread import Laid, Spread
+from sockcheck.game.round.spread import Laid, Spread
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Player, Setup
 
 SEEN = {"m": "match", "o": "odd", "?": "unsure", "1": "single", "2": "stacked"}
 _ids = count()

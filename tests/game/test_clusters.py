@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sockcheck.game import moves
-from sockcheck.game.errors import InvalidMove, NotNow
-from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.scoring import Count
-from sockcheck.game.spread import Spread
+from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.spread import Spread
+from sockcheck.game.rules.errors import InvalidMove, NotNow
+from sockcheck.game.rules.scoring import Count
 from tests.game.tables import make, new_game, seeded, seen
 
 _photos = count()

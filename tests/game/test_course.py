@@ -3,9 +3,9 @@
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.errors import InvalidMove, NotNow
 from sockcheck.game.fold import fold
-from sockcheck.game.setup import Player
+from sockcheck.game.rules.errors import InvalidMove, NotNow
+from sockcheck.game.rules.setup import Player
 from tests.game.tables import by_camera, make, new_game, seen, typed
 
 

@@ -8,12 +8,12 @@ import pytest
 from benchmarks.grouping_owners import tally_of
 from sockcheck.calibration.seats import preset
 from sockcheck.game import moves
-from sockcheck.game.clusters import overview_of
-from sockcheck.game.geometry import distance
-from sockcheck.game.owners import ANYWHERE, Seat, divide
-from sockcheck.game.picture import Notice, Picture, own_spread
-from sockcheck.game.scoring import Count
-from sockcheck.game.spread import Laid, typed_spread
+from sockcheck.game.round.clusters import overview_of
+from sockcheck.game.round.geometry import distance
+from sockcheck.game.round.owners import ANYWHERE, Seat, divide
+from sockcheck.game.round.picture import Notice, Picture, own_spread
+from sockcheck.game.round.spread import Laid, typed_spread
+from sockcheck.game.rules.scoring import Count
 from tests.game.tables import SEEN, make, new_game, typed
 
 BOTTOM, LEFT, RIGHT = (480, 800, 160), (120, 130, 160j), (1480, 130, 160j)

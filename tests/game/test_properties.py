@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from sockcheck.game import moves
 from sockcheck.game.fold import fold
-from sockcheck.game.scoring import Count, score_round
+from sockcheck.game.rules.scoring import Count, score_round
+from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.game.sentences import round_sentence
-from sockcheck.game.setup import Player, Setup
 from tests.game.tables import make, seeded, seen
 
 NAMES = ("Fox", "Owl", "Bear", "Frog", "Hare", "Mole")

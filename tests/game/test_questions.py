@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.errors import NotNow
-from sockcheck.game.questions import open_questions
-from sockcheck.game.scoring import Count, score_round
-from sockcheck.game.setup import Player, Setup
-from sockcheck.game.spread import Laid
+from sockcheck.game.round.questions import open_questions
+from sockcheck.game.round.spread import Laid
+from sockcheck.game.rules.errors import NotNow
+from sockcheck.game.rules.scoring import Count, score_round
+from sockcheck.game.rules.setup import Player, Setup
 from tests.game.tables import by_camera, make, new_game, seen
 
 ANSWERS = {"unsure": ("match", "odd"), "stacked": ("match", "odd", "single"), "single": ("match", "single")}

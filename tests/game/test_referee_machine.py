@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from sockcheck.game import moves
-from sockcheck.game import orders as machine
-from sockcheck.game.errors import NotNow
 from sockcheck.game.fold import fold
-from sockcheck.game.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step, wants_picture
-from sockcheck.game.scoring import Count
-from sockcheck.game.setup import Player, Setup
-from sockcheck.game.sight import SeenPair, Sight
-from sockcheck.game.spread import Laid, Spread, typed_spread
-from sockcheck.game.tries import Try
+from sockcheck.game.round.spread import Laid, Spread, typed_spread
+from sockcheck.game.rules.errors import NotNow
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.setup import Player, Setup
+from sockcheck.game.table import orders as machine
+from sockcheck.game.table.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step, wants_picture
+from sockcheck.game.table.sight import SeenPair, Sight
+from sockcheck.game.table.tries import Try
 from sockcheck.service.games.saved import replay
 from sockcheck.service.games.store import Change
 from tests.game.tables import seeded

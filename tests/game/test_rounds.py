@@ -2,9 +2,9 @@
 
 import pytest
 
-from sockcheck.game.errors import InvalidMove
+from sockcheck.game.rules.errors import InvalidMove
+from sockcheck.game.rules.setup import Player
 from sockcheck.game.sentences import round_sentence
-from sockcheck.game.setup import Player
 from tests.game.tables import new_game, typed
 
 

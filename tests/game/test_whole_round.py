@@ -6,11 +6,11 @@ import math
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.errors import InvalidMove
-from sockcheck.game.picture import Notice, own_spread
-from sockcheck.game.scoring import Count
+from sockcheck.game.round.picture import Notice, own_spread
+from sockcheck.game.round.spread import typed_spread
+from sockcheck.game.rules.errors import InvalidMove
+from sockcheck.game.rules.scoring import Count
 from sockcheck.game.sentences import question_sentence
-from sockcheck.game.spread import typed_spread
 from sockcheck.game.whole_round import TablePhoto, play_round
 from tests.game.tables import make, new_game, seen
 from tests.game.test_owners import picture

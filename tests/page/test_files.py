@@ -13,10 +13,10 @@ import pytest
 from sockcheck import words
 from sockcheck.calibration.advice import MIN_SOCK_PIXELS, Code
 from sockcheck.camera.address import Cause
-from sockcheck.game.questions import QuestionKind
-from sockcheck.game.scoring import CountResult, Grab
-from sockcheck.game.setup import PEGS_TO_WIN, Scoring
-from sockcheck.game.spread import Verdict
+from sockcheck.game.round.questions import QuestionKind
+from sockcheck.game.round.spread import Verdict
+from sockcheck.game.rules.scoring import CountResult, Grab
+from sockcheck.game.rules.setup import PEGS_TO_WIN, Scoring
 from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
 from sockcheck.vision.doubt import Code as WarningCode

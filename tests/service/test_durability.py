@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.setup import Player, Setup
+from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import FILE_NAME, StorageError, Store

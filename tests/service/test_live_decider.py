@@ -9,8 +9,8 @@ import pytest
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
-from sockcheck.game.referee import Gap
-from sockcheck.game.scoring import Count
+from sockcheck.game.rules.scoring import Count
+from sockcheck.game.table.referee import Gap
 from sockcheck.service.games.store import Store
 from tests.camera.tables import lay, tabletop
 from tests.camera.test_referee import Match

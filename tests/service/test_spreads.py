@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.picture import own_spread
-from sockcheck.game.scoring import Count
-from sockcheck.game.spread import typed_spread
+from sockcheck.game.round.picture import own_spread
+from sockcheck.game.round.spread import typed_spread
+from sockcheck.game.rules.scoring import Count
 from sockcheck.service.games.album import Album, Snapshot
 from sockcheck.service.games.pictures import picture_of
 from sockcheck.vision.report import Difference, Group, ImageSize, Notice, Pair, Report, Sock

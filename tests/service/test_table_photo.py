@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sockcheck import verify
-from sockcheck.game.clusters import overview_of
+from sockcheck.game.round.clusters import overview_of
 from sockcheck.service.games.pictures import picture_of
 from sockcheck.vision.report import Notice
 from tests.camera.tables import table_photo

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sockcheck.game import moves
-from sockcheck.game.clusters import overview_of
 from sockcheck.game.events import Event
-from sockcheck.game.picture import Picture, own_spread
-from sockcheck.game.spread import Spread
+from sockcheck.game.round.clusters import overview_of
+from sockcheck.game.round.picture import Picture, own_spread
+from sockcheck.game.round.spread import Spread
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot

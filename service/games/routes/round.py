@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from sockcheck.game import moves
-from sockcheck.game.spread import new_id, typed_pair, typed_spread
+from sockcheck.game.round.spread import new_id, typed_pair, typed_spread
 from sockcheck.service.games.bodies import (
     ClusterOwner,
     ClusterOwners,

@@ -10,8 +10,8 @@ from starlette.types import Scope
 
 from sockcheck.game import moves
 from sockcheck.game.events import Event
-from sockcheck.game.picture import own_spread
-from sockcheck.game.spread import typed_spread
+from sockcheck.game.round.picture import own_spread
+from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.state import Game
 from sockcheck.game.whole_round import TablePhoto, play_round, seats_for
 from sockcheck.service.context import Service

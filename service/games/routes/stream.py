@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Header, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from sockcheck.game.errors import UnknownGame
+from sockcheck.game.rules.errors import UnknownGame
 from sockcheck.service.context import TheService
 from sockcheck.service.games.routes.changes import GameId
 from sockcheck.service.games.store import StorageError

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from sockcheck.game.setup import Setup
+from sockcheck.game.rules.setup import Setup
 
 Grab = Literal["good", "odd", "short", "nobody"]
 CountResult = Literal["won", "tied", "zero", "skipped"]

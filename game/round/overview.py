@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from sockcheck.game.geometry import Box, centre
-from sockcheck.game.spread import Laid, Spread
+from sockcheck.game.round.geometry import Box, centre
+from sockcheck.game.round.spread import Laid, Spread
 
 Spreads = Mapping[str, Spread]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
-from sockcheck.game.owners import Division
+from sockcheck.game.round.owners import Division
 from sockcheck.game.state import Game
-from sockcheck.game.tries import Try
+from sockcheck.game.table.tries import Try
 
 
 @dataclass(frozen=True)

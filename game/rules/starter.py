@@ -2,8 +2,8 @@
 
 from itertools import count, permutations
 
-from sockcheck.game.scoring import Outcome
-from sockcheck.game.setup import Setup
+from sockcheck.game.rules.scoring import Outcome
+from sockcheck.game.rules.setup import Setup
 
 Elders = frozenset[tuple[str, str]]
 """Couples of names, the older player first."""

@@ -4,10 +4,10 @@ import cmath
 import math
 from collections.abc import Sequence
 
-from sockcheck.game.geometry import centre, corners, distance
-from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.picture import Picture
-from sockcheck.game.spread import Laid, new_id
+from sockcheck.game.round.geometry import centre, corners, distance
+from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.spread import Laid, new_id
 
 REACH_SOCKS = 2.0
 """Sock lengths from a cluster within which a single sock, the token or a missed pair belongs to it."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from sockcheck.game.scoring import Count, score_round
-from sockcheck.game.setup import Setup
-from sockcheck.game.spread import NOTHING, Laid, Mistrust, Spread
+from sockcheck.game.round.spread import NOTHING, Laid, Mistrust, Spread
+from sockcheck.game.rules.scoring import Count, score_round
+from sockcheck.game.rules.setup import Setup
 
 QuestionKind = Literal["unsure_pair", "single", "short_grab", Mistrust]
 

@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass
 from typing import Literal
 
-from sockcheck.game.geometry import Box
-from sockcheck.game.scoring import Count
+from sockcheck.game.round.geometry import Box
+from sockcheck.game.rules.scoring import Count
 
 Verdict = Literal["match", "odd", "unsure", "single", "stacked", "ignored"]
 """`single` is one sock alone, `stacked` one with signs of a hidden second, and `ignored` does not count."""

@@ -13,12 +13,12 @@ from itertools import pairwise, permutations
 from statistics import fmean
 from typing import Literal
 
-from sockcheck.game.clusters import Things, cluster_at, clusters_in, clusters_near, middle_of
-from sockcheck.game.geometry import Polygon, box_around, centre, corners, distance
-from sockcheck.game.overview import Cluster, Overview
-from sockcheck.game.picture import MOST_OWN_PAIRS, Picture
-from sockcheck.game.setup import Player
-from sockcheck.game.spread import Laid, Spread
+from sockcheck.game.round.clusters import Things, cluster_at, clusters_in, clusters_near, middle_of
+from sockcheck.game.round.geometry import Polygon, box_around, centre, corners, distance
+from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.picture import MOST_OWN_PAIRS, Picture
+from sockcheck.game.round.spread import Laid, Spread
+from sockcheck.game.rules.setup import Player
 
 # What speaks against giving a cluster to a seat, as log-odds.
 MISS_COSTS = {"drawn": 4.0, "seen": 1.0, "guessed": 1.0}

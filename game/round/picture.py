@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 
-from sockcheck.game.geometry import Box, area, box_around, centre, corners, distance
-from sockcheck.game.setup import PAIRS_TO_GRAB
-from sockcheck.game.spread import Laid, Mistrust, Remark, Source, Spread, new_id
+from sockcheck.game.round.geometry import Box, area, box_around, centre, corners, distance
+from sockcheck.game.round.spread import Laid, Mistrust, Remark, Source, Spread, new_id
+from sockcheck.game.rules.setup import PAIRS_TO_GRAB
 
 MOST_OWN_PAIRS = PAIRS_TO_GRAB + 1
 """Searching stops at five pairs, though a quick child may lay one more."""

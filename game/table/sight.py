@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sockcheck.game.geometry import centre
-from sockcheck.game.owners import Division, Owners
-from sockcheck.game.spread import Laid
+from sockcheck.game.round.geometry import centre
+from sockcheck.game.round.owners import Division, Owners
+from sockcheck.game.round.spread import Laid
 
 Spot = tuple[float, float]
 """A point, in fractions of the picture's width and height."""

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sockcheck.game.errors import InvalidMove
+from sockcheck.game.rules.errors import InvalidMove
 
 Scoring = Literal["standard", "consolation", "open-count"]
 

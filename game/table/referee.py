@@ -7,11 +7,11 @@ The table of transitions is in docs/camera-reference.md.
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from sockcheck.game.errors import NotNow
-from sockcheck.game.orders import Count, Name, Order
-from sockcheck.game.sight import Sight, Spot, is_among, was_moved
+from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.state import Game
-from sockcheck.game.tries import Tries
+from sockcheck.game.table.orders import Count, Name, Order
+from sockcheck.game.table.sight import Sight, Spot, is_among, was_moved
+from sockcheck.game.table.tries import Tries
 
 State = Literal["looking", "doubting", "clearing", "searching", "checking", "holding", "aside"]
 Stage = Literal["searching", "checking", "asking", "clearing"]

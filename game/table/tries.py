@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sockcheck.game.events import TryVerdict
-from sockcheck.game.sight import SeenPair, Sight, is_among
 from sockcheck.game.state import Game
+from sockcheck.game.table.sight import SeenPair, Sight, is_among
 
 
 @dataclass(frozen=True)

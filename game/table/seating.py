@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from sockcheck.game.errors import InvalidMove, NotNow
-from sockcheck.game.setup import MOST_PLAYERS, Player
+from sockcheck.game.rules.errors import InvalidMove, NotNow
+from sockcheck.game.rules.setup import MOST_PLAYERS, Player
 from sockcheck.game.state import Game
 
 Sitters = Sequence[str | None]

@@ -1,0 +1,1 @@
+"""Who plays, who takes a peg and who starts. Nothing here knows of pictures."""

@@ -1,0 +1,1 @@
+"""The referee of a table under a camera. It has no clock, and does no input or output."""
