@@ -114,7 +114,7 @@ class StarterChoice(BaseModel):
     player: Name
 
 
-class Seating(BaseModel):
+class SeatChoice(BaseModel):
     """Each player's seat under the camera, by name. A player who is left out has none."""
 
     model_config = _example(seats={"Fox": 0, "Owl": 1})

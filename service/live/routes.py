@@ -15,7 +15,7 @@ from sockcheck.camera.devices import list_devices
 from sockcheck.game.table import referee
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, PdfResponse
-from sockcheck.service.http.uploads import with_upload
+from sockcheck.service.http.uploads import PHOTO, with_upload
 from sockcheck.service.live.browser import BROWSER, BrowserCamera, browser_address
 from sockcheck.service.live.schema import (
     AFRESH,
@@ -25,9 +25,9 @@ from sockcheck.service.live.schema import (
     Check,
     ChooseCamera,
     DrawnSeats,
+    GameToReferee,
     Grab,
     Pace,
-    Seating,
     SeatPlan,
     SeatPreset,
     Sitters,
@@ -40,12 +40,9 @@ from sockcheck.vision.intake import load
 # Good enough to frame a table by, and small enough to poll from a phone.
 PREVIEW_QUALITY = 75
 _UNCACHED = {"Cache-Control": "no-store"}
-_FRAME_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
+# Generators of clients know the second type alone, and leave out a route that lacks it.
+_FRAME = {kind: {"schema": PHOTO} for kind in ("image/jpeg", "application/octet-stream")}
+_FRAME_BODY = {"requestBody": {"required": True, "content": _FRAME}}
 
 
 @asynccontextmanager
@@ -173,7 +170,7 @@ def forget_seats(station: TheStation, keep: Keep = True) -> CameraState:
 
 
 @router.put("/camera/game", responses=problems(404))
-def link_game(station: TheStation, seating: Seating) -> CameraState:
+def link_game(station: TheStation, seating: GameToReferee) -> CameraState:
     """Lets the camera referee a game, or changes who sits where. For a new game, a video starts again."""
     station.referee(seating.game, seating.players)
     return render_camera(station)

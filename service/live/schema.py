@@ -67,7 +67,7 @@ class DrawnSeats(Request):
     heap: Polygon | None = None
 
 
-class Seating(Request):
+class GameToReferee(Request):
     game: str = Field(max_length=100, description="The game's id.")
     players: Annotated[list[str | None], Field(max_length=MAX_SEATS)] | Literal["usual"] | None = Field(
         default=None,

@@ -10,7 +10,7 @@ from sockcheck.service.games.bodies import (
     DeciderVerdict,
     NewGame,
     PairRuling,
-    Seating,
+    SeatChoice,
     StarterChoice,
     Undo,
 )
@@ -99,6 +99,6 @@ def choose_starter(body: StarterChoice, move: Moving) -> Response:
 
 
 @router.put("/{game_id}/seats", response_model=GameDocument, responses=_MOVE)
-def take_seats(body: Seating, move: Moving) -> Response:
+def take_seats(body: SeatChoice, move: Moving) -> Response:
     """Says who sits where under the camera."""
     return move(lambda game: moves.take_seats(game, body.seats))
