@@ -51,7 +51,7 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
         known: Path | None,
     ) -> None:
         from sockcheck.cli.camera_access import camera_named
-        from sockcheck.service.lan.addresses import EVERYWHERE
+        from sockcheck.service.http.addresses import EVERYWHERE
         from sockcheck.service.server import serve
         from sockcheck.service.settings import Settings
 

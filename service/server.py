@@ -19,10 +19,10 @@ from sockcheck.service.context import Service
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import StorageError, Store
+from sockcheck.service.http.addresses import EVERYWHERE, listen, url_of
 from sockcheck.service.http.calls import GRACE_S, Calls
 from sockcheck.service.http.guests import host_named, origin_named
 from sockcheck.service.known.drawer import Drawer
-from sockcheck.service.lan.addresses import EVERYWHERE, listen, url_of
 from sockcheck.service.lan.network import Network, Stop
 from sockcheck.service.live.station import startup_address
 from sockcheck.service.photos.queue import JudgingQueue

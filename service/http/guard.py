@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sockcheck.service.http.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.shut_out import shut_out
 from sockcheck.service.lan.access import EVENING_S
-from sockcheck.service.lan.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.lan.network import Network
 from sockcheck.service.settings import Settings
 

@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives.serialization import (
     load_pem_private_key,
 )
 
+from sockcheck.service.http.addresses import parse_address
 from sockcheck.service.lan.access import write_private
-from sockcheck.service.lan.addresses import parse_address
 
 FILE_NAME = "certificate.pem"
 LIFE = timedelta(days=397)

@@ -1,1 +1,1 @@
-"""Photos outside any game: the queue in which they are judged, and their routes."""
+"""Photos outside any game: the queue in which they are judged, and the forms in which they leave."""

@@ -12,7 +12,7 @@ import httpx
 import pytest
 import segno
 
-from sockcheck.service.lan.addresses import listen
+from sockcheck.service.http.addresses import listen
 from sockcheck.service.settings import StartError
 from tests.processes import sockcheck
 from tests.service.running import PATIENCE_S, messages, problem, running, serving

@@ -1,0 +1,1 @@
+"""The routes, which put the parts of the service to work."""
