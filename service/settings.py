@@ -7,6 +7,8 @@ from sockcheck.vision.refusal import Refusal
 
 KNOWN_FILE = "known-socks.json"
 """In the data folder."""
+EVENING_S = 12 * 3600
+"""So long does a restart let phones back in, and so long does a phone keep its cookie."""
 
 
 class StartError(Refusal):

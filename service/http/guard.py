@@ -1,6 +1,7 @@
 """Decides who may ask: this machine freely, the home network with the token, other web sites if named."""
 
 from contextlib import suppress
+from typing import Protocol
 from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -11,9 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sockcheck.service.http.addresses import LOCAL_NAMES, own_names, parse_address
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.shut_out import shut_out
-from sockcheck.service.lan.access import EVENING_S
-from sockcheck.service.lan.network import Network
-from sockcheck.service.settings import Settings
+from sockcheck.service.settings import EVENING_S, Settings
 
 COOKIE = "sockcheck_token"
 SECURE_COOKIE = f"__Secure-{COOKIE}"
@@ -26,6 +25,14 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+
+
+class Opening(Protocol):
+    """The opening to the home network. `address` is None while there is none."""
+
+    address: str | None
+
+    def admits(self, token: str | None) -> bool: ...
 
 
 def is_local(request: Request) -> bool:
@@ -41,7 +48,7 @@ def _from_this_machine(request: Request) -> bool:
 class Guard:
     """Stands before every route and file."""
 
-    def __init__(self, app: ASGIApp, network: Network, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, network: Opening, settings: Settings) -> None:
         self.app = app
         self._settings = settings
         self._network = network
@@ -63,10 +70,12 @@ class Guard:
     def _intercept(self, request: Request) -> Response | None:
         proxied = _addressed(request)[0] in self._settings.allow_hosts
         if not (proxied or self._is_our_host(request)):
-            return Problem(403, "foreign_host", "The Host header does not name this service.").response()
+            detail = "The Host header does not name this service. To allow a proxy's name, use --allow-host."
+            return Problem(403, "foreign_host", detail).response()
         web_app = request.headers.get("origin") in self._settings.allow_origins
         if not (web_app or _is_our_origin(request, proxied)):
-            return Problem(403, "foreign_origin", "Requests from other web sites are refused.").response()
+            detail = "Requests from other web sites are refused. To allow a web app, use --allow-origin."
+            return Problem(403, "foreign_origin", detail).response()
         scanned = request.query_params.get("token")
         if request.method == "GET" and self._network.admits(scanned):
             return _into_cookie(request)

@@ -11,10 +11,10 @@ from starlette.datastructures import Headers, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.types import Scope
 
+from sockcheck.service.http.lanes import Lane
 from sockcheck.service.http.limits import UPLOAD_BYTES, allow_upload
 from sockcheck.service.http.parameters import refuse_unknown
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.vision.intake import Photo, load
 
 UNNAMED = "upload"
@@ -60,14 +60,14 @@ Part = str | Upload
 Form = Sequence[tuple[str, Part]]
 
 
-async def with_upload(request: Request, queue: JudgingQueue, work: Callable[[Upload], T]) -> T:
+async def with_upload(request: Request, queue: Lane, work: Callable[[Upload], T]) -> T:
     """Takes a place in the queue, receives the photo and does the work on it in the judging thread."""
     with queue.place():
         upload = await _receive(request)
         if request.scope["route"].openapi_extra == PHOTO_BODY:
             # A parameter such as `round` would be overlooked here, as it belongs in the address.
             refuse_unknown(set(upload.fields), ["file"])
-        return await queue.run(lambda: work(upload))
+        return await queue.run(lambda: work(upload), request)
 
 
 def is_form(scope: Scope) -> bool:

@@ -8,13 +8,12 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from sockcheck.service.games.store import StorageError
+from sockcheck.service.settings import EVENING_S
 from sockcheck.storage.files import write_whole
 
 FILE_NAME = "network.json"
 TOKEN_BYTES = 16
 """128 bits cannot be guessed, and still make a small QR code."""
-EVENING_S = 12 * 3600
-"""So long does a restart let phones back in, and so long does a phone keep its cookie."""
 
 
 class Access(BaseModel):

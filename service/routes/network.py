@@ -63,11 +63,7 @@ async def open_secure(request: Request, service: TheService, path: LandingPath =
 
 
 @router.delete("")
-async def close_network(
-    request: Request,
-    service: TheService,
-    forget: Annotated[bool, Query(description="Makes no difference: phones are always forgotten.")] = True,
-) -> NetworkDocument:
+async def close_network(request: Request, service: TheService) -> NetworkDocument:
     """Shuts phones out, and ends their streams. They must scan the next opening's code."""
     _expect_local(request)
     service.calls.end(local_too=False)

@@ -83,7 +83,7 @@ async def verify(request: Request, service: TheService, pairing: PairingQuery = 
     def judged(upload: Upload) -> str:
         return json.dumps(_judged(upload, service, pairing)[1].to_dict(), separators=(",", ":"))
 
-    return Response(await with_upload(request, service.queue, judged), media_type="application/json")
+    return Response(await with_upload(request, service.queue.aside, judged), media_type="application/json")
 
 
 @router.post(
@@ -93,7 +93,7 @@ async def annotate(request: Request, service: TheService, pairing: PairingQuery 
     """Judges the photo as `/verify` does, and replies with the verdicts drawn on it."""
     return JpegResponse(
         await with_upload(
-            request, service.queue, lambda upload: annotated_jpeg(*_judged(upload, service, pairing))
+            request, service.queue.aside, lambda upload: annotated_jpeg(*_judged(upload, service, pairing))
         )
     )
 
@@ -116,7 +116,7 @@ async def make_bug_report(request: Request, service: TheService, pairing: Pairin
         photo, report = _judged(upload, service, pairing)
         return bug_report(full_jpeg(photo), report)
 
-    return ZipResponse(await with_upload(request, service.queue, pack))
+    return ZipResponse(await with_upload(request, service.queue.aside, pack))
 
 
 def _judged(upload: Upload, service: Service, in_query: Pairing | None) -> tuple[Photo, Report]:

@@ -35,7 +35,8 @@ def phone():
     ["elsewhere.example", "localhost.elsewhere.example", "elsewhere.example@localhost", "10.1.2.3", "[", ""],
 )
 def test_a_foreign_host_is_refused(http, host):
-    assert problem(http.get("/games", headers={"Host": host})) == (403, "foreign_host")
+    refusal = http.get("/games", headers={"Host": host})
+    assert problem(refusal) == (403, "foreign_host") and "--allow-host" in refusal.json()["detail"]
 
 
 @pytest.mark.parametrize(
@@ -113,8 +114,8 @@ def test_an_opening_and_its_token_lapse_overnight(tmp_path, phone, hours_ago, in
         assert service.http.get("/network").json()["open"] == in_force
         assert problem(service.http.post("/network?address=127.0.0.3")) == (422, "unknown_address")
         assert service.http.post("/network").json()["url"].endswith(saved["token"]) == in_force
-        assert problem(service.http.delete("/network?forgett=true")) == (422, "invalid")
-        assert not service.http.delete("/network?forget=true").json()["open"]
+        assert problem(service.http.delete("/network?forget=true")) == (422, "invalid")
+        assert not service.http.delete("/network").json()["open"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit a running process's files")

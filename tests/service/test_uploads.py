@@ -4,16 +4,20 @@ import asyncio
 import json
 import select
 import socket
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, closing
+from functools import partial
 from http.client import HTTPResponse
 from pathlib import Path
 
 import pytest
+from starlette.requests import ClientDisconnect, Request
 
 from sockcheck.service.http import limits
+from sockcheck.service.http.lanes import PLACES
 from sockcheck.service.http.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.photos.queue import PLACES
+from sockcheck.service.photos.queue import JudgingQueue
 from tests.service.photos import photo_of
 from tests.service.running import PATIENCE_S, problem, typed_round
 
@@ -21,10 +25,10 @@ MB = 1_000_000
 needs_proc = pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="needs Linux's /proc")
 
 
-def begin_upload(service, *headers):
-    """A connection that has sent the head of a request to /verify, and none of its body."""
+def begin_upload(service, *headers, path="/verify"):
+    """A connection that has sent the head of a request, and none of its body."""
     connection = socket.create_connection(("127.0.0.1", service.port), PATIENCE_S)
-    connection.sendall("\r\n".join(["POST /verify HTTP/1.1", "Host: localhost", *headers, "", ""]).encode())
+    connection.sendall("\r\n".join([f"POST {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode())
     return connection
 
 
@@ -115,9 +119,47 @@ def test_with_the_queue_full_photos_get_503_and_games_go_on(judging):
         assert problem(refused) == (503, "busy") and int(refused.headers["retry-after"]) > 0
         assert http.get("/health").status_code == 200
         assert http.post(f"{judging.new_game()}/rounds", json=typed_round("A", A=5)).status_code == 201
+        assert http.post(f"{judging.new_game()}/round/players/0/photo", content=photo).status_code == 200
         waiting[0].sendall(photo)
         assert reply_on(waiting[0]) == (200, None)
     assert http.post("/verify", content=photo).status_code == 200
+
+
+def test_a_games_photo_is_judged_while_a_wash_is_and_one_whose_sender_left_is_not():
+    async def play(queue):
+        washing, left, done = threading.Event(), asyncio.Queue(), []
+        wash = asyncio.ensure_future(queue.aside.run(lambda: washing.wait(PATIENCE_S)))
+        abandoned, kept = (
+            asyncio.ensure_future(
+                queue.aside.run(partial(done.append, name), Request({"type": "http"}, inbox.get))
+            )
+            for name, inbox in (("abandoned", left), ("kept", asyncio.Queue()))
+        )
+        await queue.run(partial(done.append, "game"))
+        left.put_nowait({"type": "http.disconnect"})
+        with pytest.raises(ClientDisconnect):
+            await abandoned
+        assert not wash.done()
+        washing.set()
+        await kept
+        return done
+
+    with closing(JudgingQueue()) as queue:
+        assert asyncio.run(play(queue)) == ["game", "kept"]
+
+
+def test_a_photo_whose_sender_hung_up_while_it_waited_changes_no_game(judging):
+    photo, games = photo_of("mmm"), [judging.new_game() for _ in range(4)]
+    head, paths = f"Content-Length: {len(photo)}", [f"{game}/round/players/0/photo" for game in games]
+    with ExitStack() as held:
+        for path in paths:
+            connection = held.enter_context(begin_upload(judging, head, "Expect: 100-continue", path=path))
+            assert connection.recv(100).startswith(b"HTTP/1.1 100")
+            connection.sendall(photo)
+        # Once this is answered, the service has read what came before it.
+        judging.http.get("/health")
+    assert judging.http.post(paths[0], content=photo).status_code == 200
+    assert judging.http.get(games[-1]).json()["version"] == 1
 
 
 def test_a_silent_upload_is_given_up(monkeypatch):

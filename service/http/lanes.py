@@ -1,0 +1,69 @@
+"""A thread that does heavy work for one request at a time, and the short queue in front of it."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from starlette.requests import ClientDisconnect, Request
+
+from sockcheck.service.http.problems import Problem
+
+PLACES = 8
+"""Photos being received, waiting or judged: six players at once and two to spare. It bounds memory."""
+
+T = TypeVar("T")
+
+
+class Lane:
+    """Use it from the event loop."""
+
+    def __init__(self, loading: Future[None]) -> None:
+        """No work is done until the models have finished `loading`."""
+        self._thread = ThreadPoolExecutor(1, "judge")
+        self._loading = loading
+        self._taken = 0
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """Holds a place in the queue, or raises a 503 `Problem`. Take it before reading the upload."""
+        self._check_not_broken()
+        if self._taken >= PLACES:
+            raise Problem(503, "busy", "Too many photos are waiting. Try again in a moment.")
+        self._taken += 1
+        try:
+            yield
+        finally:
+            self._taken -= 1
+
+    async def run(self, work: Callable[[], T], sender: Request | None = None) -> T:
+        """Does the work when its turn comes, unless the `sender` has left by then. Read the body first."""
+
+        def checked() -> T:
+            wait([self._loading])
+            self._check_not_broken()
+            return work()
+
+        job = self._thread.submit(checked)
+        done = asyncio.wrap_future(job)
+        if sender is None:
+            return await done
+        # Once the body has been read, the only message that can come is that the sender has left.
+        leaving = asyncio.ensure_future(sender.receive())
+        try:
+            await asyncio.wait([done, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if job.cancel():
+                raise ClientDisconnect
+            return await done
+        finally:
+            leaving.cancel()
+            done.cancel()
+
+    def close(self) -> None:
+        """Drops the work that is waiting."""
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _check_not_broken(self) -> None:
+        if self._loading.done() and (error := self._loading.exception()):
+            raise Problem(503, "no_models", f"The models could not be loaded: {error}")
