@@ -11,7 +11,6 @@ from sockcheck.service.http.limits import BodyLimit
 from sockcheck.service.http.methods import head_as_get
 from sockcheck.service.http.parameters import only_known_parameters
 from sockcheck.service.http.problems import answer_with_problems, problems
-from sockcheck.service.known import routes as known
 from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page

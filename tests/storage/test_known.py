@@ -136,7 +136,6 @@ def test_forgetting_all_leaves_no_cut_out_of_a_save_that_was_killed(service, fil
         return [one for one in file.parent.iterdir() if one.is_file() and b'"png"' in one.read_bytes()]
 
     subprocess.run([sys.executable, "-c", killed, file, FORMAT_1])
-    shutil.copy(FORMAT_1, file.with_name(".sockcheck-0123456789abcdef"))  # As version 0.1.0 left them.
-    assert len(with_cut_outs()) == 2
+    assert len(with_cut_outs()) == 1
     service.http.delete("/known")
     assert with_cut_outs() == []

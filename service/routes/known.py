@@ -54,7 +54,7 @@ async def learn(request: Request, service: TheService) -> KnownDocument:
         }
         return _document(service.drawer, lesson.socks).model_copy(update=unused)
 
-    return await with_upload(request, service.queue, learnt)
+    return await with_upload(request, service.queue.aside, learnt)
 
 
 @router.put("/questions/{question_id}", responses=problems(404))
@@ -88,8 +88,8 @@ async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
             known += socks
         return _document(service.drawer, socks)
 
-    with service.queue.place():
-        return await service.queue.run(remembered)
+    with service.queue.aside.place():
+        return await service.queue.aside.run(remembered)
 
 
 async def _without_a_body(request: Request) -> None:
@@ -126,7 +126,7 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
             elsewhere=check.elsewhere,
         )
 
-    return await with_upload(request, service.queue, checked)
+    return await with_upload(request, service.queue.aside, checked)
 
 
 @router.get("/socks/{sock_id}.png", response_class=PngResponse, responses=problems(404))
