@@ -17,6 +17,7 @@ from sockcheck.service.page import routes as page
 from sockcheck.service.page import stream as page_stream
 from sockcheck.service.photos import routes as verify
 from sockcheck.service.reference import document_api
+from sockcheck.service.routes import known
 
 ROUTERS = (
     verify.router,
