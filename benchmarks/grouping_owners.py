@@ -17,7 +17,7 @@ from benchmarks.grouping_tables import LENGTH, WholeTable, whole_table
 from sockcheck.game.round.clusters import overview_of
 from sockcheck.game.round.geometry import box_around, centre, corners
 from sockcheck.game.round.owners import Seat, divide, likely_owners
-from sockcheck.game.round.picture import Notice, Picture
+from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import Laid
 from sockcheck.game.rules.setup import Player
 from sockcheck.vision.find.scene import box_round
@@ -28,10 +28,10 @@ WANDER = 0.6
 """Sock lengths by which the middle of a player's pairs typically moves from round to round, each way."""
 
 
-def picture_and_owners(table: WholeTable) -> tuple[Picture, dict[int, str]]:
+def picture_and_owners(table: WholeTable) -> tuple[JudgedPicture, dict[int, str]]:
     """What a finder without faults would show, and who really laid each sock."""
     scene, (groups, doubt) = table.outlines(), from_outlines(table)
-    picture = Picture(
+    picture = JudgedPicture(
         table.size,
         {number: box_round(sock.outline) for number, sock in enumerate(scene.socks)},
         tuple(
@@ -42,7 +42,7 @@ def picture_and_owners(table: WholeTable) -> tuple[Picture, dict[int, str]]:
             for group in groups
         ),
         heaps=tuple(box_round(heap.outline) for heap in scene.heaps),
-        notices=(Notice("grouping", ""),) * doubt,
+        is_ungrouped=doubt,
     )
     return picture, dict(enumerate(str(player) for player, socks in enumerate(table.spreads) for _ in socks))
 

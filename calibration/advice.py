@@ -83,7 +83,7 @@ def on_report(report: Report) -> list[Advice]:
     lengths = [2 * cv2.minEnclosingCircle(np.array(sock.outline, np.float32))[1] for sock in report.socks]
     if lengths and (size := on_sock_length(median(lengths))).code != "good":
         advice.append(size)
-    codes = {warning.code for warning in report.warnings}
+    codes = {doubt.code for doubt in report.doubts}
     if "blurred" in codes:
         advice.append(advised("blurred"))
     if "cut_off" in codes:

@@ -1,10 +1,10 @@
 """Seats and the heap area, as polygons in fractions of the picture's width and height."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from sockcheck.vision.report import ImageSize
@@ -17,8 +17,6 @@ MAX_SEATS = 6
 # How far seats reach into a landscape picture: room for a row of pairs along the edge, or two rows.
 _SIDE = 0.24
 _EDGE = 0.33
-# Keeps a corner that two sides share from seeming to lie beside one of them.
-_ROUNDING = 1e-12
 
 
 def _rectangle(left: float, top: float, right: float, bottom: float) -> Corners:
@@ -57,14 +55,7 @@ def area(polygon: Sequence[Sequence[float]]) -> float:
 
 def crosses_itself(polygon: Corners) -> bool:
     """Whether two sides cross, as when two corners were dragged past each other."""
-    sides = list(pairwise(complex(*corner) for corner in (*polygon, polygon[0])))
-    return any(_parts(one, other) and _parts(other, one) for one, other in combinations(sides, 2))
-
-
-def _parts(side: tuple[complex, complex], other: tuple[complex, complex]) -> bool:
-    """Whether the line through one side has the other's ends strictly to its left and right."""
-    first, second = (((end - side[0]) * (side[1] - side[0]).conjugate()).imag for end in other)
-    return first * second < -_ROUNDING
+    return not shapely.LinearRing(polygon).is_simple
 
 
 def centre(polygon: Corners) -> tuple[float, float]:

@@ -53,7 +53,7 @@ def is_new(old: Table, new: Table, changed: Mask) -> bool:
 def untouched(old: Table, new: Table, changed: Mask) -> dict[tuple[int, int], Pair]:
     """For each of the new pairs that nobody has touched, its firm old verdict, so that none flickers."""
     twins = _twins(old, new)
-    doubtful = {sock for warning in new.report.warnings for sock in warning.socks} | new.covered
+    doubtful = {sock for doubt in new.report.doubts for sock in doubt.socks} | new.covered
     same = {s.id for s in new.report.socks if s.id in twins and not _differs(s, new, changed)} - doubtful
     firm = {frozenset(pair.socks): pair for pair in old.report.pairs if pair.verdict != "unsure"}
     kept = {}

@@ -1,6 +1,8 @@
 """A judged table, and which of its socks a hand or motion keeps from view. It knows of no players."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -11,6 +13,9 @@ from sockcheck.calibration.seats import Corners, seat_at
 from sockcheck.camera.difference import Mask, grown
 from sockcheck.vision.intake import Pixels
 from sockcheck.vision.report import Box, Point, Report, Sock
+
+if TYPE_CHECKING:
+    from sockcheck.vision.describe.cutout import Cutout
 
 Spot = tuple[float, float]
 """A point, in fractions of the picture's width and height."""
@@ -37,6 +42,8 @@ class Table:
     """The socks that cannot be judged for that, by id."""
     obstacles: tuple[Spot, ...] = ()
     """Where a hand or motion keeps a sock from view."""
+    cutouts: Sequence["Cutout"] = ()
+    """Of each sock of the report, by its id."""
 
     @property
     def stale(self) -> bool:
@@ -90,9 +97,9 @@ def with_covered(table: Table, hidden: list[Spot]) -> Table:
     report = table.report
     spots = {sock.id: spot_of(sock.box, report) for sock in report.socks}
     blocked = {sock.id for sock in report.socks if lies_in(sock, report, table.blocked)}
-    blocked |= {sock for warning in report.warnings if warning.code == "hand" for sock in warning.socks}
+    blocked |= {sock for doubt in report.doubts if doubt.code == "hand" for sock in doubt.socks}
     # At the picture's edge a sleeve can pass for a single sock. That stays a doubt, but holds nothing up.
-    cut_off = {sock for warning in report.warnings if warning.code == "cut_off" for sock in warning.socks}
+    cut_off = {sock for doubt in report.doubts if doubt.code == "cut_off" for sock in doubt.socks}
     sleeves = cut_off.intersection(report.unpaired)
     blocked = {sock for sock in blocked - sleeves if table.is_laid_out(spots[sock])}
     obstacles = (*hidden, *(spots[sock] for sock in sorted(blocked)))

@@ -133,7 +133,7 @@ class Watcher:
                 findings, doubts=(*findings.doubts, Doubt("unsettled", tuple(sorted(table.covered))))
             )
         earlier = untouched(told.table, table, differing(detail, told.detail)) if told else {}
-        table = replace(table, report=conclude(findings, earlier))
+        table = replace(table, report=conclude(findings, earlier), cutouts=findings.comparisons.cutouts)
         self._judged = seen = _Seen(table, detail)
         settling.found(self._finding(table, moving.shape))
         return seen

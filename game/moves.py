@@ -149,8 +149,11 @@ def rule_pair(game: Game, pair: str, ruling: Ruling | None) -> list[Event]:
     return _then_release(game, events.PairRuled(_owner(game, pair), pair, ruling))
 
 
-def overrule_scored(game: Game, pair: str, ruling: Ruling | None) -> list[Event]:
-    """Overrules a pair of the last scored round and scores that round again, unless play has gone on."""
+def overrule_scored(game: Game, pair: str, ruling: Ruling | None, ask: bool = False) -> list[Event]:
+    """Overrules a pair of the last scored round and scores that round again, unless play has gone on.
+
+    With `ask`, the round stays open if a count that was skipped now matters, and somebody is uncounted.
+    """
     spreads = game.rounds[-1].spreads.values() if game.rounds else ()
     if not any(laid.id == pair for spread in spreads for laid in spread.laid):
         raise NotNow("pair_gone", "That pair is not in the last scored round.")
@@ -158,7 +161,10 @@ def overrule_scored(game: Game, pair: str, ruling: Ruling | None) -> list[Event]
         raise NotNow("moved_on", "Play has gone on since that round. To correct it, undo what came after.")
     log = undo(game)
     log += rule_pair(fold(log, game), pair, ruling)
-    log += score(fold(log, game))
+    reopened, was_skipped = fold(log, game), game.rounds[-1].outcome.count == "skipped"
+    if ask and was_skipped and reopened.count_needed and len(spreads) < len(game.setup.players):
+        return log
+    log += score(reopened)
     after = fold(log, game)
     if after.pegs == game.pegs and len(after.starters) > len(game.starters):
         # The table has chosen among these very players.

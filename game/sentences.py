@@ -34,7 +34,9 @@ def question_sentence(game: Game, question: Question) -> str:
     spread, target = spreads.get(name, NOTHING), game.setup.player(name).target
     asked = english(f"question.{question.kind}", name=name, count=len(spread.pairs), target=target)
     if question.pair is not None:
-        return f"Look at {name}'s {_which(question.pair, spread)}. {asked}"
+        laid = next(each for each in spread.laid if each.id == question.pair)
+        why = f" {laid.reason.text}" if laid.reason else ""
+        return f"Look at {name}'s {_which(laid, spread)}.{why} {asked}"
     if question.kind in ("short_grab", "empty_photo"):
         return f"Look at what {name} laid. {asked}"
     names = game.setup.names if question.kind == "grouping" else [name]
@@ -42,11 +44,12 @@ def question_sentence(game: Game, question: Question) -> str:
     return f"I count {_listed(counts)}. {asked}"
 
 
-def _which(laid_id: str, spread: Spread) -> str:
+def _which(laid: Laid, spread: Spread) -> str:
     """Such as "2nd pair from the left", which is the left of the photo."""
-    laid = next(each for each in spread.laid if each.id == laid_id)
     noun = "pair" if _is_pair(laid) else "single sock"
-    alike = [each for each in spread.laid if _is_pair(each) == _is_pair(laid) and each.seen]
+    alike = [
+        each for each in spread.laid if _is_pair(each) == _is_pair(laid) and (each.seen or not laid.seen)
+    ]
     boxes = [each.box for each in alike if each.box]
     if len(alike) == 1:
         return noun
@@ -60,7 +63,7 @@ def _which(laid_id: str, spread: Spread) -> str:
 
 
 def _is_pair(laid: Laid) -> bool:
-    return len(laid.socks) == 2
+    return len(laid.socks) == 2 or laid.seen is None
 
 
 def _middle(box: Box, axis: int) -> float:

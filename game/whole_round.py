@@ -8,7 +8,7 @@ from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.round.clusters import overview_of
 from sockcheck.game.round.owners import seated_owners
-from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import NOTHING, Spread, typed_spread
 from sockcheck.game.rules.errors import InvalidMove
 from sockcheck.game.rules.scoring import Count
@@ -20,7 +20,7 @@ from sockcheck.game.table.seating import given_seats
 class TablePhoto:
     """`photo` is its id. `seats` has the names clockwise from its bottom, or none if they are as before."""
 
-    picture: Picture
+    picture: JudgedPicture
     photo: str
     seats: Sequence[str] = ()
 

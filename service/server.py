@@ -14,11 +14,12 @@ from weakref import WeakSet
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.app import create_app
 from sockcheck.service.context import Service
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
-from sockcheck.service.games.store import StorageError, Store
+from sockcheck.service.games.store import Store
 from sockcheck.service.http.addresses import EVERYWHERE, listen, url_of
 from sockcheck.service.http.calls import GRACE_S, Calls
 from sockcheck.service.http.guests import host_named, origin_named

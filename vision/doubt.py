@@ -31,10 +31,14 @@ class Cause:
     """The verdicts that its socks can still get. A difference that shows on a hidden sock still counts."""
     hides_socks: bool = False
     """Whether a single with this doubt may be half of a pair, and its place or photo may hold more pairs."""
+    may_be_two: bool = False
+    """Whether a sock with this doubt may be a whole pair, even though it was given a partner."""
     everywhere: bool = False
     """Whether it bears on every sock of the photo."""
     settled_by_names: bool = False
     """Whether it no longer matters once both socks are recognised as learnt ones."""
+    lasting: bool = False
+    """Whether it will not pass by itself as play goes on, so that people under a camera are told of it."""
     symptoms: tuple[Code, ...] = ()
     """The doubts that it explains, of which people need not be warned as well."""
 
@@ -50,23 +54,29 @@ _REMARK = Cause(("match", "odd"))
 CAUSES: dict[Code, Cause] = {
     "blurred": Cause(hides_socks=True, everywhere=True, symptoms=("glare", "covered", "face_down")),
     "coloured_light": Cause(
-        _ODD, everywhere=True, symptoms=("greyscale", "unclear", "missed", "uneven_light")
+        _ODD, everywhere=True, lasting=True, symptoms=("greyscale", "unclear", "missed", "uneven_light")
     ),
-    "face_down": Cause(hides_socks=True, symptoms=("unclear", "stacked")),
+    "face_down": Cause(hides_socks=True, lasting=True, symptoms=("unclear", "stacked")),
     "glare": Cause(
-        _ODD, hides_socks=True, settled_by_names=True, symptoms=("unclear", "stacked", "hand", "missed")
+        _ODD,
+        hides_socks=True,
+        settled_by_names=True,
+        lasting=True,
+        symptoms=("unclear", "stacked", "hand", "missed"),
     ),
-    "covered": Cause(_ODD, hides_socks=True, settled_by_names=True, symptoms=("unclear", "stacked")),
-    "tilted": Cause(symptoms=("unclear", "stacked", "small", "missed", "pairing_tie")),
-    "uneven_light": Cause(symptoms=("unclear",)),
-    "dark": Cause(hides_socks=True, everywhere=True),
-    "greyscale": Cause(_ODD, everywhere=True),
-    "unclear": Cause(hides_socks=True, settled_by_names=True),
+    "covered": Cause(
+        _ODD, hides_socks=True, settled_by_names=True, lasting=True, symptoms=("unclear", "stacked")
+    ),
+    "tilted": Cause(lasting=True, symptoms=("unclear", "stacked", "small", "missed", "pairing_tie")),
+    "uneven_light": Cause(lasting=True, symptoms=("unclear",)),
+    "dark": Cause(hides_socks=True, everywhere=True, lasting=True),
+    "greyscale": Cause(_ODD, everywhere=True, lasting=True),
+    "unclear": Cause(hides_socks=True, may_be_two=True, settled_by_names=True),
     "small": Cause(),
     "hand": Cause(_ODD, hides_socks=True),
     "cut_off": Cause(hides_socks=True),
-    "stacked": Cause(_ODD, hides_socks=True, settled_by_names=True),
-    "missed": Cause(hides_socks=True),
+    "stacked": Cause(_ODD, hides_socks=True, may_be_two=True, settled_by_names=True),
+    "missed": Cause(hides_socks=True, lasting=True),
     "crowded": Cause(hides_socks=True),
     "unsettled": Cause(),
     # Two socks that may not have been laid together cost nobody a peg for being odd.

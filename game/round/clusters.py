@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sockcheck.game.round.geometry import centre, corners, distance
 from sockcheck.game.round.overview import Cluster, Overview
-from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import Laid, new_id
 
 REACH_SOCKS = 2.0
@@ -15,7 +15,7 @@ REACH_SOCKS = 2.0
 Things = Sequence[Laid]
 
 
-def clusters_in(picture: Picture) -> list[list[Laid]]:
+def clusters_in(picture: JudgedPicture) -> list[list[Laid]]:
     """The groups of pairs, clockwise from the bottom, each with the singles and stacks that lie near it."""
     clusters = [list(group) for group in picture.groups]
     cores: list[Things] = list(picture.groups)
@@ -29,7 +29,7 @@ def clusters_in(picture: Picture) -> list[list[Laid]]:
     return sorted(clusters, key=lambda cluster: _clockwise(picture, middle_of(picture, cluster)))
 
 
-def cluster_at(picture: Picture, clusters: Sequence[Things], point: complex) -> int | None:
+def cluster_at(picture: JudgedPicture, clusters: Sequence[Things], point: complex) -> int | None:
     """The index of the cluster that something lying at this point belongs to."""
     gaps = [gap_to(picture, cluster, point) for cluster in clusters]
     # What lies nearer to the middle than to any pairs has strayed from the heap.
@@ -37,23 +37,23 @@ def cluster_at(picture: Picture, clusters: Sequence[Things], point: complex) -> 
     return gaps.index(min(gaps)) if gaps and min(gaps) <= reach else None
 
 
-def clusters_near(picture: Picture, clusters: Sequence[Things], missed: Laid) -> list[int]:
+def clusters_near(picture: JudgedPicture, clusters: Sequence[Things], missed: Laid) -> list[int]:
     """The clusters that a missed pair could be part of. With none in reach, it could be anyone's."""
     point = centre(picture.box_of(missed))
     near = [at for at, cluster in enumerate(clusters) if gap_to(picture, cluster, point) <= REACH_SOCKS]
     return near or list(range(len(clusters)))
 
 
-def gap_to(picture: Picture, cluster: Things, point: complex) -> float:
+def gap_to(picture: JudgedPicture, cluster: Things, point: complex) -> float:
     """In sock lengths."""
     return min(distance(point, corners(picture.box_of(laid))) for laid in cluster) / picture.sock_length
 
 
-def middle_of(picture: Picture, cluster: Things) -> complex:
+def middle_of(picture: JudgedPicture, cluster: Things) -> complex:
     return sum(centre(picture.box_of(laid)) for laid in cluster) / len(cluster)
 
 
-def overview_of(picture: Picture, photo: str) -> Overview:
+def overview_of(picture: JudgedPicture, photo: str) -> Overview:
     """A photo of the whole table, for people to say whose each cluster is."""
     clusters = clusters_in(picture)
     near = [(missed, clusters_near(picture, clusters, missed)) for missed in picture.missed]
@@ -71,7 +71,7 @@ def overview_of(picture: Picture, photo: str) -> Overview:
     )
 
 
-def _clockwise(picture: Picture, point: complex) -> float:
+def _clockwise(picture: JudgedPicture, point: complex) -> float:
     """The angle round the middle from the bottom right corner, which is the order of the usual seats."""
     width, height = picture.size
     return (

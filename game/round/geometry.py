@@ -1,7 +1,8 @@
 """Places in a picture, in its pixels. A point is x + iy."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+
+import shapely
 
 Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
@@ -28,16 +29,14 @@ def corners(box: Box) -> Polygon:
 
 def distance(point: complex, polygon: Polygon) -> float:
     """How far outside the polygon a point lies; 0 within it."""
-    sides = [(start - point, end - point) for start, end in pairwise((*polygon, polygon[0]))]
-    # A ray to the right crosses an odd number of sides exactly if it starts inside.
-    crossings = sum(
-        start.real > start.imag * (end - start).real / (end - start).imag
-        for start, end in sides
-        if (start.imag > 0) != (end.imag > 0)
-    )
-    return 0.0 if crossings % 2 else min(_from_origin(start, end) for start, end in sides)
+    return shapely.Polygon(map(_xy, polygon)).distance(shapely.Point(_xy(point)))
 
 
-def _from_origin(start: complex, end: complex) -> float:
-    along = (-start / (end - start)).real if start != end else 0
-    return abs(start + (end - start) * min(max(along, 0), 1))
+def outline_round(boxes: Collection[Box]) -> list[tuple[int, int]]:
+    """The convex hull of the boxes."""
+    hull = shapely.MultiPoint([_xy(corner) for box in boxes for corner in corners(box)]).convex_hull
+    return [(int(x), int(y)) for x, y in dict.fromkeys(map(tuple, shapely.get_coordinates(hull)))]
+
+
+def _xy(point: complex) -> tuple[float, float]:
+    return point.real, point.imag

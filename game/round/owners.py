@@ -16,7 +16,7 @@ from typing import Literal
 from sockcheck.game.round.clusters import Things, cluster_at, clusters_in, clusters_near, middle_of
 from sockcheck.game.round.geometry import Polygon, box_around, centre, corners, distance
 from sockcheck.game.round.overview import Cluster, Overview
-from sockcheck.game.round.picture import MOST_OWN_PAIRS, Picture
+from sockcheck.game.round.picture import MOST_OWN_PAIRS, JudgedPicture
 from sockcheck.game.round.spread import Laid, Spread
 from sockcheck.game.rules.setup import Player
 
@@ -60,7 +60,7 @@ class Seat:
     polygon: tuple[tuple[float, float], ...]
     basis: Literal["drawn", "seen", "guessed"]
 
-    def within(self, picture: Picture) -> Polygon:
+    def within(self, picture: JudgedPicture) -> Polygon:
         return [complex(x * picture.size[0], y * picture.size[1]) for x, y in self.polygon]
 
 
@@ -72,7 +72,7 @@ ANYWHERE = Seat(((0, 0), (1, 0), (1, 1), (0, 1)), "guessed")
 class Division:
     """A camera's picture, with the `owners` of all that is laid in it or may have been missed, by its id."""
 
-    picture: Picture
+    picture: JudgedPicture
     seats: Mapping[str, Seat]
     owners: Mapping[str, Owners]
     holder: str | None
@@ -109,7 +109,7 @@ class Division:
         return replace(laid, disputed=len(self.owners[laid.id]) > 1)
 
 
-def divide(picture: Picture, seats: Mapping[str, Seat]) -> Division:
+def divide(picture: JudgedPicture, seats: Mapping[str, Seat]) -> Division:
     """Children cannot see the lines, so a cluster goes to the nearest seat whether it lies in it or not."""
     table = _Table(picture, seats)
     clusters = [part for cluster in clusters_in(picture) for part in table.parted(cluster)]
@@ -136,7 +136,7 @@ def divide(picture: Picture, seats: Mapping[str, Seat]) -> Division:
 class _Table:
     """The seats, in one picture's pixels."""
 
-    def __init__(self, picture: Picture, seats: Mapping[str, Seat]) -> None:
+    def __init__(self, picture: JudgedPicture, seats: Mapping[str, Seat]) -> None:
         self._picture, self._seats = picture, seats
         self._polygons = {name: seat.within(picture) for name, seat in seats.items()}
 
@@ -257,7 +257,7 @@ def likely_owners(
 
 
 def seated_owners(
-    picture: Picture, overview: Overview, order: Sequence[str], bearings: Bearings, *, unmoved: bool
+    picture: JudgedPicture, overview: Overview, order: Sequence[str], bearings: Bearings, *, unmoved: bool
 ) -> tuple[dict[str, str], bool]:
     """An owner for each cluster, from the names clockwise from the bottom, and whether that is beyond doubt.
 

@@ -1,13 +1,12 @@
 """What one photo or camera picture shows, in the game's terms, and what of it may be trusted."""
 
-import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
 
-from sockcheck.game.round.geometry import Box, area, box_around, centre, corners, distance
-from sockcheck.game.round.spread import Laid, Mistrust, Remark, Source, Spread, new_id
+from sockcheck.game.round.geometry import Box, box_around, centre, corners, distance
+from sockcheck.game.round.spread import Laid, Mistrust, Remark, Source, Spread, stack_at
 from sockcheck.game.rules.setup import PAIRS_TO_GRAB
 
 MOST_OWN_PAIRS = PAIRS_TO_GRAB + 1
@@ -17,64 +16,31 @@ MIDDLE_SHARE = 0.12
 SOCK_SHARE = 0.06
 """A sock's usual length, as a share of the long side of a picture of a whole table."""
 
-_MAY_HIDE_A_SOCK = ("stacked", "hand", "cut_off", "unclear")
-"""Warnings after which a single may well be half of a pair."""
-_POOR = ("dark", "blurred")
-_MAY_MISS_A_PAIR = ("missed", "tilted", "crowded")
-"""With no socks named, these say that a pair may have been missed, or counted to the heap."""
-
 
 @dataclass(frozen=True)
-class Notice:
-    """A warning about these socks or, with none, about the whole picture."""
-
-    code: str
-    text: str
-    socks: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Picture:
-    """`groups` are the pairs that lie together. In `doubtful_places` lies what may be a laid sock."""
+class JudgedPicture:
+    """`groups` are the pairs that lie together. Each doubt of the report is here as what it could mean."""
 
     size: tuple[int, int]
     socks: Mapping[int, Box]
     groups: tuple[tuple[Laid, ...], ...]
-    unpaired: tuple[int, ...] = ()
-    stacks: tuple[Box, ...] = ()
+    singles: tuple[Laid, ...] = ()
+    """The socks that lie alone, and the stacks."""
     heaps: tuple[Box, ...] = ()
-    doubtful_places: tuple[Box, ...] = ()
-    notices: tuple[Notice, ...] = ()
+    missed: tuple[Laid, ...] = ()
+    """As many pairs as may lie in the places where not all was made out."""
+    mistrust: Mistrust | None = None
+    """Why any number of pairs may have gone unseen, anywhere."""
+    is_ungrouped: bool = False
+    """It could not be told which pairs lie together."""
+    remarks: Mapping[Remark, Collection[int]] = field(default_factory=dict)
+    """The warnings, each with the socks that it is about. They are shown to people, and decide nothing."""
     token: complex | None = None
     """Where the monster token lies."""
 
     @cached_property
     def pairs(self) -> tuple[Laid, ...]:
         return tuple(pair for group in self.groups for pair in group)
-
-    @cached_property
-    def singles(self) -> tuple[Laid, ...]:
-        """The socks that lie alone, and the stacks."""
-        suspect = {
-            sock for notice in self.notices if notice.code in _MAY_HIDE_A_SOCK for sock in notice.socks
-        }
-        # A stack whose top sock was found is among the unpaired already, and must not count twice.
-        tops = [centre(self.socks[sock]) for sock in self.unpaired if sock in suspect]
-        unfound = [box for box in self.stacks if all(distance(top, corners(box)) for top in tops)]
-        return (
-            *(Laid(new_id(), "stacked" if it in suspect else "single", socks=(it,)) for it in self.unpaired),
-            *(Laid(new_id(), "stacked", box=box) for box in unfound),
-        )
-
-    @cached_property
-    def missed(self) -> tuple[Laid, ...]:
-        """As many pairs as may lie in the doubtful places."""
-        pair_area = 2 * median(map(area, self.socks.values())) if self.socks else 1
-        return tuple(
-            Laid(new_id(), "stacked", box=box)
-            for box in self.doubtful_places
-            for _ in range(min(max(math.ceil(area(box) / pair_area), 1), MOST_OWN_PAIRS))
-        )
 
     @cached_property
     def sock_length(self) -> float:
@@ -85,23 +51,6 @@ class Picture:
     def middle(self) -> complex:
         """Of the heap or, without one, of the picture."""
         return centre(box_around(self.heaps or [(0, 0, *self.size)]))
-
-    @property
-    def is_poor(self) -> bool:
-        """Whether it is so dark or blurred that socks may have gone unseen."""
-        return self._warns_of(_POOR)
-
-    @property
-    def is_ungrouped(self) -> bool:
-        """Whether it could not be told which pairs lie together."""
-        return any(notice.code == "grouping" for notice in self.notices)
-
-    @property
-    def mistrust(self) -> Mistrust | None:
-        """Why any number of pairs may have gone unseen, anywhere."""
-        if self.is_poor:
-            return "poor_photo"
-        return "missed_pair" if self._warns_of(_MAY_MISS_A_PAIR) and not self.doubtful_places else None
 
     def box_of(self, laid: Laid) -> Box:
         return laid.box or box_around([self.socks[sock] for sock in laid.socks])
@@ -117,25 +66,21 @@ class Picture:
     ) -> Spread:
         """These things as one player's, with the warnings that concern them."""
         socks = {sock for each in laid for sock in each.socks}
-        remarks = (Remark(it.code, it.text) for it in self.notices if not it.socks or socks & set(it.socks))
         return Spread(
             source,
             tuple(replace(each, box=self.box_of(each)) for each in laid),
             photo=photo,
-            remarks=tuple(remarks),
+            remarks=tuple(remark for remark, about in self.remarks.items() if not about or socks & {*about}),
             mistrust=self.mistrust,
             perhaps=tuple(replace(each, box=self.box_of(each)) for each in perhaps),
         )
 
-    def _warns_of(self, codes: Collection[str]) -> bool:
-        return any(notice.code in codes and not notice.socks for notice in self.notices)
 
-
-def own_spread(picture: Picture, photo: str | None = None) -> Spread:
+def own_spread(picture: JudgedPicture, photo: str | None = None) -> Spread:
     """All that is in one player's own photo, whose id is `photo`."""
     if not picture.socks:
         # With no sock to measure it by, a stack passes for a heap, as when a child stacks every pair.
-        picture = replace(picture, stacks=(*picture.stacks, *picture.heaps))
+        picture = replace(picture, singles=(*picture.singles, *map(stack_at, picture.heaps)))
     spread = picture.spread("photo", photo, (*picture.pairs, *picture.singles), picture.missed)
     pairs, apart = len(picture.pairs), len(picture.groups) > 1
     if pairs > MOST_OWN_PAIRS or (apart and (pairs > PAIRS_TO_GRAB or picture.heaps)):

@@ -23,6 +23,17 @@ class Flaw:
     what: str
     text: str
     colours: tuple[str, ...] = ()
+    kind: str | None = None
+    """Which sentence `text` is. Games from before version 0.3.0 lack it."""
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """Why the camera is unsure of a pair: a warning's code, or "look_alike" with the place to compare."""
+
+    code: str
+    text: str
+    where: str
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,8 @@ class Laid:
     socks: tuple[int, ...] = ()
     box: Box | None = None
     disputed: bool = False
-    """It may be another player's."""
+    """It may be another player's, or left over from an earlier round."""
+    reason: Uncertainty | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -121,6 +133,11 @@ def typed_spread(count: Count) -> Spread:
 def typed_pair(match: bool) -> Laid:
     """A pair that only a person has seen."""
     return Laid(new_id(), ruling="match" if match else "odd")
+
+
+def stack_at(box: Box) -> Laid:
+    """Socks that could not be made out, and may be a pair."""
+    return Laid(new_id(), "stacked", box=box)
 
 
 def new_id() -> str:

@@ -23,3 +23,7 @@ class UnknownGame(RuleError):
 
     def __init__(self) -> None:
         super().__init__("unknown_game", "There is no such game. It may have been deleted.")
+
+
+class StorageError(Exception):
+    """The saved games cannot be read or written. The message is one line that names the cause."""

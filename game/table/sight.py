@@ -93,7 +93,7 @@ def sight_of(division: Division, *, clear: bool, hands: bool) -> Sight:
         stackers=frozenset(filter(None, stackers)),
         may_have_more=frozenset(filter(None, missing)),
         clear=clear,
-        poor=picture.is_poor,
+        poor=picture.mistrust == "poor_photo",
         ungrouped=picture.is_ungrouped,
         token=None if picture.token is None or is_home else spot(picture.token),
         token_back=is_home or (picture.token is None and not hands),

@@ -4,10 +4,13 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sockcheck.game.state import Game
 from sockcheck.vision.report import Report
+
+if TYPE_CHECKING:
+    from sockcheck.vision.known.socks import Known
 
 ALBUM_BYTES = 128_000_000
 """A few rounds of six phone photos each; the oldest then make room."""
@@ -22,11 +25,13 @@ class Snapshot:
     report: Report
     jpeg: bytes
     original: bytes | None = None
+    socks: "Known" = ()
+    """The cut-out of each sock of the report, by its id, for a ruling that is to be remembered."""
 
     @property
     def size(self) -> int:
         """Roughly its bytes in memory."""
-        return len(self.jpeg) + len(self.original or b"")
+        return len(self.jpeg) + len(self.original or b"") + sum(len(sock.png) for sock in self.socks)
 
 
 class Album:

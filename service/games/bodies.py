@@ -119,7 +119,7 @@ class SeatChoice(BaseModel):
 
     model_config = _example(seats={"Fox": 0, "Owl": 1})
 
-    seats: dict[Name, Annotated[int, Field(ge=0, le=99)]]
+    seats: dict[Name, Annotated[int, Field(ge=0, lt=MOST_PLAYERS)]]
 
 
 class PairRuling(BaseModel):

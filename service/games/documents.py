@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sockcheck.game.events import TryVerdict
 from sockcheck.game.round.geometry import Box
 from sockcheck.game.round.questions import QuestionKind
-from sockcheck.game.round.spread import Flaw, Remark, Ruling, Source, Verdict
+from sockcheck.game.round.spread import Flaw, Remark, Ruling, Source, Uncertainty, Verdict
 from sockcheck.game.rules.scoring import Award, CountResult, Grab
 from sockcheck.game.rules.setup import Scoring
 from sockcheck.game.state import Phase, Stage
@@ -41,6 +41,7 @@ class LaidDocument(BaseModel):
     ruling: Ruling | None = Field(description="A person's verdict.")
     score: float | None = Field(description="The camera's chance, 0 to 1, that it matches.", examples=[0.98])
     differences: list[Flaw]
+    reason: Uncertainty | None = Field(description="Why the camera was unsure, if it was.")
     socks: list[int] = Field(description="The ids of its socks in the photo's report.", examples=[[0, 1]])
     box: Box | None = Field(description="Where a stack lies that has no `socks`.")
 

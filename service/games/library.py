@@ -12,14 +12,14 @@ from sockcheck.game import moves
 from sockcheck.game.events import Event, GameResumed, RematchStarted
 from sockcheck.game.guard import Missed, Seen, guarded
 from sockcheck.game.moves import Move
-from sockcheck.game.rules.errors import NotNow, UnknownGame
+from sockcheck.game.rules.errors import NotNow, RuleError, StorageError, UnknownGame
 from sockcheck.game.rules.setup import Setup
 from sockcheck.service.bell import Bell
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.documents import GameList, GameSummary
 from sockcheck.service.games.render import render_game, render_summary
 from sockcheck.service.games.saved import Saved, replay
-from sockcheck.service.games.store import Change, Reply, StorageError, Store
+from sockcheck.service.games.store import Change, Reply, Store
 
 FOLDED_GAMES = 16
 """Games kept folded in memory. A table plays one at a time; any other is folded again in a moment."""
@@ -124,8 +124,8 @@ class Games:
 
         def work() -> Reply:
             old = self._load(game_id)
-            if old.game.rematch is not None and self._store.version(old.game.rematch) is not None:
-                running = self._load(old.game.rematch)
+            with suppress(UnknownGame, StorageError):
+                running = self._load(old.game.rematch or "")
                 if running.game.phase != "finished" and running.game.setup == old.game.setup:
                     return self._reply(200, running)
             return self._reply(201, self._start(moves.start_again(old.game), old))
@@ -181,19 +181,26 @@ class Games:
         if saved is not None and saved.version > version:
             # A backup was put back while the service ran.
             saved = None
-        known = saved.version if saved else 0
-        changes = self._store.changes(game_id, after=known)
-        if [change.version for change in changes] != list(range(known + 1, version + 1)):
-            raise StorageError(
-                f"Game {game_id} in {self._store.path} has lost events. Other games still work."
-            )
-        saved = [saved, *replay(game_id, changes, saved)][-1]
-        if saved is None:
-            raise UnknownGame
+        try:
+            saved = self._caught_up(game_id, saved, version)
+        except (ValueError, LookupError, TypeError, ArithmeticError, AssertionError, RuleError) as error:
+            text = f"Game {game_id} in {self._store.path} is damaged. Other games still work."
+            raise StorageError(text) from error
         self._folded[game_id] = saved
         if len(self._folded) > FOLDED_GAMES:
             del self._folded[next(iter(self._folded))]
         return saved
+
+    def _caught_up(self, game_id: str, saved: Saved | None, version: int) -> Saved:
+        """Events are not checked as they are folded, so damaged ones can raise nearly anything."""
+        known = saved.version if saved else 0
+        changes = self._store.changes(game_id, after=known)
+        if [change.version for change in changes] != list(range(known + 1, version + 1)):
+            raise ValueError("Events are lost.")
+        latest = [*filter(None, [saved]), *replay(game_id, changes, saved)][-1]
+        if saved is None:
+            self.document(latest)
+        return latest
 
     def _start(self, log: Sequence[Event], after: Saved | None) -> Saved:
         game_id = secrets.token_hex(6)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sockcheck.game.round.geometry import box_around
+from sockcheck.game.round.geometry import box_around, outline_round
 from sockcheck.game.round.overview import Cluster, Overview
 from sockcheck.game.round.questions import Question
 from sockcheck.game.round.spread import NOTHING, Laid, Spread
@@ -13,7 +13,6 @@ from sockcheck.game.sentences import question_sentence, round_sentence
 from sockcheck.game.state import Game, ScoredRound
 from sockcheck.service.games import documents
 from sockcheck.service.games.album import Album
-from sockcheck.service.games.pictures import outline_round
 from sockcheck.service.games.saved import Saved
 
 
@@ -179,6 +178,7 @@ def _laid(laid: Laid) -> documents.LaidDocument:
         ruling=laid.ruling,
         score=laid.score,
         differences=list(laid.flaws),
+        reason=laid.reason,
         socks=list(laid.socks),
         box=None if laid.socks else laid.box,
     )

@@ -13,19 +13,21 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import Field, TypeAdapter
 
 from sockcheck.game.events import Event
-from sockcheck.game.rules.errors import NotNow
+from sockcheck.game.rules.errors import NotNow, StorageError
 
 FILE_NAME = "games.sqlite3"
+CLAIM_NAME = ".sockcheck-service.lock"
 FORMAT = 1
 """The version of the tables and of the events in them."""
 APPLICATION_ID = int.from_bytes(b"Sock")
 KEY_LIFE_S = 30 * 24 * 3600
 """Far longer than any retry, yet short enough that old replies do not fill the file."""
 LOCK_WAIT_S = 5
-"""Long enough for a backup program, or a second service, to finish with the file."""
+"""Long enough for a backup program to finish with the file."""
 
 _TABLES = (
     """CREATE TABLE games (
@@ -44,10 +46,6 @@ _TABLES = (
 )
 _LAST_PLAYED_FIRST = "ORDER BY changed DESC, rowid DESC"
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
-
-
-class StorageError(Exception):
-    """The saved games cannot be read or written. The message is one line that names the cause."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +94,7 @@ class Store:
             self._db = sqlite3.connect(self.path, LOCK_WAIT_S, isolation_level=None, check_same_thread=False)
         try:
             self._prepare()
+            self._claim = _claimed(folder)
         except StorageError:
             self._db.close()
             raise
@@ -104,6 +103,7 @@ class Store:
         """Waits for a write in progress, then lets go of the file."""
         with self._lock:
             self._db.close()
+            self._claim.release()
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -123,19 +123,16 @@ class Store:
         return None if row is None else int(row[0])
 
     def changes(self, game: str, after: int) -> list[Change]:
-        """The game's changes after that version, oldest first."""
+        """The game's changes after that version, oldest first. Raises `ValueError` if one is damaged."""
         rows = self._db.execute(
             "SELECT version, at, CAST(event AS BLOB) FROM events WHERE game = ? AND version > ?"
             " ORDER BY version, step",
             (game, after),
         )
-        try:
-            return [
-                Change(version, at, [_EVENT.validate_json(row[2]) for row in steps])
-                for (version, at), steps in groupby(rows, lambda row: row[:2])
-            ]
-        except ValidationError as error:
-            raise StorageError(f"Game {game} in {self.path} is damaged. Other games still work.") from error
+        return [
+            Change(version, at, [_EVENT.validate_json(row[2]) for row in steps])
+            for (version, at), steps in groupby(rows, lambda row: row[:2])
+        ]
 
     def append(self, game: str, change: Change, summary: str) -> None:
         """Adds to a game's log. The summary is kept beside it so that a listing folds no events."""
@@ -161,7 +158,9 @@ class Store:
 
     def last_played(self) -> tuple[str, float] | None:
         """The id of the game that changed last, and when it did."""
-        row = self._db.execute(f"SELECT id, changed FROM games {_LAST_PLAYED_FIRST} LIMIT 1").fetchone()
+        row = self._db.execute(
+            f"SELECT id, CAST(changed AS REAL) FROM games {_LAST_PLAYED_FIRST} LIMIT 1"
+        ).fetchone()
         return None if row is None else (row[0], row[1])
 
     def delete(self, game: str) -> None:
@@ -242,3 +241,16 @@ class Store:
 
     def _damaged(self) -> StorageError:
         return StorageError(f"{self.path} is damaged and was left as it is. Move it away to start afresh.")
+
+
+def _claimed(folder: Path) -> BaseFileLock:
+    """The moves of a second service would never reach the first one's pages."""
+    # Open to all, so that one run as root does not shut the folder's owner out.
+    claim = FileLock(folder / CLAIM_NAME, timeout=0, mode=0o666, thread_local=False)
+    try:
+        claim.acquire()
+    except Timeout:
+        raise StorageError(f"Another sockcheck is serving {folder}. Stop it, or use --data-dir.") from None
+    except OSError as error:
+        raise StorageError(f"Games cannot be saved in {folder}: {error.strerror}.") from error
+    return claim

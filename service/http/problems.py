@@ -16,8 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.camera.address import CameraError, Cause
-from sockcheck.game.rules.errors import NotNow, RuleError, UnknownGame
-from sockcheck.service.games.store import StorageError
+from sockcheck.game.rules.errors import NotNow, RuleError, StorageError, UnknownGame
 from sockcheck.service.http.methods import allowed_methods
 from sockcheck.vision.intake import PhotoError
 

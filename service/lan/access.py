@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from sockcheck.service.games.store import StorageError
+from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.settings import EVENING_S
 from sockcheck.storage.files import write_whole
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from sockcheck.service.games.store import StorageError
+from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.http.addresses import EVERYWHERE, LOCAL_NAMES, home_addresses, listen, url_of
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.lan.access import Access, erase_access, read_access, write_access

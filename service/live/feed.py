@@ -20,20 +20,9 @@ from sockcheck.camera.watcher import BUSY_INTERVAL, Watcher
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.browser import STILL_INTERVAL, TEXTS, BrowserCamera
 from sockcheck.service.live.schema import CameraAdvice
+from sockcheck.vision.doubt import CAUSES
 from sockcheck.words import english
 
-MISHAPS = (
-    "tilted",
-    "glare",
-    "uneven_light",
-    "coloured_light",
-    "face_down",
-    "covered",
-    "missed",
-    "dark",
-    "greyscale",
-)
-"""The warnings of a report that will not pass by themselves as play goes on."""
 FRESH_SECONDS = 2 * STILL_INTERVAL
 """The oldest that a working camera's newest frame can be."""
 
@@ -98,7 +87,7 @@ class Feed:
         found = [CameraAdvice(code="flicker", text=english("advice.flicker"))] * self.watcher.flickering
         found += [CameraAdvice(code=each.code, text=each.text, value=each.value) for each in framing]
         for warning in latest.report.warnings if latest else ():
-            if warning.code in MISHAPS and all(each.code != warning.code for each in found):
+            if CAUSES[warning.code].lasting and all(each.code != warning.code for each in found):
                 found.append(CameraAdvice(code=warning.code, text=warning.text))
         return found
 

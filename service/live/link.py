@@ -95,5 +95,8 @@ class Link:
             self._counted = division, photos[0]
             return carry_out(game, orders, division, photos[0])
 
-        snapshot = Snapshot(table.report, full_jpeg(load(table.pixels)))
+        from sockcheck.vision.known.socks import learnt
+
+        socks = tuple(learnt(cutout, "") for cutout in table.cutouts)
+        snapshot = Snapshot(table.report, full_jpeg(load(table.pixels)), socks=socks)
         return self._album.keeping(self.game_id, [snapshot], move)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from sockcheck.calibration.seats import Corners
 from sockcheck.camera.table import Table
 from sockcheck.game.round.clusters import cluster_at, clusters_in
+from sockcheck.game.round.geometry import outline_round
 from sockcheck.game.round.owners import Division, Seat, divide
-from sockcheck.game.round.picture import Picture
+from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import Laid
-from sockcheck.service.games.pictures import outline_round, picture_of
+from sockcheck.service.games.pictures import picture_of
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def place_of(division: Division, name: str) -> Place:
     return Place(polygon, laid, division.holder == name)
 
 
-def _round(picture: Picture, things: Sequence[Laid]) -> Corners:
+def _round(picture: JudgedPicture, things: Sequence[Laid]) -> Corners:
     width, height = picture.size
     outline = outline_round(
         [picture.socks[sock] for it in things for sock in it.socks] + [it.box for it in things if it.box]

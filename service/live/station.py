@@ -13,14 +13,13 @@ from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import Frame, Status, VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
-from sockcheck.game.rules.errors import UnknownGame
+from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.game.state import Game
 from sockcheck.game.table.referee import Gap, Referee, State, Wait, stage_of, wants_picture
 from sockcheck.game.table.seating import given_seats, sitters_in, usual_seats
 from sockcheck.service.bell import Bell
 from sockcheck.service.context import Service
 from sockcheck.service.games.saved import Saved
-from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link

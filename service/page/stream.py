@@ -10,9 +10,8 @@ from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from sockcheck.game.rules.errors import UnknownGame
+from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.service.games.saved import Saved
-from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import as_problem
 from sockcheck.service.live.routes import TheStation
 from sockcheck.service.live.station import Station

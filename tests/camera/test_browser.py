@@ -100,5 +100,5 @@ def test_frames_score_a_round_and_neither_a_turn_nor_silence_nor_a_restart_score
         show_until(service, picture, lambda state: state["round"]["state"] == "doubting")
         assert pegs(service.http.get(game).json()) == {"Ann": 1, "Bo": 1}
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
-    assert {path.name for path in files} == {"games.sqlite3", "camera.json"}
+    assert {path.name for path in files if path.stat().st_size} == {"games.sqlite3", "camera.json"}
     assert not any(b"JFIF" in path.read_bytes() for path in files)

@@ -20,7 +20,7 @@ from sockcheck.service.games.store import Store
 from sockcheck.service.live.link import Link
 from sockcheck.service.live.places import places_of
 from sockcheck.service.live.status import render_round
-from sockcheck.vision.report import Notice
+from sockcheck.vision.doubt import Doubt
 from tests.camera.tables import lay, seated, tabletop
 
 
@@ -161,7 +161,7 @@ def test_a_gap_in_the_search_costs_nothing(match):
 
 
 def warned(seen, code):
-    return replace(seen, report=replace(seen.report, warnings=(Notice(code, ""),)))
+    return replace(seen, report=replace(seen.report, doubts=(Doubt(code),)))
 
 
 def test_a_dark_table_is_not_a_cleared_one(match):

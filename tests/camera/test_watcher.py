@@ -10,7 +10,7 @@ from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import cells_of, lies_in, with_covered
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.live.places import places_of
-from sockcheck.vision.report import Notice
+from sockcheck.vision.doubt import Doubt
 from tests.camera.tables import SIZE, lay, seated, tabletop
 from training.video.tabletop import Tabletop
 from training.video.webcam import Arm, Sensor
@@ -167,7 +167,7 @@ def test_a_scrap_under_a_hand_holds_its_group_up_unless_the_edge_cuts_it_off_as_
     scrap = replace(table.report.socks[0], id=6)
     report = replace(table.report, socks=(*table.report.socks, scrap), unpaired=(6,))
     for codes, socks in ((["hand"], 7), (["hand", "cut_off"], 0)):
-        seen = replace(table, report=replace(report, warnings=tuple(Notice(it, "", (6,)) for it in codes)))
+        seen = replace(table, report=replace(report, doubts=tuple(Doubt(it, (6,)) for it in codes)))
         assert len(with_covered(seen, []).covered) == socks
 
 

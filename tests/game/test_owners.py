@@ -11,8 +11,8 @@ from sockcheck.game import moves
 from sockcheck.game.round.clusters import overview_of
 from sockcheck.game.round.geometry import distance
 from sockcheck.game.round.owners import ANYWHERE, Seat, divide
-from sockcheck.game.round.picture import Notice, Picture, own_spread
-from sockcheck.game.round.spread import Laid, typed_spread
+from sockcheck.game.round.picture import JudgedPicture, own_spread
+from sockcheck.game.round.spread import Laid, stack_at, typed_spread
 from sockcheck.game.rules.scoring import Count
 from tests.game.tables import SEEN, make, new_game, typed
 
@@ -35,7 +35,7 @@ def picture(*rows, **more):
                     round(it) for it in (spot.real - 30, spot.imag - 45, spot.real + 30, spot.imag + 45)
                 )
             groups[-1].append(Laid(str(pair), SEEN[letter], socks=pair))
-    return Picture((1600, 900), socks, tuple(map(tuple, groups)), **{"heaps": (HEAP,), **more})
+    return JudgedPicture((1600, 900), socks, tuple(map(tuple, groups)), **{"heaps": (HEAP,), **more})
 
 
 def three_seats(basis="drawn"):
@@ -126,21 +126,17 @@ def test_a_pair_that_may_have_been_missed_is_asked_about_only_if_a_peg_could_han
     place, right, questions
 ):
     rows = (BOTTOM, "mmmmm"), (LEFT, "mmm"), (RIGHT, right)
-    game = counted(picture(*rows, doubtful_places=(place,), notices=(Notice("missed", ""),)))
+    game = counted(picture(*rows, missed=(stack_at(place),)))
     assert asked(game) == questions and bool(game.rounds) == (not questions)
 
 
-@pytest.mark.parametrize("code", ["missed", "tilted", "crowded", "dark", "blurred"])
-def test_a_pair_that_may_have_been_missed_anywhere_is_asked_about_unless_socks_are_named(code):
-    rows = (BOTTOM, "mmmmm"), (LEFT, "mmm")
-    assert [it.player for it in counted(picture(*rows, notices=(Notice(code, ""),))).questions] == [*"ABC"]
-    assert counted(picture(*rows, notices=(Notice(code, "", (0,)),))).rounds
+def test_a_pair_that_may_have_been_missed_anywhere_is_asked_about_for_everyone():
+    seen = picture((BOTTOM, "mmmmm"), (LEFT, "mmm"), mistrust="missed_pair")
+    assert [it.player for it in counted(seen).questions] == [*"ABC"]
 
 
 def test_a_fifth_pair_missed_in_a_players_own_photo_gives_nobody_a_tie_unasked():
-    seen = picture(
-        (BOTTOM, "mmmm"), heaps=(), doubtful_places=(spot(1120, 800),), notices=(Notice("tilted", ""),)
-    )
+    seen = picture((BOTTOM, "mmmm"), heaps=(), missed=(stack_at(spot(1120, 800)),))
     spreads = {"A": typed_spread(Count(5)), "B": own_spread(seen), "C": typed_spread(Count(4))}
     game = make(new_game(), moves.end_round, "A", spreads)
     assert asked(game) == ["missed_pair B"]
@@ -150,7 +146,7 @@ def test_a_fifth_pair_missed_in_a_players_own_photo_gives_nobody_a_tie_unasked()
 
 def test_in_a_photo_of_the_table_a_player_with_no_cluster_is_asked_about_what_may_have_been_missed():
     overview = overview_of(
-        picture((BOTTOM, "mmmmm"), (LEFT, "m"), doubtful_places=(spot(120, 290),)), "photo"
+        picture((BOTTOM, "mmmmm"), (LEFT, "m"), missed=(stack_at(spot(120, 290)),)), "photo"
     )
     game = make(make(new_game(), moves.grab, "A"), moves.photograph_table, overview)
     game = make(
@@ -166,5 +162,5 @@ def test_an_odd_pair_in_the_decider_is_no_last_word_if_another_may_have_been_mis
     seen = picture((BOTTOM, "o"), heaps=())
     assert not make(game, moves.decide_by_camera, "A", own_spread(seen)).unsure_try
     assert make(
-        game, moves.decide_by_camera, "A", own_spread(replace(seen, doubtful_places=(spot(9, 9),)))
+        game, moves.decide_by_camera, "A", own_spread(replace(seen, missed=(stack_at(spot(9, 9)),)))
     ).unsure_try

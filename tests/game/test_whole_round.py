@@ -6,7 +6,7 @@ import math
 import pytest
 
 from sockcheck.game import moves
-from sockcheck.game.round.picture import Notice, own_spread
+from sockcheck.game.round.picture import own_spread
 from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.rules.errors import InvalidMove
 from sockcheck.game.rules.scoring import Count
@@ -55,7 +55,7 @@ def test_clusters_go_to_the_seats_clockwise_from_the_bottom_however_the_table_is
         pytest.param(table(-30, 30, 180), id="two are at the bottom"),
         pytest.param(table(15, 180, 310, heaps=((1000, 350, 1100, 550),)), id="the heap is off centre"),
         pytest.param(table(0, 170, 200), id="two may be one player's"),
-        pytest.param(table(0, 90, 270, notices=(Notice("grouping", ""),)), id="the clusters are unclear"),
+        pytest.param(table(0, 90, 270, is_ungrouped=True), id="the clusters are unclear"),
         pytest.param(picture(((800, 830, 1), "m" * 7), ((100, 450, 1), "m"), ((1500, 450, 1), "m")), id="7"),
         pytest.param(
             picture(((800, 830, 1), "m"), ((100, 450, 1), "m"), ((950, 450, 1), "m")), id="by the heap"

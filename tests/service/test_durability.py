@@ -11,11 +11,13 @@ import httpx
 import pytest
 
 from sockcheck.game import moves
+from sockcheck.game.rules.errors import StorageError
 from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
-from sockcheck.service.games.store import FILE_NAME, StorageError, Store
-from tests.service.running import messages, problem, running, typed_round
+from sockcheck.service.games.store import FILE_NAME, Store
+from tests.processes import sockcheck
+from tests.service.running import messages, problem, running, serving, typed_round
 
 KILLS = 50
 PLAYERS = [{"name": "A"}, {"name": "B"}]
@@ -125,12 +127,22 @@ def test_a_write_that_fails_halfway_changes_nothing_and_frees_its_key(games, tmp
     assert games.get(game).game.round == 2
 
 
-@pytest.mark.parametrize("harm", ["UPDATE events SET event = '{'", "DELETE FROM events"])
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "UPDATE events SET event = '{'",
+        """UPDATE events SET event = '{"kind": "undone"}'""",
+        "UPDATE events SET at = 'noon'",
+        "UPDATE events SET at = 1e300",
+        "DELETE FROM events",
+    ],
+)
 def test_a_damaged_game_is_named_can_be_deleted_and_spares_the_others(games, tmp_path, harm):
     damaged, sound = games.create(SETUP).game, games.create(SETUP).game
     tamper(tmp_path, f"{harm} WHERE game = '{damaged}'")
     with pytest.raises(StorageError, match=damaged):
         games.get(damaged)
+    games.delete(games.create(SETUP, follows=damaged).game)
     games.delete(damaged)
     assert [game.id for game in games.listing(10, 0).games] == [games.get(sound).id]
 
@@ -155,10 +167,8 @@ def test_a_damaged_reply_is_named_and_its_move_is_not_made_again(tmp_path, harm)
         assert service.http.get(path).json()["round"] == 2
 
 
-def test_two_services_on_one_folder_see_each_other_s_rounds(games, tmp_path):
-    game = games.create(SETUP).game
-    with closing(Store(tmp_path)) as store:
-        other = Games(store, Album())
-        for turn in (games, other, games, other):
-            turn.change(game, no_peg)
-    assert games.get(game).game.round == 5
+def test_a_second_service_on_one_folder_is_refused_until_the_first_has_gone(tmp_path):
+    with running(tmp_path):
+        second = sockcheck(*serving(tmp_path))
+    assert second.returncode == 2 and second.stderr.startswith(f"Another sockcheck is serving {tmp_path}.")
+    Store(tmp_path).close()

@@ -286,3 +286,28 @@ def test_a_game_names_the_one_that_follows_it(service, http):
     new = service.new_game(follows=old.rpartition("/")[2])
     assert f"/games/{http.get(old).json()['rematch']}" == new
     assert http.get(service.new_game(follows="deleted")).is_success
+
+
+def test_a_typed_pair_that_is_handed_back_to_the_camera_is_asked_about(service, http):
+    path = service.new_game()
+    http.put(f"{path}/round/grabber", json={"grabber": "A"})
+    game = http.put(f"{path}/round/players/0/count", json={"correct": 5}).json()
+    pair = game["open_round"]["spreads"][0]["pairs"][1]["id"]
+    [question] = http.put(f"{path}/round/pairs/{pair}", json={"ruling": None}).json()["open_round"][
+        "questions"
+    ]
+    assert question["text"] == "Look at A's 2nd pair. Do these match?"
+
+
+@pytest.mark.parametrize("ask", [True, False])
+def test_a_skipped_count_is_asked_for_once_it_matters_unless_the_request_leaves_it_out(service, http, ask):
+    path = service.new_game(scoring="consolation")
+    http.put(f"{path}/round/players/0/count", json={"correct": 5})
+    scored = http.post(f"{path}/round/score", json={"grabber": "A"}).json()["rounds"][0]
+    pair = scored["spreads"][0]["pairs"][0]["id"]
+    game = http.put(f"{path}/rounds/last/pairs/{pair}", params={"ask": ask}, json={"ruling": "odd"}).json()
+    if ask:
+        assert (game["rounds"], game["open_round"]["stage"]) == ([], "checking")
+        http.put(f"{path}/round/players/1/count", json={"correct": 2})
+        game = http.post(f"{path}/round/score").json()
+    assert (game["round"], pegs(game)) == (2, {"A": 0, "B": int(ask)})

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from sockcheck.service.games.store import FILE_NAME, StorageError, Store
+from sockcheck.game.rules.errors import StorageError
+from sockcheck.service.games.store import FILE_NAME, Store
 from tests.processes import sockcheck
 from tests.service.running import PATIENCE_S, messages, running, serving
 

@@ -68,9 +68,17 @@ def resume_game(game_id: GameId, service: TheService, key: Key) -> Response:
 
 
 @router.put("/{game_id}/rounds/last/pairs/{pair_id}", response_model=GameDocument, responses=_MOVE)
-def overrule_scored_pair(pair_id: PairId, body: PairRuling, move: Moving) -> Response:
+def overrule_scored_pair(
+    pair_id: PairId,
+    body: PairRuling,
+    move: Moving,
+    ask: Annotated[
+        bool,
+        Query(description="Leave the round open if a skipped count now matters and a player is uncounted."),
+    ] = False,
+) -> Response:
     """Overrules a pair of the last scored round and scores it again, as one move."""
-    return move(lambda game: moves.overrule_scored(game, pair_id, body.ruling))
+    return move(lambda game: moves.overrule_scored(game, pair_id, body.ruling, ask))
 
 
 @router.post("/{game_id}/decider", response_model=GameDocument, responses=_MOVE)

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.round.clusters import overview_of
-from sockcheck.game.round.picture import Picture, own_spread
+from sockcheck.game.round.picture import JudgedPicture, own_spread
 from sockcheck.game.round.spread import Spread
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
@@ -29,7 +29,7 @@ from sockcheck.vision.report import Report
 router = APIRouter(prefix="/games/{game_id}", tags=["photos"], responses=problems(404))
 _UPLOAD = problems(409, 415)
 
-_PhotoMove = Callable[[Game, Picture, str], Sequence[Event]]
+_PhotoMove = Callable[[Game, JudgedPicture, str], Sequence[Event]]
 """Gets what the photo shows, and the photo's id in the album."""
 _PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
 
@@ -38,7 +38,7 @@ _PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
 async def send_table_photo(request: Request, move: Moving) -> Response:
     """Judges a photo of the whole table, and gives its `clusters`. A second photo is a retake."""
 
-    def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
+    def photographed(game: Game, picture: JudgedPicture, photo_id: str) -> Sequence[Event]:
         return moves.photograph_table(game, overview_of(picture, photo_id))
 
     return await _move_by_photo(request, move, photographed)
@@ -99,7 +99,7 @@ async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) ->
 
 
 async def _move_by_player(request: Request, move: Mover, index: int, player_move: _PlayerMove) -> Response:
-    def photographed(game: Game, picture: Picture, photo_id: str) -> Sequence[Event]:
+    def photographed(game: Game, picture: JudgedPicture, photo_id: str) -> Sequence[Event]:
         return player_move(game, name_at(game, index), own_spread(picture, photo_id))
 
     return await _move_by_photo(request, move, photographed, index)

@@ -9,10 +9,9 @@ from fastapi import APIRouter, Depends, Header, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from sockcheck.game.rules.errors import UnknownGame
+from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.service.context import TheService
 from sockcheck.service.games.routes.changes import GameId
-from sockcheck.service.games.store import StorageError
 from sockcheck.service.http.problems import problems
 
 RECONNECT_MS = 1000
