@@ -4,20 +4,18 @@ from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from sockcheck.service.context import Service
-from sockcheck.service.games.routes import games, photos, round, rounds, stream
 from sockcheck.service.http.guard import Guard
 from sockcheck.service.http.guests import with_cors
 from sockcheck.service.http.limits import BodyLimit
 from sockcheck.service.http.methods import head_as_get
 from sockcheck.service.http.parameters import only_known_parameters
 from sockcheck.service.http.problems import answer_with_problems, problems
-from sockcheck.service.lan import routes as network
 from sockcheck.service.live import routes as camera
 from sockcheck.service.page import routes as page
 from sockcheck.service.page import stream as page_stream
-from sockcheck.service.photos import routes as verify
 from sockcheck.service.reference import document_api
-from sockcheck.service.routes import known
+from sockcheck.service.routes import known, network, verify
+from sockcheck.service.routes.games import games, photos, round, rounds, stream
 
 ROUTERS = (
     verify.router,

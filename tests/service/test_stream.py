@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from sockcheck.service.games.routes.stream import BATCH
+from sockcheck.service.routes.games.stream import BATCH
 from tests.service.running import messages, pegs, problem, typed_round
 
 

@@ -17,12 +17,12 @@ from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.documents import GameDocument
 from sockcheck.service.games.marks import marked_jpeg
 from sockcheck.service.games.pictures import picture_of
-from sockcheck.service.games.routes.changes import GameId, Mover, Moving, PlayerIndex, name_at
 from sockcheck.service.games.snapshots import snapshot_of
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, with_upload
 from sockcheck.service.photos.exports import bug_report, full_jpeg
+from sockcheck.service.routes.games.changes import GameId, Mover, Moving, PlayerIndex, name_at
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Report
 
@@ -94,8 +94,8 @@ async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) ->
     def pack() -> bytes:
         return bug_report(kept.jpeg if kept.original is None else full_jpeg(load(kept.original)), kept.report)
 
-    with service.queue.place():
-        return ZipResponse(await service.queue.run(pack))
+    with service.queue.aside.place():
+        return ZipResponse(await service.queue.aside.run(pack))
 
 
 async def _move_by_player(request: Request, move: Mover, index: int, player_move: _PlayerMove) -> Response:

@@ -20,10 +20,10 @@ from sockcheck.service.games.bodies import TypedRound
 from sockcheck.service.games.documents import GameDocument
 from sockcheck.service.games.pictures import picture_of
 from sockcheck.service.games.round_form import FORM_CONTENT, TABLE, RoundForm, photo_field, read_round_form
-from sockcheck.service.games.routes.changes import Moving
 from sockcheck.service.games.snapshots import snapshot_of
 from sockcheck.service.http.problems import problems
 from sockcheck.service.http.uploads import is_form, receive_form
+from sockcheck.service.routes.games.changes import Moving
 from sockcheck.vision.intake import PhotoError
 
 
@@ -73,7 +73,9 @@ async def score_round_form(request: Request, move: Moving) -> Response:
             before.setup.player(form.grabber)
         if TABLE in form.photos:
             seats_for(before, form.seats)
-        snapshots = await service.queue.run(lambda: _judged(form, before, service)) if form.photos else {}
+        snapshots = (
+            await service.queue.run(lambda: _judged(form, before, service), request) if form.photos else {}
+        )
 
     def played(game: Game, photos: Sequence[str]) -> Sequence[Event]:
         ids = dict(zip(snapshots, photos, strict=True))

@@ -15,8 +15,8 @@ from sockcheck.service.games.bodies import (
     Undo,
 )
 from sockcheck.service.games.documents import GameDocument, GameList
-from sockcheck.service.games.routes.changes import GameId, Key, Moving, PairId, respond
 from sockcheck.service.http.problems import problems
+from sockcheck.service.routes.games.changes import GameId, Key, Moving, PairId, respond
 
 router = APIRouter(prefix="/games", tags=["games"])
 _MOVE = problems(404, 409)

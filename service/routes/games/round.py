@@ -16,8 +16,8 @@ from sockcheck.service.games.bodies import (
     TypedCount,
 )
 from sockcheck.service.games.documents import GameDocument
-from sockcheck.service.games.routes.changes import ClusterId, Moving, PairId, PlayerIndex, name_at
 from sockcheck.service.http.problems import problems
+from sockcheck.service.routes.games.changes import ClusterId, Moving, PairId, PlayerIndex, name_at
 
 router = APIRouter(prefix="/games/{game_id}/round", tags=["round"], responses=problems(404, 409))
 

@@ -11,8 +11,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.service.context import TheService
-from sockcheck.service.games.routes.changes import GameId
 from sockcheck.service.http.problems import problems
+from sockcheck.service.routes.games.changes import GameId
 
 RECONNECT_MS = 1000
 """How long a browser waits before it reconnects; about as long as a restart takes."""

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from sockcheck.service.routes.network import router
-
-__all__ = ["router"]
