@@ -21,13 +21,16 @@ _VALUE = re.compile(r"=(?!\d{1,2}(?:&|$))[^&]*")
 _FROM_SECRET = re.compile(r"((?:pass|pwd|secret|token|key|auth)\w*[=:]).*", re.IGNORECASE | re.DOTALL)
 _USER_ALONE = re.compile(r"^(\w+://[^:/?#]+)@(?=[^@/?#]*(?:[/?#]|$))")
 
-Cause = Literal["no_picture", "wrong_address", "wrong_password", "viewer_page", "untrusted_certificate"]
+Cause = Literal[
+    "no_picture", "wrong_address", "wrong_password", "viewer_page", "untrusted_certificate", "old_encryption"
+]
 _CAUSES: dict[Cause, str] = {
     "no_picture": "check that it is switched on, and that no other program is watching it",
     "wrong_address": "no camera answers there, so check the address, and that it is on this network",
     "wrong_password": "it wants another user or password, written as USER:PASSWORD@ before the host",
     "viewer_page": "that is a web page, so right-click the picture on it and copy the image's address",
     "untrusted_certificate": "it leads on to a certificate that is not trusted, so give its https:// address",
+    "old_encryption": "its encryption is too old to be safe, so update it, or use its unencrypted address",
 }
 
 
@@ -44,7 +47,7 @@ class CameraError(Refusal):
 
 @dataclass(frozen=True)
 class Address:
-    """`name` may be shown and stored. `target` is for OpenCV alone, as it can hold a password."""
+    """`name` may be shown and stored. `target` is only for opening it, as it can hold a password."""
 
     kind: Literal["device", "stream", "file", "sample", "browser"]
     name: str
@@ -79,11 +82,6 @@ class Address:
 def no_picture(address: Address, cause: Cause = "no_picture") -> CameraError:
     """Why a stream could not be opened."""
     return CameraError(cause, f"The camera {address.name} gives no picture; {_CAUSES[cause]}.")
-
-
-def cause_of(status: int) -> Cause:
-    """What a status of HTTP or RTSP says about a stream that could not be opened."""
-    return "wrong_password" if status in (401, 403) else "wrong_address" if status == 404 else "no_picture"
 
 
 def parse_address(text: str, *, files: bool = True) -> Address:

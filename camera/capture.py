@@ -3,23 +3,23 @@
 import os
 import sys
 import time
-from collections.abc import Generator
-from contextlib import nullcontext
-from itertools import chain
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from sockcheck.camera.address import Address, CameraError, Cause, cause_of, no_picture
+from sockcheck.camera.address import Address, CameraError, no_picture
 from sockcheck.vision.intake import PhotoError, Pixels, load
+
+if TYPE_CHECKING:
+    from av import VideoFrame
 
 # Every backend answers a size that a device lacks with the nearest that it has. More than 4K adds
 # little, and such modes deliver few frames.
 FULL_SIZE = (3840, 2160)
-# FFmpeg's own limits are 30 s. Opening has longer, as it waits for a key frame.
-OPEN_SECONDS = 10.0
+# A camera is lost after this silence. One that is sending has longer, as a video starts at a key frame.
 READ_SECONDS = 5.0
+FRAME_SECONDS = 8.0
 # A webcam's first frames are black, green or wrongly exposed.
 WARM_UP_SECONDS = 0.7
 WARM_UP_FRAMES = 3
@@ -31,24 +31,44 @@ _PERMISSION = {
 }.get(sys.platform, "check that you are in the group `video`")
 
 
-class Jpegs:
-    """JPEGs that are read as those of an undecoded `cv2.VideoCapture` are."""
+class Stream:
+    """A camera on the network, read as a `cv2.VideoCapture` is. `error` says why it has stopped."""
 
-    def __init__(self, jpegs: Generator[bytes, None, None]) -> None:
-        self._jpegs, self._last = jpegs, b""
+    def __init__(self, address: Address) -> None:
+        # Slow to import, and most cameras are not on the network.
+        from sockcheck.camera.video import rtsp_pictures
+        from sockcheck.camera.web import web_pictures
+
+        source = rtsp_pictures if str(address.target).startswith("rtsp") else web_pictures
+        self._pictures = source(address, READ_SECONDS, lambda: self._due - time.monotonic())
+        self._last: bytes | VideoFrame = b""
+        self._due = 0.0
+        self.error = no_picture(address)
 
     def grab(self) -> bool:
-        self._last = next(self._jpegs, b"")
-        return bool(self._last)
+        self._due = time.monotonic() + FRAME_SECONDS
+        try:
+            self._last = next(self._pictures, b"")
+        except CameraError as error:
+            self._last, self.error = b"", error
+        return self._last != b""
 
-    def retrieve(self) -> tuple[bool, Pixels]:
-        return True, np.frombuffer(self._last, np.uint8)[None]
+    def retrieve(self) -> tuple[bool, Pixels | None]:
+        if not isinstance(self._last, bytes):
+            return True, np.asarray(self._last.to_ndarray(format="bgr24"), np.uint8)
+        # OpenCV's decoder prints a warning for every slightly odd frame, and paints missing rows grey.
+        try:
+            jpeg = load(self._last)
+            rgb = jpeg.pixels(max(jpeg.width, jpeg.height))
+        except PhotoError:
+            return False, None
+        return True, np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
 
     def release(self) -> None:
-        self._jpegs.close()
+        self._pictures.close()
 
 
-Capture = cv2.VideoCapture | Jpegs
+Capture = cv2.VideoCapture | Stream
 
 
 def open_video(address: Address) -> cv2.VideoCapture:
@@ -67,12 +87,16 @@ def not_a_video(address: Address) -> CameraError:
 def open_capture(address: Address) -> Capture:
     """A device or stream, past its warm-up frames. Raises `CameraError`."""
     _silence_logs()
-    capture = _stream(address) if address.kind == "stream" else _device(address.target)
+    capture = Stream(address) if address.kind == "stream" else _device(address.target)
     if _warm_up(capture, WARM_UP_SECONDS if address.kind == "device" else 0):
         return capture
     capture.release()
-    if address.kind == "stream":
-        raise no_picture(address, _ask_rtsp(address) if address.name.startswith("rtsp") else "no_picture")
+    if isinstance(capture, Stream):
+        if capture.error.code == "untrusted_certificate":
+            from sockcheck.camera.certificates import check_certificate
+
+            check_certificate(address)  # Its refusal has the fingerprint.
+        raise capture.error
     hint = f"plug it in, close other programs that use it, and {_PERMISSION}"
     raise CameraError("no_picture", f"The camera {address.name} gives no picture; {hint}.")
 
@@ -80,64 +104,14 @@ def open_capture(address: Address) -> Capture:
 def retrieve(capture: Capture) -> Pixels | None:
     """The frame that was grabbed last, (H, W, 3) BGR, or None if it is damaged."""
     got, pixels = capture.retrieve()
-    if not got or pixels is None:
-        return None
-    if pixels.ndim == 2:
-        # OpenCV's decoder prints a warning for every slightly odd frame, and paints missing rows grey.
-        try:
-            jpeg = load(pixels.tobytes())
-            pixels = cv2.cvtColor(jpeg.pixels(max(jpeg.width, jpeg.height)), cv2.COLOR_RGB2BGR)
-        except PhotoError:
-            return None
-    return np.asarray(pixels, np.uint8)
+    return np.asarray(pixels, np.uint8) if got and pixels is not None else None
 
 
 def _silence_logs() -> None:
-    """Both libraries log whole URLs. Whoever wants their logs sets these variables beforehand."""
+    """We name each fault ourselves. Whoever wants the libraries' logs sets these variables beforehand."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
-
-def _stream(address: Address) -> Capture:
-    # Slow to import, and most cameras are not on the network.
-    from sockcheck.camera.certificates import check_certificate, ffmpeg_checking
-    from sockcheck.camera.web import web_jpegs
-
-    check_certificate(address)
-    url = str(address.target)
-    if url.startswith("http") and (jpegs := web_jpegs(address, READ_SECONDS)):
-        return Jpegs(jpegs)
-    settings = {
-        # These count only when given on opening, with the backend named.
-        cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: int(OPEN_SECONDS * 1000),
-        cv2.CAP_PROP_READ_TIMEOUT_MSEC: int(READ_SECONDS * 1000),
-        # Each further decoding thread holds one more frame back.
-        cv2.CAP_PROP_N_THREADS: 2,
-    }
-    with nullcontext() if url.startswith("rtsp:") else ffmpeg_checking(address):
-        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, list(chain.from_iterable(settings.items())))
-    if capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
-        # Undecoded, a frame that is skipped costs nothing, and one of a new size is not stretched to the old.
-        capture.set(cv2.CAP_PROP_FORMAT, -1)
-    return capture
-
-
-def _ask_rtsp(address: Address) -> Cause:
-    """Why the stream could not be opened. The password is not sent again.
-
-    Ours, as OpenCV hides FFmpeg's error, and the libraries that speak RTSP each bring a second FFmpeg.
-    """
-    from sockcheck.camera.certificates import connect
-
-    try:
-        with connect(address) as camera:
-            url = urlsplit(str(address.target))
-            bare = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
-            camera.sendall(f"DESCRIBE {bare} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
-            return cause_of(int(camera.recv(12).removeprefix(b"RTSP/1.0")))
-    except (OSError, ValueError):
-        return "wrong_address"
 
 
 def _device(target: int | str) -> cv2.VideoCapture:

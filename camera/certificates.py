@@ -4,24 +4,24 @@ import os
 import re
 import socket
 import ssl
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import certifi
 
-from sockcheck.camera.address import Address, CameraError
+from sockcheck.camera.address import Address, CameraError, no_picture
 from sockcheck.storage.files import write_whole
 
-CONNECT_SECONDS = 5.0
+# Twice this, for the check and then for the pictures, is the longest that a silent camera is waited for.
+CONNECT_SECONDS = 4.0
 
-_PORTS = {"https": 443, "rtsp": 554, "rtsps": 322}
-_SECURE = ("https:", "rtsps:")
-_FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
-_setting_options = threading.Lock()
+_PORTS = {"http": 80, "https": 443, "rtsps": 322}
+# OpenSSL's reasons for finding no version, key exchange or cipher that both sides accept.
+_TOO_OLD = re.compile(
+    "HANDSHAKE_FAILURE|PROTOCOL_VERSION|UNSUPPORTED_PROTOCOL|INSUFFICIENT_SECURITY|KEY_TOO_SMALL|LEGACY"
+)
 
 
 def check_certificate(address: Address, trust: str | None = None) -> None:
@@ -46,65 +46,56 @@ def check_certificate(address: Address, trust: str | None = None) -> None:
     )
 
 
-def tls_context(address: Address) -> ssl.SSLContext:
-    """It completes a handshake only with a camera whose certificate is trusted."""
-    if (trusted := _trusted(address)) is None:
-        return ssl.create_default_context(cafile=_authorities())
+def connect(address: Address, url: str) -> socket.socket:
+    """A direct connection to the camera, or to where it leads, by TLS if the `url` says so.
 
-    class Pinned(ssl.SSLSocket):
-        def do_handshake(self, block: bool = False) -> None:
-            super().do_handshake(block)
-            if self.getpeercert(binary_form=True) != trusted:
-                raise ssl.SSLCertVerificationError("The certificate is not the one that was trusted.")
+    Raises `CameraError`, also for a certificate that is not trusted.
+    """
+    try:
+        host, port = _place(url)
+        plain = socket.create_connection((host, port), CONNECT_SECONDS)
+    except (OSError, ValueError):
+        raise no_picture(address, "wrong_address") from None
+    try:
+        return plain if url.startswith("http:") else _secured(plain, host, _trusted(address))
+    except ssl.SSLCertVerificationError:
+        raise no_picture(address, "untrusted_certificate") from None
+    except OSError as error:
+        raise no_picture(address, "old_encryption" if _TOO_OLD.search(str(error)) else "no_picture") from None
 
+
+def _secured(plain: socket.socket, host: str, trusted: bytes | None) -> ssl.SSLSocket:
+    if trusted is None:
+        named = os.environ.get("SSL_CERT_FILE", "")
+        context = ssl.create_default_context(cafile=named if Path(named).is_file() else certifi.where())
+        return context.wrap_socket(plain, server_hostname=host)
     # Cameras' own certificates seldom have the right name or dates, so only sameness counts.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode, context.sslsocket_class = False, ssl.CERT_NONE, Pinned
-    return context
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    secured = context.wrap_socket(plain, server_hostname=host)
+    if secured.getpeercert(binary_form=True) != trusted:
+        secured.close()
+        raise ssl.SSLCertVerificationError("The certificate is not the one that was trusted.")
+    return secured
 
 
-@contextmanager
-def ffmpeg_checking(address: Address) -> Iterator[None]:
-    """FFmpeg checks the certificate of a stream that is opened within. It takes options in no other way."""
-    options = {"tls_verify": "1", "ca_file": _authorities()}
-    if (trusted := _trusted(address)) and address.certificate:
-        options |= {"ca_file": str(address.certificate), "verifyhost": _name_in(trusted)}
-    ours = [f"{key};" + re.sub(r"([\\';|])", r"\\\1", value) for key, value in options.items()]
-    with _setting_options:
-        theirs = os.environ.get(_FFMPEG_OPTIONS)
-        os.environ[_FFMPEG_OPTIONS] = "|".join([theirs, *ours] if theirs else ours)
-        try:
-            yield
-        finally:
-            if theirs is None:
-                del os.environ[_FFMPEG_OPTIONS]
-            else:
-                os.environ[_FFMPEG_OPTIONS] = theirs
-
-
-def connect(address: Address) -> socket.socket:
-    """A connection to the camera, by TLS if its address says so. Raises `OSError` or `ValueError`."""
-    host, port = _place(address)
-    connection = socket.create_connection((host, port), CONNECT_SECONDS)
-    secure = address.name.startswith(_SECURE)
-    return tls_context(address).wrap_socket(connection, server_hostname=host) if secure else connection
-
-
-def _place(address: Address) -> tuple[str, int]:
-    url = urlsplit(str(address.target))
-    if not url.hostname:
+def _place(url: str) -> tuple[str, int]:
+    parts = urlsplit(url)
+    if not parts.hostname:
         raise ValueError("The address names no host.")
-    return url.hostname, url.port or _PORTS[url.scheme]
+    return parts.hostname, parts.port or _PORTS[parts.scheme]
 
 
 def _untrusted(address: Address) -> str | None:
     """The camera's certificate, as PEM, if it answers with one that is not trusted."""
-    with suppress(OSError, ValueError):
+    url = str(address.target)
+    with suppress(OSError):
         try:
-            if address.kind == "stream" and address.name.startswith(_SECURE):
-                connect(address).close()
-        except ssl.SSLCertVerificationError:
-            return ssl.get_server_certificate(_place(address), timeout=CONNECT_SECONDS)
+            if address.kind == "stream" and url.startswith(("https:", "rtsps:")):
+                connect(address, url).close()
+        except CameraError as error:
+            if error.code == "untrusted_certificate":
+                return ssl.get_server_certificate(_place(url), timeout=CONNECT_SECONDS)
     return None
 
 
@@ -113,29 +104,6 @@ def _trusted(address: Address) -> bytes | None:
     with suppress(OSError, ValueError):
         return ssl.PEM_cert_to_DER_cert(address.certificate.read_text()) if address.certificate else None
     return None
-
-
-def _authorities() -> str:
-    named = os.environ.get("SSL_CERT_FILE", "")
-    return named if Path(named).is_file() else certifi.where()
-
-
-def _name_in(der: bytes) -> str:
-    """FFmpeg insists on a name that the certificate has, even for one that is trusted as it is."""
-    from cryptography import x509  # Slow to import, and seldom needed.
-
-    with suppress(ValueError):
-        certificate = x509.load_der_x509_certificate(der)
-        with suppress(x509.ExtensionNotFound):
-            names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-            for name in (
-                *names.get_values_for_type(x509.DNSName),
-                *names.get_values_for_type(x509.IPAddress),
-            ):
-                return str(name)
-        for common_name in certificate.subject.get_attributes_for_oid(x509.OID_COMMON_NAME):
-            return str(common_name.value)
-    return ""
 
 
 def _digits(fingerprint: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
@@ -50,7 +50,7 @@ class Lane:
         if sender is None:
             return await done
         # Once the body has been read, the only message that can come is that the sender has left.
-        leaving = asyncio.ensure_future(sender.receive())
+        leaving: asyncio.Future[Any] = asyncio.ensure_future(sender.receive())
         try:
             await asyncio.wait([done, leaving], return_when=asyncio.FIRST_COMPLETED)
             if job.cancel():

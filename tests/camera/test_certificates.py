@@ -3,6 +3,7 @@
 import base64
 import os
 import select
+import socket
 import ssl
 import subprocess
 import sys
@@ -13,21 +14,26 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from sockcheck.camera import certificates
 from sockcheck.camera.address import CameraError, parse_address
 from sockcheck.camera.certificates import check_certificate
-from sockcheck.camera.devices import measure
 from sockcheck.camera.sources import LiveCamera
 from sockcheck.service.lan import certificate
-from tests.camera.test_sources import grey
-from tests.camera.test_web import a_picture, camera_saying
+from tests.camera.test_web import a_picture, assert_gives_changing_pictures, camera_saying
+from tests.camera.videos import by_hls, by_http, by_rtsp, rtsp_reply
 from tests.camera.waiting import PATIENCE_SECONDS, eventually
 from tests.processes import sockcheck
 from tests.service.running import problem, running
-from training.video.film import write_video
 
 LOGIN = base64.b64encode(b"ann:hun@ter2")
+KINDS = {
+    "JPEGs": ("http", None),
+    "video": ("http", by_http),
+    "HLS": ("http", by_hls),
+    "RTSP": ("rtsp", by_rtsp),
+}
 
 
 def self_signed(folder, name="ipcam"):
@@ -41,34 +47,29 @@ def fingerprint_of(file):
 
 
 @contextmanager
-def secure_camera(file, scheme="https", pictures=a_picture):
+def secure_camera(file, scheme="https", pictures=None):
     """It wants a password. `file` can be changed as it runs, and `logins` counts the passwords that came."""
     camera, asked = SimpleNamespace(file=file, logins=0), count()
 
     def reply(head):
         if LOGIN in head:
             camera.logins += 1
-            return pictures(next(asked))
-        protocol = b"HTTP" if scheme == "https" else b"RTSP"
-        return [protocol + b'/1.0 401 No\r\nCSeq: 1\r\nWWW-Authenticate: Basic realm="c"\r\n\r\n'] * bool(
-            head
-        )
+            return pictures(head) if pictures else a_picture(next(asked))
+        demand = b'WWW-Authenticate: Basic realm="c"'
+        if scheme.startswith("rtsp"):
+            return [rtsp_reply(head, b"401 No", demand)]
+        return [b"HTTP/1.0 401 No\r\n%s\r\n\r\n" % demand]
 
-    with camera_saying(reply, scheme, lambda: camera.file) as camera.url:
+    with camera_saying(reply, scheme, file and (lambda: camera.file)) as camera.url:
+        if pictures is by_hls:
+            camera.url += ".m3u8"
         yield camera
 
 
-@pytest.fixture(params=["JPEGs by HTTPS", "video by HTTPS", "RTSPS"])
+@pytest.fixture(params=KINDS)
 def camera(request, tmp_path):
-    video = write_video(tmp_path / "video.avi", map(grey, range(40)), 25).read_bytes()
-    kinds = {
-        "JPEGs by HTTPS": {},
-        "video by HTTPS": {
-            "pictures": lambda _: [b"HTTP/1.0 200 OK\r\nContent-Type: video/avi\r\n\r\n", video]
-        },
-        "RTSPS": {"scheme": "rtsps", "pictures": lambda _: []},
-    }
-    with secure_camera(self_signed(tmp_path / "own"), **kinds[request.param]) as camera:
+    scheme, pictures = KINDS[request.param]
+    with secure_camera(self_signed(tmp_path / "own"), f"{scheme}s", pictures) as camera:
         yield camera
 
 
@@ -88,8 +89,7 @@ def test_only_the_trusted_certificate_gets_the_password(camera, tmp_path, monkey
     assert camera.logins == 0
 
     check_certificate(address, fingerprint_of(camera.file).replace(":", "").lower())
-    # The stand-in for RTSP takes the password, and is never content with it.
-    assert outcome(address) == ("wrong_password" if camera.url.startswith("rtsps") else "pictures")
+    assert outcome(address) == "pictures"
     assert camera.logins > 0
 
     camera.file, camera.logins = self_signed(tmp_path / "other"), 0
@@ -98,7 +98,36 @@ def test_only_the_trusted_certificate_gets_the_password(camera, tmp_path, monkey
     # The connection that carries the password checks for itself, whatever an earlier one found.
     monkeypatch.setattr(certificates, "check_certificate", lambda _: None)
     assert outcome(address) != "pictures" and camera.logins == 0
-    assert "OPENCV_FFMPEG_CAPTURE_OPTIONS" not in os.environ
+
+
+@pytest.mark.parametrize("secure", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_camera_works_and_nothing_reaches_a_proxy(kind, secure, tmp_path, monkeypatch):
+    (scheme, pictures), file = KINDS[kind], self_signed(tmp_path / "own", "127.0.0.1")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as proxy,
+        secure_camera(file if secure else None, scheme + "s" * secure, pictures) as camera,
+    ):
+        for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+            for spelling in (name, name.upper()):
+                value = "" if name == "no_proxy" else f"http://127.0.0.1:{proxy.getsockname()[1]}"
+                monkeypatch.setenv(spelling, value)
+        monkeypatch.setenv("SSL_CERT_FILE", str(file))
+        assert_gives_changing_pictures(camera.url)
+        assert camera.logins and not select.select([proxy], [], [], 0)[0]
+
+
+@pytest.mark.parametrize("scheme", ["https", "rtsps"])
+def test_a_camera_that_offers_only_rsa_key_exchange_is_named_as_too_old(scheme, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        certificate.ec, "generate_private_key", lambda _: rsa.generate_private_key(65537, 2048)
+    )
+    file = self_signed(tmp_path / "own", "127.0.0.1")
+    monkeypatch.setenv("SSL_CERT_FILE", str(file))
+    pictures = by_http if scheme == "https" else by_rtsp
+    for ciphers, expected in (("kRSA", "old_encryption"), ("kEECDH", "pictures")):
+        with camera_saying(pictures, scheme, lambda: file, ciphers) as url:
+            assert outcome(parse_address(url)) == expected
 
 
 @pytest.mark.parametrize(("name", "accepted"), [("127.0.0.1", True), ("elsewhere.example", False)])
@@ -110,11 +139,12 @@ def test_a_certificate_from_a_known_authority_needs_only_the_right_name(
     assert (outcome(parse_address(camera.url)) != "untrusted_certificate") == accepted == bool(camera.logins)
 
 
-def test_a_camera_whose_certificate_has_run_out_can_be_trusted(tmp_path, monkeypatch):
+def test_a_camera_whose_certificate_has_run_out_can_be_trusted(camera, tmp_path, monkeypatch):
     monkeypatch.setattr(certificate, "LIFE", timedelta(hours=1))
-    with secure_camera(self_signed(tmp_path / "old")) as camera:
-        check_certificate(address := parse_address(camera.url).kept_in(tmp_path), fingerprint_of(camera.file))
-        assert measure(address).image.width == 160
+    camera.file = self_signed(tmp_path / "old")
+    check_certificate(address := parse_address(camera.url).kept_in(tmp_path), fingerprint_of(camera.file))
+    with closing(LiveCamera(address)) as live:
+        assert eventually(live.read).pixels.shape == (120, 160, 3)
 
 
 def test_a_redirect_to_an_untrusted_certificate_is_named(tmp_path):
