@@ -67,7 +67,8 @@ def _may_write(path: Path, inputs: set[object]) -> bool:
 
 def may_replace(path: Path, signature: bytes) -> bool:
     """Whether the place is free, or holds an empty file or one of ours, which has this signature."""
-    if not path.is_file() or not (size := path.stat().st_size):
+    # Unlike Path's, this check survives a name that is too long, which then fails when it is written.
+    if not os.path.isfile(path) or not (size := path.stat().st_size):  # noqa: PTH113
         return True
     return size <= LARGEST_OWN_BYTES and signature in path.read_bytes()
 

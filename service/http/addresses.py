@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -15,21 +16,12 @@ EVERYWHERE = ("0.0.0.0", "::")
 
 _HOME_RANGES = tuple(map(ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
 """In the order of how often home routers hand them out."""
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "vmnet",
-    "tun",
-    "utun",
-    "wg",
-    "virtual",
-    "hyper-v",
-    "vmware",
-)
-"""How the adapters of containers, virtual machines and VPNs are named. Phones cannot reach those."""
+_HARDWARE = re.compile(r"^(en|eth|wl)|wi-?fi|wireless|wlan|802\.11|ethernet|gbe", re.IGNORECASE)
+"""How Wi-Fi and Ethernet adapters are named. There is no end to the names of VPNs."""
+_VIRTUAL = re.compile(r"virtual|vpn|vethernet|^(docker|br-|veth|virbr|vbox|vmnet|tun|utun|wg)", re.IGNORECASE)
+"""The adapters of containers, virtual machines and VPNs, some of which call themselves Ethernet."""
+_LINK_PREFIX = 30
+"""A network this small is a tunnel, with no room for a phone beside its two ends."""
 
 
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:
@@ -50,7 +42,12 @@ def own_names() -> set[str]:
 def home_addresses() -> list[str]:
     """This machine's private IPv4 addresses, the likeliest for a phone to reach first."""
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), rank, entry.ip)
+        (
+            entry.network_prefix >= _LINK_PREFIX or bool(_VIRTUAL.search(adapter.nice_name)),
+            not _HARDWARE.search(adapter.nice_name),
+            rank,
+            entry.ip,
+        )
         for adapter in ifaddr.get_adapters()
         for entry in adapter.ips
         for rank, home in enumerate(_HOME_RANGES)

@@ -1,6 +1,9 @@
 """A thread that does heavy work for one request at a time, and the short queue in front of it."""
 
 import asyncio
+import ctypes
+import platform
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -12,6 +15,8 @@ from sockcheck.service.http.problems import Problem
 
 PLACES = 8
 """Photos being received, waiting or judged: six players at once and two to spare. It bounds memory."""
+HEAVY_S = 2
+"""After work this long, memory is handed back. After quick work, that would slow the next by a twentieth."""
 
 T = TypeVar("T")
 
@@ -43,7 +48,13 @@ class Lane:
         def checked() -> T:
             wait([self._loading])
             self._check_not_broken()
-            return work()
+            started = time.monotonic()
+            try:
+                return work()
+            finally:
+                # Unlike other C libraries, this one keeps what has been freed.
+                if time.monotonic() - started > HEAVY_S and platform.libc_ver()[0] == "glibc":
+                    ctypes.CDLL(None).malloc_trim(0)
 
         job = self._thread.submit(checked)
         done = asyncio.wrap_future(job)

@@ -182,6 +182,14 @@ def test_a_picture_that_cannot_be_written_fails_but_the_verdict_is_given():
     assert result.stderr.count("\n") == 1 and "cannot be written" in result.stderr
 
 
+def test_a_name_too_long_for_its_picture_spoils_no_other_photo():
+    shutil.copy("pair.jpg", long := "x" * 250 + ".jpg")
+    result = run(long, "pair.jpg", "--json", "--annotate", ".")
+    assert [report["source"] for report in reports(result)] == [long, "pair.jpg"]
+    assert result.returncode == 2 and result.stderr.count("\n") == 1 and "too long" in result.stderr
+    assert Path("pair.checked.jpg").exists()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -221,8 +229,17 @@ def test_each_command_has_its_own_help(name):
 def test_judging_a_jpeg_imports_nothing_that_it_does_not_use():
     modules = imported_by(MATCH)
     assert "onnxruntime" in modules
-    unused = {"fastapi", "filelock", "httpx", "pillow_heif", "platformdirs", "pydantic", "reportlab", "rich"}
-    assert not modules & {*unused, "PIL.ImageCms", "PIL.ImageDraw"}
+    unused = {
+        "fastapi",
+        "filelock",
+        "requests",
+        "pillow_heif",
+        "platformdirs",
+        "pydantic",
+        "reportlab",
+        "rich",
+    }
+    assert not modules & {*unused, "av", "PIL.ImageCms", "PIL.ImageDraw"}
 
 
 def test_an_ascii_terminal_gets_the_table_whatever_the_name():

@@ -2,6 +2,8 @@ import io
 import pickle
 import random
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -10,7 +12,7 @@ import tifffile
 from PIL import Image, ImageFile
 
 from sockcheck.vision.intake import PhotoError, load
-from tests.intake.saving import P3_COLORANTS, matrix_profile, noise, saved, turned
+from tests.intake.saving import P3_COLORANTS, matrix_profile, noise, quarters, saved, turned
 
 KINDS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]
 
@@ -44,6 +46,32 @@ def test_each_bad_file_is_refused_by_its_cause(tmp_path):
 )
 def test_an_array_must_be_rgb_bytes(array):
     assert refusal(array) == "unsupported"
+
+
+WITH_LITTLE_MEMORY = """
+import os, resource, sys
+import sockcheck.vision.intake.heif
+from sockcheck.vision.intake import PhotoError, load
+
+heic = sys.stdin.buffer.read()
+for spare_mb in (2, 5, 10, 15, 20, 1000):
+    if os.fork() == 0:
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + spare_mb * 1_000_000,) * 2)
+        try:
+            print(load(heic).pixels(100).ndim, flush=True)
+        except PhotoError as error:
+            print(error.code, flush=True)
+        os._exit(0)
+    os.wait()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit a process's memory")
+def test_a_sound_heic_is_too_large_and_not_damaged_when_memory_is_short():
+    heic = saved(quarters(2400, 1800), "HEIF")
+    done = subprocess.run([sys.executable, "-c", WITH_LITTLE_MEMORY], input=heic, capture_output=True)
+    assert done.stdout.decode().split() == ["too_large"] * 5 + ["3"], done.stderr
 
 
 def test_an_array_must_have_pixels():

@@ -9,10 +9,11 @@ import sys
 import time
 
 import httpx
+import ifaddr
 import pytest
 import segno
 
-from sockcheck.service.http.addresses import listen
+from sockcheck.service.http.addresses import home_addresses, listen
 from sockcheck.service.settings import StartError
 from tests.processes import sockcheck
 from tests.service.running import PATIENCE_S, messages, problem, running, serving
@@ -62,6 +63,24 @@ def test_our_own_page_and_links_to_it_are_welcome(service, http):
         {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"},
     ):
         assert http.get("/games", headers=headers).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "home", ["wlp3s0", "en0", "eth0", "Intel(R) Wi-Fi 6 AX201 160MHz", "Realtek PCIe GbE Family Controller"]
+)
+def test_a_vpns_address_comes_after_the_home_networks(home, monkeypatch):
+    def first_of(*adapters):
+        listed = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, prefix, name)]) for name, ip, prefix in adapters]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: listed)
+        return home_addresses()[0]
+
+    for vpn in (
+        *("tun0", "tap0", "ppp0", "nordlynx", "proton0", "ztks5abc", "cscotun0", "ipsec0", "bridge100"),
+        *("TAP-Windows Adapter V9", "Wintun Userspace Tunnel", "PANGP Virtual Ethernet Adapter"),
+        "Fortinet SSL VPN Ethernet Adapter",
+    ):
+        assert first_of((vpn, "192.168.0.2", 24), (home, "172.20.10.3", 28)) == "172.20.10.3", vpn
+    assert first_of(("office", "192.168.0.2", 32), ("bond0", "10.0.0.3", 24)) == "10.0.0.3"
 
 
 def test_a_phone_is_let_in_by_the_qr_code_and_stays_in_across_a_restart(tmp_path, phone):

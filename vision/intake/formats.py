@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 
 from sockcheck.vision.intake.errors import (
@@ -20,6 +21,8 @@ from sockcheck.vision.intake.errors import (
 from sockcheck.vision.intake.picture import Picture, Pixels
 
 SUPPORTED = "JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF"
+DECODER_BYTES, BYTES_PER_PIXEL = 64_000_000, 10
+"""More than a decoder needs for its threads, and for each pixel. A HEIC of 12 megapixels takes 100 MB."""
 
 _SIGNATURES = {
     b"\xff\xd8\xff": "JPEG",
@@ -63,7 +66,7 @@ def _guarded(kind: str, read: Callable[[], Picture]) -> Picture:
     check_size(picture.width, picture.height, kind)
 
     def decode(long_side: int) -> Pixels:
-        with _explained(kind):
+        with _explained(kind, picture.width * picture.height):
             return picture.decode(long_side)
 
     return replace(picture, decode=decode)
@@ -109,7 +112,7 @@ def _read(kind: str, data: bytes) -> Picture:
 
 
 @contextmanager
-def _explained(kind: str) -> Iterator[None]:
+def _explained(kind: str, pixels: int = 0) -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             # Of faults in tags that do not matter here, and of sizes that `check_size` allows.
@@ -117,11 +120,20 @@ def _explained(kind: str) -> Iterator[None]:
             yield
     except PhotoError:
         raise
-    except MemoryError:
-        raise PhotoError("too_large", "There is not enough memory to decode this photo.") from None
     except Image.DecompressionBombError:
         raise too_many_pixels(kind) from None
     except Exception as error:
-        # Decoders raise nearly every built-in type on bad bytes, so none can be left out.
-        ended_early = isinstance(error, EOFError) or "truncated" in str(error).lower()
-        raise (truncated() if ended_early else damaged(kind)) from error
+        # Decoders raise nearly every built-in type on bad bytes, and the same ones when memory is short.
+        if isinstance(error, EOFError) or "truncated" in str(error).lower():
+            raise truncated() from error
+        if isinstance(error, MemoryError) or not _has_memory_for(pixels):
+            raise PhotoError("too_large", "There is not enough memory to decode this photo.") from None
+        raise damaged(kind) from error
+
+
+def _has_memory_for(pixels: int) -> bool:
+    try:
+        np.empty(DECODER_BYTES + BYTES_PER_PIXEL * pixels, np.uint8)
+    except MemoryError:
+        return False
+    return True
