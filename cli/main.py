@@ -25,7 +25,16 @@ COMMANDS = click.Group(
         printouts.printouts,
     ]
 )
-judge.judge.epilog = "\b\nOther commands, each with its own --help:\n" + "\n".join(
+_DETAILS = """A folder stands for the images in it, by name, except hidden files and *.checked.jpg.
+Write a file that has the name of a command as ./play.
+
+--annotate takes a .jpg, .png or .webp file, or a folder for NAME.checked.jpg. With several photos, out.jpg
+becomes out-NAME.jpg, and a name that is taken gets a number. The variable SOCKCHECK_MODELS does what --models
+does, for every command.
+
+With several photos, the status is the first of 2, 1, 3 and 0 that any gives, and one that fails does not stop
+the others. Any other failure is 2 as well, Ctrl-C is 130, and a closed pipe is 141."""
+judge.judge.epilog = f"{_DETAILS}\n\n\b\nOther commands, each with its own --help:\n" + "\n".join(
     f"  {name:11}{command.get_short_help_str(80)}" for name, command in COMMANDS.commands.items()
 )
 

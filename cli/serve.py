@@ -11,15 +11,17 @@ import click
 from sockcheck.cli.options import CAMERA, data_dir_option, data_folder, known_option
 from sockcheck.cli.output import show
 
+_EXITS = "Ctrl-C ends it with 0. It exits with 2 if the port is taken or the data folder cannot be used."
+
 
 def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> click.Command:
     """A command that serves until Ctrl-C. `on_ready` gets the page's address and must not block."""
 
-    @click.command(name, help=summary, context_settings={"show_default": True})
+    @click.command(name, help=summary, epilog=_EXITS, context_settings={"show_default": True})
     @click.option(
         "--host",
         default="127.0.0.1",
-        help="The address to listen on. 0.0.0.0 lets in phones that have the token.",
+        help="The address to listen on. Any other, such as 0.0.0.0, lets in phones that have the token.",
     )
     @click.option(
         "--port", type=click.IntRange(0, 65535), default=8000, help="The port to listen on; 0 takes any."
@@ -31,13 +33,14 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
         "--allow-origin",
         multiple=True,
         metavar="ORIGIN",
-        help="Let this web app call the service. May be repeated.",
+        help="Let this web app, such as https://app.example, call the service. May be repeated.",
     )
     @click.option(
         "--allow-host",
         multiple=True,
         metavar="NAME",
-        help="Answer a reverse proxy under this name. May be repeated.",
+        help="Answer a reverse proxy under this name. May be repeated. A proxy on this computer needs no "
+        "token, so it must check who is calling.",
     )
     @known_option
     def command(

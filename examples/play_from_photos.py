@@ -3,15 +3,17 @@
 import sys
 from pathlib import Path
 
-import httpx
+import requests
 from click import Choice, confirm, prompt
 
 url, folder, *names = sys.argv[1:]
+session = requests.Session()
+session.trust_env = False  # The service is not behind this computer's proxy.
 
 
 def send(method, path, **body):
-    reply = httpx.request(method, url + path, timeout=120, trust_env=False, **body)
-    return reply.json() if reply.is_success else sys.exit(reply.json()["detail"])
+    reply = session.request(method, url + path, timeout=120, **body)
+    return reply.json() if reply.ok else sys.exit(reply.json()["detail"])
 
 
 game = send("POST", "/games", json={"players": [{"name": name} for name in names]})
@@ -19,6 +21,7 @@ path, photos = f"/games/{game['id']}", iter(sorted(Path(folder).glob("*.jpg")))
 while game["phase"] == "playing":
     photo = next(photos, None) or sys.exit("There are no more photos.")
     form = {"grabber": prompt(f"{photo.name}: who grabbed", type=Choice(names)), "seats": names}
+    form["round"] = game["round"]  # So that a repeated request cannot score the next round too.
     game = send("POST", f"{path}/rounds", data=form, files={"table": photo.read_bytes()})
     while game["open_round"] and game["open_round"]["questions"]:  # The reply was 202.
         question = game["open_round"]["questions"][0]

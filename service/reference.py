@@ -1,5 +1,6 @@
 """The OpenAPI document, which `/docs` shows. What a program needs to play a game comes first."""
 
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -28,6 +29,7 @@ TAGS = {
     "camera": "For the table page: a camera over the table.",
     "network": "For the table page: letting phones in.",
 }
+TOKEN = {"type": "http", "scheme": "bearer", "description": "The `token` in the `url` of `GET /network`."}
 
 
 def document_api(app: FastAPI) -> None:
@@ -41,6 +43,10 @@ def document_api(app: FastAPI) -> None:
         # FastAPI describes a stream with a keyword of OpenAPI 3.2, in a document that says 3.1.
         events = document["paths"]["/games/{game_id}/events"]["get"]["responses"]["200"]
         events["content"]["text/event-stream"] = {"schema": {"type": "string"}}
+        document["info"]["description"] = Path(__file__).with_suffix(".md").read_text("utf-8")
+        document["components"]["securitySchemes"] = {"token": TOKEN}
+        # The empty choice is for this computer, which needs no token.
+        document["security"] = [{"token": []}, {}]
         _put_first(document)
         return document
 

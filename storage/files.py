@@ -11,8 +11,6 @@ from pathlib import Path
 LOCK_SECONDS = 60
 """The longest wait for another writer. Learning a photo holds the lock longest, for a few seconds."""
 
-_DRAFTS_OF_FIRST_RELEASE = ".sockcheck-" + "[0-9a-f]" * 16
-
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
     """Write all of `data`, or raise `OSError` and leave what was there. A `private` file is its owner's."""
@@ -38,7 +36,7 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
 def locked(path: Path) -> Iterator[None]:
     """Keep other threads and programs from changing the file. Read it within, and write it within.
 
-    The folder is made if need be, and drafts that a killed writer left are deleted. Raises `OSError`.
+    The folder is made if need be, and a draft that a killed writer left is deleted. Raises `OSError`.
     """
     from filelock import FileLock, Timeout  # Slow to import, and drawing a picture needs no lock.
 
@@ -49,8 +47,7 @@ def locked(path: Path) -> Iterator[None]:
     try:
         # Open to all, so that one run as root does not shut the folder's owner out.
         with FileLock(_beside(path, "lock"), LOCK_SECONDS, mode=0o666):
-            for draft in (_beside(path, "draft"), *path.parent.glob(_DRAFTS_OF_FIRST_RELEASE)):
-                draft.unlink(missing_ok=True)
+            _beside(path, "draft").unlink(missing_ok=True)
             yield
     except Timeout:
         raise OSError(errno.EBUSY, "Another sockcheck is changing it") from None

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.service.running import running
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -21,3 +23,22 @@ def shared():
     if not (SHARED / "photos").is_dir():
         pytest.skip("needs the outside test photos in ../shared/photos")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One service for all tests that neither stop it nor change its settings."""
+    with running(tmp_path_factory.mktemp("data")) as started:
+        yield started
+
+
+@pytest.fixture
+def http(service):
+    return service.http
+
+
+@pytest.fixture
+def judging(service):
+    """The same service, with its models loaded."""
+    service.wait_for_models()
+    return service

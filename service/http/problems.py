@@ -55,7 +55,7 @@ class ProblemDocument(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
-    code: str = Field(description="The manual's page on HTTP lists them all.")
+    code: str = Field(description="They are all listed under Errors, at the top of `/docs`.")
     detail: str
     fingerprint: str | None = Field(None, description="Only with `untrusted_certificate`: its SHA-256.")
 

@@ -6,20 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from sockcheck.runtime import naming_the_runtime
 from sockcheck.service.http.lanes import Lane
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.known.drawer import Drawer
-from sockcheck.vision.intake import Photo
-from sockcheck.vision.report import Pairing, Report
 
 log = logging.getLogger(__name__)
-
-
-def judge_photo(
-    photo: Photo, drawer: Drawer, pairing: Pairing = "laid", *, players: int | None = None
-) -> Report:
-    """The pipeline's report; with `players`, on a whole table of so many."""
-    from sockcheck.vision.pipeline import judge_photo  # Games can be scored while it is still loading.
-
-    return judge_photo(photo, pairing, whole_table=players is not None, players=players, known=drawer.known)
 
 
 class JudgingQueue(Lane):

@@ -49,7 +49,7 @@ async def open_network(
     path: LandingPath = "/",
     address: Annotated[str | None, Query(description="One of `addresses`.")] = None,
 ) -> NetworkDocument:
-    """Opens the service to phones that have the token, with no restart."""
+    """Opens the service to phones that have the token, with no restart. Only this computer may ask."""
     _expect_local(request)
     await service.network.open(address)
     return _document(request, service, path)
@@ -57,14 +57,17 @@ async def open_network(
 
 @router.post("/secure", responses=problems(409))
 async def open_secure(request: Request, service: TheService, path: LandingPath = "/") -> NetworkDocument:
-    """Also serves HTTPS, which a phone needs to be the camera. It lets nobody new in, so a phone may ask."""
+    """Also serves HTTPS, on the next port if that is free, which a phone needs to be the camera.
+
+    It lets nobody new in, so a phone may ask. The certificate is self-signed, and enters no trust store.
+    """
     await service.network.open_secure()
     return _document(request, service, path)
 
 
 @router.delete("")
 async def close_network(request: Request, service: TheService) -> NetworkDocument:
-    """Shuts phones out, and ends their streams. They must scan the next opening's code."""
+    """Shuts phones out, and ends their streams and the token. Only this computer may ask."""
     _expect_local(request)
     service.calls.end(local_too=False)
     await service.network.close()

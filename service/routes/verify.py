@@ -13,7 +13,6 @@ from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, photo_body, with_upload
 from sockcheck.service.photos.exports import annotated_jpeg, bug_report, full_jpeg, preview_jpeg
-from sockcheck.service.photos.queue import judge_photo
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.report import Difference, Group, ImageSize, Pair, Pairing, Report, Sock
 
@@ -66,7 +65,7 @@ class Health(BaseModel):
 
 @router.get("/health")
 async def health(service: TheService) -> Health:
-    """200 once the models are loaded, and 503 until then."""
+    """200 once the models are loaded, and 503 until then. Games without photos work in the meantime."""
     service.queue.check_ready()
     return Health(status="ok", version=VERSION, upload_limit=UPLOAD_BYTES)
 
@@ -120,10 +119,12 @@ async def make_bug_report(request: Request, service: TheService, pairing: Pairin
 
 
 def _judged(upload: Upload, service: Service, in_query: Pairing | None) -> tuple[Photo, Report]:
+    from sockcheck.vision.pipeline import judge_photo  # Games can be scored while it is still loading.
+
     pairing = upload.fields.get("pairing") or in_query or "laid"
     if pairing not in _PAIRINGS:
         raise Problem(422, "invalid", "pairing: Input should be 'laid' or 'best'.")
     if in_query not in (None, pairing):
         raise Problem(422, "invalid", f"pairing: The address says '{in_query}', but the form '{pairing}'.")
     photo = upload.photo()
-    return photo, judge_photo(photo, service.drawer, pairing)
+    return photo, judge_photo(photo, pairing, known=service.drawer.known)

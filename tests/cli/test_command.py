@@ -62,6 +62,7 @@ def test_json_is_one_line_a_photo_in_order_and_an_error_stops_nothing():
     absent, odd, folder, bare = reports(result)
     assert absent == {"source": "absent.jpg", "error": {"code": "missing", "text": "There is no such file."}}
     assert odd == json.loads(json.dumps(sockcheck.verify(ODD).to_dict()))
+    assert (odd["summary"], bare["summary"]) == ("1 of 5 pairs is odd.", "No socks found.")
     assert folder["error"] == {"code": "empty", "text": "There are no photos in this folder."}
     assert (bare["verdict"], bare["image"]) == ("no_pairs", {"width": 640, "height": 480})
     assert result.stderr == ""

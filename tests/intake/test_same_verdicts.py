@@ -2,8 +2,6 @@
 
 import io
 import json
-import subprocess
-import sys
 
 import cv2
 import numpy as np
@@ -12,8 +10,8 @@ from PIL import Image
 
 import sockcheck
 from tests.intake.saving import P3_COLORANTS, converted, enlarged_jpeg, matrix_profile, saved, turned
+from tests.processes import sockcheck as run
 from tests.service.photos import photo_of
-from tests.service.running import running
 
 P3 = matrix_profile(P3_COLORANTS)
 CLIP = b"\0\0\0\x18ftypmp42" + bytes(range(256)) * 40
@@ -73,17 +71,9 @@ def folder(table, tmp_path_factory):
 @pytest.fixture(scope="module")
 def from_the_command(folder):
     """The report on each file, from one call on the folder."""
-    command = [sys.executable, "-m", "sockcheck", "--json", folder]
-    result = subprocess.run(command, capture_output=True, text=True)
+    result = run("--json", folder)
     assert result.stderr == ""
     return dict(zip(sorted(WAYS | OTHERS), map(json.loads, result.stdout.splitlines()), strict=True))
-
-
-@pytest.fixture(scope="module")
-def http(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("data")) as service:
-        service.wait_for_models()
-        yield service.http
 
 
 def boxes(report):
@@ -112,13 +102,13 @@ def test_a_greyscale_photo_cannot_prove_a_match_and_says_so(from_the_command):
 
 
 @pytest.mark.parametrize("name", [*WAYS, "greyscale.jpg"])
-def test_the_service_reports_what_the_command_does(name, folder, from_the_command, http):
-    reply = http.post("/verify", files={"file": (name, (folder / name).read_bytes())})
+def test_the_service_reports_what_the_command_does(name, folder, from_the_command, judging):
+    reply = judging.http.post("/verify", files={"file": (name, (folder / name).read_bytes())})
     assert reply.json() == from_the_command[name] | {"source": name}
 
 
-def test_a_photo_cut_short_is_refused_by_both(folder, from_the_command, http):
-    reply = http.post("/verify", content=(folder / "cut-short.jpg").read_bytes())
+def test_a_photo_cut_short_is_refused_by_both(folder, from_the_command, judging):
+    reply = judging.http.post("/verify", content=(folder / "cut-short.jpg").read_bytes())
     assert from_the_command["cut-short.jpg"]["error"]["code"] == "truncated"
     assert (reply.status_code, reply.json()["code"]) == (422, "truncated")
 

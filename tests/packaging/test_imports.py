@@ -1,19 +1,25 @@
 import ast
 import re
 import sys
+from functools import cache
 from importlib.metadata import packages_distributions
 
 import pytest
 
 from tests.packaging.project import CHECKOUT, FOLDERS, PROJECT
 
+_providers = cache(packages_distributions)
 
+
+@cache
 def imports_of(file):
+    names = []
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return names
 
 
 def declared(*extras):
@@ -38,7 +44,7 @@ def libraries_behind(*folders):
                 )
                 files += [source for source in sources if source.is_file() and source not in files]
     modules -= {"sockcheck", "training", "benchmarks", "tests", *sys.stdlib_module_names}
-    providers = packages_distributions()
+    providers = _providers()
     return {providers.get(module, [module])[0].lower().replace("_", "-") for module in modules}
 
 
@@ -73,3 +79,23 @@ def test_imports_run_one_way(package, may_import):
         package,
         "words",
     }
+
+
+SERVICE_LAYERS = (
+    *("settings", "bell", "http", "lan", "known", "photos", "games"),
+    *("context", "routes", "live", "page", "reference", "app", "server"),
+)
+"""The files and folders of service/, from the bottom up."""
+
+
+def test_no_import_inside_the_service_runs_back_up():
+    folder = CHECKOUT / "service"
+    imports = {
+        (file.relative_to(folder).parts[0].removesuffix(".py"), name.split(".")[2])
+        for file in folder.rglob("*.py")
+        for name in imports_of(file)
+        if name.startswith("sockcheck.service.")
+    }
+    assert {part for both in imports for part in both} == set(SERVICE_LAYERS)
+    height = SERVICE_LAYERS.index
+    assert not {(user, used) for user, used in imports if height(used) > height(user)}

@@ -1,23 +1,21 @@
 """Runs the commands that the README and the guides show, page by page, as a reader would type them.
 
-A `console` block also shows what its command prints, with … for what is left out.
+A `console` block also shows what its command prints, with … for what is left out. Numbers must be exact.
 """
 
-import os
 import re
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
-import sysconfig
 import threading
 
 import pytest
 
 from sockcheck.cli.main import COMMANDS
 from tests.packaging.project import CHECKOUT
-from tests.service.running import PATIENCE_S, running
+from tests.processes import PATIENCE_S, start
 
 PAGES = [
     "README.md",
@@ -31,8 +29,7 @@ RUN_ELSEWHERE = ("python3 -m venv ", ".venv/bin/python examples/play_from_photos
 """.ci/run runs the first, and tests/service/test_one_request.py the second."""
 NEEDS_A_CAMERA_OR_A_BROWSER = re.compile(r"sockcheck (play|cameras)\b|--camera 0")
 """Of these only the options are checked. Other tests run them, with cameras and browsers of their own."""
-VARYING = r"\b(?:\d\.\d+|[0-9a-f]{8})\b"
-"""Scores depend a little on the processor, and ids are random."""
+RANDOM_ID = r"\b[0-9a-f]{8}\b"
 
 
 def examples_in(page):
@@ -49,30 +46,27 @@ def examples_in(page):
 
 
 def shows(printed, shown):
-    printed, shown = (re.sub(r"\s", "", re.sub(VARYING, "#", text)) for text in (printed, shown))
+    printed, shown = (re.sub(r"\s", "", re.sub(RANDOM_ID, "#", text)) for text in (printed, shown))
     return re.fullmatch(".*?".join(map(re.escape, shown.split("…"))), printed) is not None
 
 
-@pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("data")) as started:
-        yield started
-
-
 @pytest.fixture
-def terminal(tmp_path):
+def terminal(tmp_path, monkeypatch):
     """Starts a command in a folder that is like a reader's, with a data folder of its own."""
-    scripts = sysconfig.get_path("scripts")
-    (tmp_path / ".venv").mkdir()
-    (tmp_path / ".venv" / "bin").symlink_to(scripts)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     (tmp_path / "sample_images").symlink_to(CHECKOUT / "sample_images")
     for name, sample in READERS_PHOTOS.items():
         shutil.copy(CHECKOUT / "sample_images" / f"{sample}.jpg", tmp_path / f"{name}.jpg")
-    own = {"PATH": f"{scripts}:{os.environ['PATH']}", "XDG_DATA_HOME": str(tmp_path), "PYTHONUTF8": "1"}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return lambda command: subprocess.Popen(
-        ["bash", "-c", f"exec {command}"], cwd=tmp_path, env=os.environ | own, encoding="utf-8", **pipes
-    )
+
+    def started(command):
+        program, *arguments = shlex.split(command)
+        if program in ("sockcheck", ".venv/bin/sockcheck"):
+            return start(*arguments)
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([program, *arguments], encoding="utf-8", **pipes)
+
+    return started
 
 
 def watched(process, shown):
@@ -119,6 +113,11 @@ def test_the_commands_on_a_page_work_and_print_what_it_shows(page, terminal, req
                 # An odd pair or a missing sock is status 1, and an unsure pair 3.
                 assert process.returncode in (0, 1, 3) and not errors, (command, errors)
         assert shown is None or shows(printed, shown), f"{command}\n{printed}"
+
+
+def test_a_number_that_a_page_shows_must_be_the_one_that_is_printed():
+    assert shows("1  match  1.00\n2  odd  0.00", "1 match 1.00\n…")
+    assert not shows("1  match  1.00\n2  odd  0.00", "1 match 0.98\n…")
 
 
 def test_no_page_for_users_has_commands_that_go_untested():

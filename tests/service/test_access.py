@@ -3,10 +3,12 @@
 import io
 import json
 import os
+import signal
 import socket
 import stat
 import sys
 import time
+from configparser import ConfigParser
 
 import httpx
 import ifaddr
@@ -15,6 +17,7 @@ import segno
 
 from sockcheck.service.http.addresses import home_addresses, listen
 from sockcheck.service.settings import StartError
+from tests.packaging.project import CHECKOUT
 from tests.processes import sockcheck
 from tests.service.running import PATIENCE_S, messages, problem, running, serving
 
@@ -178,6 +181,22 @@ def test_an_outward_host_prints_its_link_and_needs_the_token_under_any_name(tmp_
             assert problem(service.http.get("/games", headers=headers)) == (401, "token_needed")
             bearer = {**headers, "Authorization": f"Bearer {token}"}
             assert service.http.get("/games", headers=bearer).status_code == 200
+
+
+def test_the_manuals_unit_file_gives_a_service_that_stops_cleanly_and_keeps_its_token(tmp_path, phone):
+    unit = ConfigParser()
+    unit.read_string((CHECKOUT / "docs" / "http.md").read_text("utf-8").split("```ini")[1].split("```")[0])
+    _, command, *flags = unit["Service"]["ExecStart"].replace("0.0.0.0", HOME).split()
+    bearer = game = None
+    for _ in range(2):
+        with running(tmp_path, *flags) as service:
+            token = service.process.stdout.readline().partition("token=")[2].strip()
+            service.http.headers["Authorization"] = bearer = bearer or f"Bearer {token}"
+            assert service.http.get(game := game or service.new_game()).status_code == 200
+            service.process.send_signal(signal.SIGTERM)
+            assert service.process.communicate(timeout=PATIENCE_S)[1] == ""
+            # systemd counts both as a clean stop.
+            assert command == "serve" and service.process.returncode in (0, -signal.SIGTERM)
 
 
 def test_a_named_web_app_and_a_named_proxy_are_let_in_and_no_others(tmp_path):

@@ -13,7 +13,6 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from tests.packaging.project import CHECKOUT
 from tests.service.codes import error_codes
 from tests.service.photos import photo_of
 from tests.service.running import typed_round
@@ -46,9 +45,9 @@ def test_the_document_is_valid_and_its_examples_play_a_round(service, http):
     assert http.post(f"{path}/rounds", json=schemas["TypedRound"]["examples"][0]).status_code == 201
 
 
-def test_the_manual_lists_exactly_the_error_codes_that_can_occur():
-    manual = (CHECKOUT / "docs" / "http.md").read_text("utf-8").partition("## Errors")[2]
-    cells = re.findall(r"^\| [0-9, ]+ \|([^|]+)\|", manual, re.MULTILINE)
+def test_the_document_lists_exactly_the_error_codes_that_can_occur(http):
+    description = http.get("/openapi.json").json()["info"]["description"]
+    cells = re.findall(r"^\| [0-9, ]+ \|([^|]+)\|", description, re.MULTILINE)
     assert set(re.findall(r"`(\w+)`", " ".join(cells))) == error_codes()
 
 

@@ -69,7 +69,7 @@ def test_verify_gives_the_same_report_as_the_python_call(judging, http):
         as_form = http.post("/verify", params={"pairing": pairing}, files={"file": ("sö.jpg", photo)})
         assert as_form.json() == {**expected, "source": "sö.jpg"}
     assert http.post("/verify?pairing=best", content=photo).json() == {**expected, "source": "upload"}
-    assert len(expected["socks"]) == 4
+    assert len(expected["socks"]) == 4 and expected["summary"].startswith("Pairs found: ")
 
 
 def test_pairing_may_be_a_form_field(judging, http):
@@ -126,6 +126,7 @@ def test_pictures_are_upright_and_a_bug_report_does_not_say_where_it_was_taken(j
         archive = zipfile.ZipFile(io.BytesIO(reply.content))
         assert json.loads(archive.read("report.json")) == http.get(links["report"]).json()
         pictures.append(archive.read("photo.jpg"))
+    assert http.get(links["report"]).json()["summary"] == "The pair matches."
     for picture in map(Image.open, map(io.BytesIO, pictures)):
         assert (picture.size, dict(picture.getexif())) == (upright.size, {})
     http.delete(f"/games/{game['id']}")
