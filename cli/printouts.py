@@ -1,5 +1,6 @@
 """`sockcheck print`: the deck and the calibration sheet, as PDFs."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,7 @@ def deck(
     from sockcheck.deck.pdf import deck_pdf
     from sockcheck.deck.style import Style
 
-    _write(out, deck_pdf(seed, level, paper, Style(cut, ink, small, backs, language)))
+    _write(out, lambda: deck_pdf(seed, level, paper, Style(cut, ink, small, backs, language)))
     sides = "on both sides (--no-backs for one), flipped on the long edge" if backs else "on one side"
     show(f"Wrote {out}. Print it at actual size {sides}, on the thickest matt paper that you have.")
 
@@ -80,16 +81,17 @@ def sheet(out: Path, paper: "Paper") -> None:
     from sockcheck.calibration.sheet import sheet_pdf
     from sockcheck.deck.pictures import monster_picture
 
-    _write(out, sheet_pdf(paper, monster_picture(600)))
+    _write(out, lambda: sheet_pdf(paper, monster_picture(600)))
     show(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")
 
 
-def _write(path: Path, pdf: bytes) -> None:
+def _write(path: Path, draw: Callable[[], bytes]) -> None:
+    """Drawing takes seconds, so a refusal comes first."""
     from sockcheck.storage.files import write_whole
 
     try:
         if not may_replace(path, SIGNATURE):
             fail(f"Cannot write {path}: it is not a PDF from sockcheck, and would be lost. Name a new file.")
-        write_whole(path, pdf)
+        write_whole(path, draw())
     except OSError as error:
         fail(f"Cannot write {path}: {error.strerror}.")

@@ -2,6 +2,7 @@
 
 import gc
 
+import sockcheck.camera.web
 import sockcheck.cli.batch
 import sockcheck.service.server  # noqa: F401
 from sockcheck.vision.pipeline import warm_up

@@ -1,7 +1,6 @@
 """This machine's names and addresses, and the sockets that listen on them."""
 
 import errno
-import os
 import re
 import socket
 from contextlib import suppress
@@ -66,24 +65,11 @@ def listen(host: str, port: int) -> socket.socket:
     if not host:
         raise StartError("The host is empty. Use 127.0.0.1 for this computer, or 0.0.0.0 to let phones in.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # Naming the protocol makes asyncio turn off Nagle's algorithm, which delays each reply by 40 ms.
     try:
-        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    except OSError as error:
-        raise StartError(f"Cannot listen on {host}: {error.strerror}.") from error
-    try:
-        if os.name == "posix":
-            # For a restart straight after a stop. On Windows it would allow two services on one port.
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        if host == "::":
-            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
-        listener.bind((host, port))
-        listener.listen()
-    except (OSError, TypeError) as error:
-        listener.close()
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, TypeError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise StartError(f"Port {port} is in use. Stop the other program, or use --port.") from error
-        raise StartError(
-            f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}."
-        ) from error
-    return listener
+        raise StartError(f"Cannot listen on {host}: {getattr(error, 'strerror', error)}.") from error
+    # Naming the protocol makes asyncio turn off Nagle's algorithm, which delays each reply by 40 ms.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())

@@ -46,13 +46,14 @@ def imported_by(*arguments):
 @pytest.mark.parametrize(
     ("photos", "status"),
     [
-        ([MATCH], 0),
-        ([MATCH, "bare.png"], 3),
-        (["bare.png", ODD], 1),
+        (["pair.jpg"], 0),
+        (["pair.jpg", "grey.jpg"], 3),
+        (["grey.jpg", ODD], 1),
         ([ODD, "absent.jpg"], 2),
     ],
 )
 def test_the_exit_status_is_the_worst_outcome(photos, status):
+    Path("grey.jpg").write_bytes(photo_of("m", grey=True))
     assert run(*photos).returncode == status
 
 
@@ -105,12 +106,14 @@ def test_options_may_stand_between_photos_and_a_name_may_start_with_a_dash():
 
 
 def test_a_folder_is_judged_and_drawn_photo_by_photo():
-    Path("pair.jpg").unlink()
     shutil.copy(ODD, "Söckchen.JPG")
+    Image.open("pair.jpg").crop((0, 0, 1280, 964)).save("small.png", compress_level=1)
+    for name in ("pair.jpg", "bare.png"):
+        Path(name).unlink()
     result = run(".", "--json", "--annotate", "drawn")
-    assert [report["source"] for report in reports(result)] == ["Söckchen.JPG", "bare.png"]
-    with Image.open("drawn/Söckchen.checked.jpg") as odd, Image.open("drawn/bare.checked.jpg") as bare:
-        assert odd.width > bare.width
+    assert [report["source"] for report in reports(result)] == ["Söckchen.JPG", "small.png"]
+    with Image.open("drawn/Söckchen.checked.jpg") as odd, Image.open("drawn/small.checked.jpg") as small:
+        assert odd.width > small.width
 
 
 @pytest.mark.parametrize("name", ["out.jpg", "out.png", "out.webp"])

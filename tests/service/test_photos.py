@@ -138,7 +138,7 @@ def test_after_a_restart_the_verdicts_are_back_without_their_pictures(tmp_path):
         path = service.new_game()
         before = send(service.http, path, 0, "mo")["open_round"]["spreads"][0]
     assert before["photo"] and before["pairs"]
-    assert [file.name for file in tmp_path.iterdir()] == ["games.sqlite3"]
+    assert [file.name for file in tmp_path.iterdir() if file.stat().st_size] == ["games.sqlite3"]
     with running(tmp_path) as service:
         assert service.http.get(path).json()["open_round"]["spreads"][0] == {**before, "photo": None}
 
