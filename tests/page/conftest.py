@@ -1,6 +1,7 @@
 import shutil
 import socket
-from contextlib import ExitStack, closing
+from collections import defaultdict
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -46,13 +47,34 @@ def service(tmp_path_factory):
         yield service
 
 
+@pytest.fixture(scope="session")
+def spare_devices():
+    """Pages by their size, which earlier tests have left as they found them. Loading one takes a second."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def device(browser):
-    """Opens a page. When the test ends, it must have logged no error and asked no other server."""
+def device(browser, service, spare_devices):
+    """Opens a page. When the test ends, it must have logged no error and asked no other server.
+
+    Without options it may be a page that other tests use. To tamper with one, ask for a `fresh` one.
+    """
+
+    def hand_back(used):
+        if used.put_aside():
+            spare_devices[used.size].append(used)
+        else:
+            used.close()
+
+    def open_device(size, url, fresh=False, **options):
+        is_shared = not fresh and not options and url.partition("/#")[0] == service.url
+        spare = spare_devices[size] if is_shared else []
+        opening = spare.pop() if spare else Device(browser, size, **options)
+        opened.callback(hand_back if is_shared else Device.close, opening)
+        return opening.open(url)
+
     with ExitStack() as opened:
-        yield lambda size, url, **options: opened.enter_context(
-            closing(Device(browser, size, **options))
-        ).open(url)
+        yield open_device
 
 
 @pytest.fixture

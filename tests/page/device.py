@@ -35,6 +35,36 @@ BROKEN_WORDS = """(longest) => {
     }
     return broken;
 }"""
+SMALL_BUTTONS = """(least) => [...document.querySelectorAll("button, a.button")]
+    .map((button) => [button.ariaLabel ?? button.textContent, button.getBoundingClientRect()])
+    .filter(([, {width, height}]) => width && Math.min(width, height) < least)
+    .map(([name]) => name)"""
+FINGER_PX = 44
+SERIOUS_FINDINGS = """async () => {
+    const lesser = axe._audit.rules.filter(({impact}) => ["minor", "moderate"].includes(impact));
+    const rules = Object.fromEntries(lesser.map(({id}) => [id, {enabled: false}]));
+    const {violations} = await axe.run({rules, resultTypes: ["violations"]});
+    return violations.map(({id, nodes}) => [id, nodes[0].html]);
+}"""
+HIDE = """(hidden) => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+HOLDS_NOTHING = """async () => {
+    const {outbox, refused} = await import("/page/js/outbox.js");
+    const isChoice = (key) => !/[.](paused|revealed|photographs)$/.test(key);
+    return !outbox.length && !refused.length && !Object.keys(localStorage).some(isChoice);
+}"""
+"""Whether the page has kept nothing that a later game could notice."""
+CARRY_ON = f"""async (hash) => {{
+    const {{update}} = await import("/page/js/state.js");
+    update({{game: null, camera: null, latest: null, offline: false, problem: null, dialog: null}});
+    history.replaceState(null, "", `#${{hash}}`);
+    dispatchEvent(new Event("hashchange"));
+    ({HIDE})(false);
+}}"""
+"""Wakes a page at another address, knowing as little of the service as one that has just been loaded."""
+SCREENS_WITH_PHOTOS = "#/check", "#/learn", "#/practice"
 LONGEST_WORD = 14
 """Letters. Only a longer word may be broken at the end of a line."""
 PAUSE_REVEAL = 'if (location.host) localStorage["sockcheck.1.paused"] ??= true'
@@ -48,7 +78,7 @@ expect.set_options(timeout=PATIENCE_S * 1000 / 2)
 
 
 class Device:
-    def __init__(self, browser, size, paused=True, rests=False, **options):
+    def __init__(self, browser, size, paused=True, rests=False, first_script=None, **options):
         """The reveal is paused at first, or on a busy machine it would be over before a test looks.
 
         Only with `rests` are double and too early taps ignored, which can cost half a second a tap.
@@ -56,26 +86,42 @@ class Device:
         self.size = size
         settings = {**SIZES[size], "locale": "en-GB", "reduced_motion": "reduce", **options}
         self.page = browser.new_context(**settings).new_page()
-        if paused:
-            self.page.add_init_script(PAUSE_REVEAL)
-        if rests:
+        for script in filter(None, (paused and PAUSE_REVEAL, not rests and SKIP_RESTS, first_script)):
+            self.page.add_init_script(script)
+        if rests or not paused:
             self.page.clock.install(time=0)
-        else:
-            self.page.add_init_script(SKIP_RESTS)
         self.page.set_default_timeout(PATIENCE_S * 1000 / 2)
         self.errors, self.failed, self.expected = [], set(), set()
-        self.hosts = set()
+        self.hosts, self.addresses = set(), set()
         self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", lambda sent: self.hosts.add(urlsplit(sent.url.removeprefix("blob:")).netloc))
+        self.page.on("framenavigated", lambda frame: self.addresses.add(frame.url))
 
     def open(self, url):
         self.host = urlsplit(url).netloc
-        self.page.goto(url)
+        if self.page.url == "about:blank":
+            self.page.goto(url)
+        else:
+            self.page.evaluate(CARRY_ON, urlsplit(url).fragment)
         return self
 
     def close(self):
         self.page.context.close()
+        self._check()
+
+    def put_aside(self):
+        """Lets the page sleep, ready to be opened at another address. Says whether it could."""
+        held_photo = any(screen in address for screen in SCREENS_WITH_PHOTOS for address in self.addresses)
+        if held_photo or self.page.url == "about:blank" or not self.page.evaluate(HOLDS_NOTHING):
+            return False
+        self.page.evaluate(HIDE, True)
+        self.page.unroute_all()
+        self._check()
+        self.failed, self.expected = set(), set()
+        return True
+
+    def _check(self):
         assert not self.errors, self.errors
         unexpected = [path for path in self.failed if not any(fnmatch(path, it) for it in self.expected)]
         assert not unexpected, unexpected
@@ -130,14 +176,32 @@ class Device:
         return self.page.locator(f'[data-player="{player}"]')
 
     def send_photo(self, jpeg, within=None):
-        file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
-        (within or self.page.locator("#app")).locator("input[capture]").set_input_files(file)
+        """Takes a photo with the first button that offers to."""
+        self.shoot((within or self.page).locator("button:has([href='#icon-photo'])").first, jpeg)
 
     def tap_and_shoot(self, name, jpeg):
-        """The tap must open the device's camera."""
+        self.shoot(self.button(name), jpeg)
+
+    def shoot(self, button, photo):
+        """The tap must open the device's camera or its photos. `photo` is a JPEG or a path."""
         with self.page.expect_file_chooser() as opening:
-            self.tap(name)
-        opening.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+            button.click()
+        file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo}
+        opening.value.set_files(file if isinstance(photo, bytes) else photo)
+
+    def count(self, player, pairs):
+        """Taps a number on a player's card, and waits until the service has it."""
+        self.tap(str(pairs), within=self.card(player))
+        self.sees_count(player, pairs)
+
+    def sees_count(self, player, pairs, *, waiting=False):
+        row = self.card(player).get_by_role("group", name="Pairs that match")
+        chosen = f"[aria-pressed=true]{'.waiting' if waiting else ':not(.waiting)'}"
+        expect(row.locator(chosen)).to_have_text(str(pairs))
+
+    def hurry(self, until):
+        """Moves the page's clock on, a second at a time, until something holds. It needs `paused` off."""
+        eventually(lambda: self.page.clock.fast_forward(1000) or until())
 
     def sees(self, screen, title=None):
         expect(self.page.locator("main")).to_have_attribute("data-screen", screen)
@@ -163,11 +227,13 @@ class Device:
         self.page.evaluate(SET_LANGUAGE, language)
 
     def fits(self, name):
-        """The screen is no wider than the device, and breaks no word."""
+        """The screen is no wider than the device, breaks no word, and has no button under a finger's size."""
         width = self.page.evaluate("document.documentElement.scrollWidth")
         assert width <= self.page.viewport_size["width"], name
         broken = self.page.evaluate(BROKEN_WORDS, LONGEST_WORD)
         assert not broken, (name, broken)
+        small = self.page.evaluate(SMALL_BUTTONS, FINGER_PX)
+        assert not small, (name, small)
 
     def inspect(self, name):
         """The screen fits the device, and axe-core has no serious finding."""
@@ -176,9 +242,8 @@ class Device:
         self.fits(name)
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE_SCRIPT)
-        findings = self.page.evaluate("axe.run({resultTypes: ['violations']}).then((run) => run.violations)")
-        serious = [finding for finding in findings if finding["impact"] in ("serious", "critical")]
-        assert not serious, [(name, each["id"], each["nodes"][0]["html"]) for each in serious]
+        findings = self.page.evaluate(SERIOUS_FINDINGS)
+        assert not findings, (name, findings)
 
 
 def open_game(device, service, path, size="laptop", **options):
@@ -190,6 +255,11 @@ def all_see(devices, screen, title=None, *, inspect=None):
         device.sees(screen, title)
         if inspect:
             device.inspect(inspect)
+
+
+def in_view(*things):
+    for thing in things:
+        expect(thing).to_be_in_viewport(ratio=0.95)
 
 
 def skip_reveal(*devices):

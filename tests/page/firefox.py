@@ -14,13 +14,13 @@ from tests.service.running import PATIENCE_S
 AT_ITS_MIDDLE = """(name) => {
     const named = (it) => (it.getAttribute("aria-label") ?? it.textContent).trim() === name;
     const scope = document.querySelector("dialog") ?? document;
-    const button = [...scope.querySelectorAll("button, a")].find(named);
+    const button = [...scope.querySelectorAll("button, a")].findLast(named);
     button?.scrollIntoView({block: "center"});
     const {x, y, width, height} = button?.getBoundingClientRect() ?? new DOMRect();
     const point = [x + width / 2, y + height / 2].map(Math.round);
     return button?.contains(document.elementFromPoint(...point)) && point;
 }"""
-"""Where a button can be clicked, once nothing lies over it."""
+"""Where the last button of a name can be clicked, once nothing lies over it."""
 
 
 class Firefox:

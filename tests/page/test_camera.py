@@ -53,7 +53,7 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
     real = f"/games/{laptop.page.url.rpartition('/')[2]}"
     laptop.tap("Camera", "Sample video")
     laptop.inspect("video-asks")
-    laptop.tap("Watch it")
+    laptop.tap("Watch the video")
     expect(phone.page.locator(".live canvas[data-source=sample]")).to_be_visible()
     for each in (laptop, phone):
         expect(each.page.locator("h1")).to_have_text("Fox wins!", timeout=4 * PATIENCE_S * 1000)
@@ -111,7 +111,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
         expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
     phone.tap("Grabbed!", "Owl")
     skip_reveal(*both)
-    all_see(both, "result", "Pegs for Owl and Fox!")
+    all_see(both, "result", "Pegs for Owl!")
     camera.show(lay(top))
     all_see(both, "search", "Round 2")
 
@@ -120,13 +120,13 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     phone.tap("Grabbed!", "Fox")
     all_see(both, "count")
     phone.tap("5", within=phone.card(0))
-    phone.tap("Hand out the pegs", "Yes, none", "Next round", "Grabbed!", "Owl")
+    phone.tap("Hand out the pegs", "Score them as 0 pairs", "Next round", "Grabbed!", "Owl")
     all_see(both, "count", "Owl has the monster!")
 
 
 def test_a_camera_that_cannot_be_opened_is_explained_in_the_pages_language(device, service):
     phone = device("phone", f"{service.url}/#/camera", locale="de-DE")
-    phone.page.locator("summary").click()
+    phone.page.locator("summary").first.click()
     with MjpegCamera(lambda _: None, 1, "ann:secret") as locked:
         for url, cause in (
             (locked.url, "ein anderes Passwort"),
@@ -142,7 +142,7 @@ def test_a_camera_that_cannot_be_opened_is_explained_in_the_pages_language(devic
 
 def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_yes(device, service, tmp_path):
     phone = device("phone", f"{service.url}/#/camera")
-    phone.page.locator("summary").click()
+    phone.page.locator("summary").first.click()
     with secure_camera(self_signed(tmp_path / "camera")) as camera:
         phone.page.locator("input[name=address]").fill(camera.url.replace("//", "//ann:hun%40ter2@"))
         phone.tap("Connect")
@@ -159,7 +159,7 @@ def test_a_camera_with_a_certificate_of_its_own_gets_its_password_only_after_a_y
 def test_a_slow_camera_shows_a_sign_and_stays_on_the_list_once_another_is_chosen(camera, device, service):
     camera.show(lay(Tabletop(6, 2, (640, 360))))
     phone = device("phone", f"{service.url}/#/camera")
-    phone.page.locator("summary").click()
+    phone.page.locator("summary").first.click()
     phone.page.locator("input[name=address]").fill(camera.url)
     slow = phone.hold("**/camera")
     phone.tap("Connect")
@@ -292,15 +292,14 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
 def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(camera, device, service):
     camera.show(Pinhole().see_sheet())
     service.http.put("/camera", json={"source": camera.url})
-    phone = device("phone", f"{service.url}/#/calibrate")
+    phone = device("phone", f"{service.url}/#/calibrate", fresh=True)
+    phone.expects_to_fail("/camera/calibration", "/camera/seats")
     downloads = []
     phone.page.on("download", lambda download: downloads.append(download))
     with phone.page.expect_download() as saving:
         phone.tap("A4")
     assert saving.value.path().read_bytes().startswith(b"%PDF")
     expect(phone.page.locator(".live canvas[data-source]")).to_be_visible()
-    phone.inspect("calibrate-print")
-    phone.tap("I have the sheet")
     phone.inspect("calibrate-sheet")
     phone.tap("It is there")
     phone.reads("That is enough.")
@@ -319,9 +318,13 @@ def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(came
     phone.tap("Move the seats")
     expect(phone.page.locator(".chair")).to_have_count(2)
     assert saved() == (True, 0)
-    phone.tap("Keep these seats", "Seat 1: Fox", "Owl", "Calibrate", "Start afresh")
+    phone.tap("Keep these seats", "Seat 1: Fox", "Owl")
+    expect(phone.button("Calibrate")).to_have_count(0)
+    phone.page.get_by_text("The printed sheet").click()
+    phone.tap("Calibrate", "Start afresh")
+    phone.reads("This forgets the camera's calibration.")
     phone.inspect("forget")
-    phone.tap("No, leave it", "Back")
+    phone.tap("Keep it as it is", "Back")
     assert saved() == (True, 2)
 
     camera.show(lay(Tabletop(6, 2, SIZE)))

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from sockcheck.deck.pdf import deck_pdf
 from sockcheck.deck.style import Style
-from tests.page.device import all_see, open_game
+from tests.page.device import HIDE, all_see, open_game
+from tests.service.photos import photo_of
 from tests.service.running import pegs, typed_round
 
 
@@ -53,7 +54,7 @@ def test_players_and_options_reach_the_game_and_outlast_a_reload(device, service
     page.page.get_by_label("Frog: name").press_sequentially("Toad")
     page.tap("Toad")
     page.page.get_by_text("Options").click()
-    page.page.get_by_label("Open count").check()
+    page.page.get_by_label("The best of all").check()
     page.page.get_by_label("One sock less").check()
     page.page.get_by_role("group", name="Toad").get_by_label("Pairs to grab").select_option("3")
     expect(page.page.locator(".animal .target")).to_have_text(["3 pairs"])
@@ -66,6 +67,27 @@ def test_players_and_options_reach_the_game_and_outlast_a_reload(device, service
     game = game_of(page, service)
     assert (game["scoring"], game["one_sock_less"]) == ("open-count", True)
     assert [player["target"] for player in game["players"]] == [5, 5, 3, 5, 5, 5]
+
+
+def test_two_players_get_the_rule_books_scoring_unless_they_choose_another(device, service):
+    phone = device("phone", f"{service.url}/#/setup")
+    chosen = phone.page.locator(".scoring .option:has(:checked)")
+    expect(chosen).to_contain_text("The best of all")
+    phone.inspect("setup-two")
+    phone.tap("Frog")
+    expect(chosen).to_contain_text("Of two players, the loser gets a peg too.")
+    phone.tap("Frog", within=phone.page.locator(".animals"))
+    phone.tap("Start")
+    phone.reads("that can be the grabber's second")
+    path = f"/games/{game_of(phone, service)['id']}"
+    for _ in range(2):
+        game = service.http.post(f"{path}/rounds", json=typed_round("Fox", Fox=5, Owl=1)).json()
+    assert (game["winner"], pegs(game)) == ("Fox", {"Fox": 4, "Owl": 0})
+    phone.tap("Other players")
+    phone.page.get_by_label("the loser gets a peg too").check()
+    phone.tap("Start")
+    phone.sees("search")
+    assert game_of(phone, service)["scoring"] == "standard"
 
 
 def test_a_round_is_counted_corrected_and_undone_with_the_keyboard_alone(device, service):
@@ -91,12 +113,12 @@ def test_a_round_is_counted_corrected_and_undone_with_the_keyboard_alone(device,
     laptop.sees_pegs(1, 1)
     expect(laptop.page.locator("#announcer")).to_contain_text("Mole wins the count with 2 correct pairs")
     press("Fix the count")
-    press("One more", laptop.card(1))
+    press("1 odd pair", laptop.card(1))
     press("Hand out the pegs")
     laptop.sees_pegs(1, 0)
     press("Undo")
     laptop.inspect("undo")
-    press("Undo")
+    press("Take it back")
     laptop.sees_pegs(0, 0)
 
 
@@ -107,7 +129,7 @@ def test_nobody_is_given_no_pairs_without_a_question(device, service):
     phone.tap("4", within=phone.card(0))
     phone.tap("Hand out the pegs")
     phone.reads("Nothing has been counted for Duck.")
-    phone.tap("Yes, none")
+    phone.tap("Score them as 0 pairs")
     phone.sees("result", "A peg for Mole!")
     assert pegs(service.http.get(path).json()) == {"Mole": 1, "Duck": 0}
 
@@ -116,15 +138,30 @@ def test_after_a_good_grab_with_consolation_nobody_is_asked_about_the_others(dev
     path = service.new_game("Mole", "Duck", starter="Mole", scoring="consolation")
     phone = open_game(device, service, path, "phone")
     phone.tap("Grabbed!", "Mole")
-    phone.tap("4", within=phone.card(0))
-    expect(phone.button("4", phone.card(0))).to_have_attribute("aria-pressed", "true")
+    phone.count(0, 4)
     phone.tap("Hand out the pegs")
     phone.reads("Nothing has been counted for Duck.")
-    phone.tap("No, leave it")
+    phone.tap("Count their pairs first")
     phone.tap("5", within=phone.card(0))
     phone.reads("nobody else needs counting")
     phone.tap("Hand out the pegs")
     phone.sees("result", "A peg for Mole!")
+
+
+def test_with_consolation_those_who_were_not_counted_are_asked_for_when_the_grab_is_overruled(
+    device, service
+):
+    service.wait_for_models()
+    path = service.new_game("Mole", "Duck", starter="Mole", scoring="consolation")
+    service.http.post(f"{path}/round/players/0/photo", content=photo_of("mmmmm"))
+    service.http.post(f"{path}/round/score", json={"grabber": "Mole"})
+    phone = open_game(device, service, path, "phone")
+    phone.tap("Show them all", "Pair 1: They match!", "Different", "Hand out the pegs")
+    phone.reads("Nothing has been counted for Duck.")
+    phone.tap("Count their pairs first")
+    phone.count(1, 2)
+    phone.tap("Hand out the pegs")
+    phone.sees("result", "A peg for Duck!")
 
 
 def test_the_page_gives_the_reasons_for_a_round_as_the_api_does(device, service):
@@ -136,6 +173,7 @@ def test_the_page_gives_the_reasons_for_a_round_as_the_api_does(device, service)
         ("Duck", {"Duck": {"correct": 4}, "Mole": {"correct": 2}, "Toad": {"correct": 2}}),
         ("Duck", {"Duck": {"odd": 2}, "Toad": {"correct": 1}}),
         (None, {}),
+        (None, {name: {"correct": 1} for name in ("Mole", "Duck", "Toad")}),
     ):
         game = service.http.post(f"{path}/rounds", json={"grabber": grabber, "pairs": pairs}).json()
         expect(phone.page.locator(".summary .card > p")).to_have_text(game["rounds"][0]["sentence"])
@@ -181,7 +219,7 @@ def test_motion_and_sound_come_only_when_they_are_wanted(device, service):
     path = service.new_game("Mole", "Duck")
     for _ in range(3):
         service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5))
-    laptop = open_game(device, service, path)
+    laptop = open_game(device, service, path, fresh=True)
     laptop.sees("winner", "Mole wins!")
     assert laptop.page.evaluate("document.getAnimations().length") == 0
     laptop.page.emulate_media(reduced_motion="no-preference")
@@ -199,14 +237,10 @@ def test_a_phone_that_slept_catches_up_and_a_deleted_game_says_so(device, servic
     path = service.new_game("Mole", "Duck")
     phone = open_game(device, service, path, "phone")
     phone.sees("search")
-    show = """(hidden) => {
-        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    phone.page.evaluate(show, True)
+    phone.page.evaluate(HIDE, True)
     service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5))
     phone.sees("search")
-    phone.page.evaluate(show, False)
+    phone.page.evaluate(HIDE, False)
     phone.sees("result", "A peg for Mole!")
     service.http.delete(path)
     phone.sees("home")

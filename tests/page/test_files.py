@@ -20,7 +20,7 @@ from sockcheck.game.rules.setup import PEGS_TO_WIN, Scoring
 from sockcheck.service.live.schema import Status
 from sockcheck.service.page.routes import STATIC
 from sockcheck.vision.doubt import Code as WarningCode
-from sockcheck.vision.report import PhotoVerdict, What, Where
+from sockcheck.vision.report import Kind, PhotoVerdict, What, Where
 from sockcheck.vision.verdict.doubts import MOST_SOCKS
 from tests.service.codes import error_codes
 
@@ -48,6 +48,7 @@ def test_every_text_that_a_script_names_exists():
         ("camera.status", Status, ("off", "live")),
         ("check", PhotoVerdict, ()),
         ("difference", What, ()),
+        ("difference", Kind, ()),
         ("problem", Cause, ()),
         ("question", QuestionKind, ()),
         ("reason", CountResult, ("skipped",)),
@@ -100,6 +101,12 @@ def test_nothing_is_parsed_as_html_and_only_filming_needs_https():
     assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", SCRIPTS)
     others = SCRIPTS.replace((STATIC / "js/own-camera.js").read_text("utf-8"), "")
     assert not re.search(r"randomUUID\(|crypto\.subtle|navigator\.(clipboard|mediaDevices|wakeLock)", others)
+
+
+def test_the_layout_rests_on_no_style_that_safari_14_lacks():
+    styles = "".join(file.read_text("utf-8") for file in STATIC.glob("css/*.css"))
+    lacking = r":has\(|aspect-ratio:|inset:|\b(?:cos|sin|color-mix)\(|-(?:inline|block):|@container"
+    assert styles and not re.findall(lacking, styles)
 
 
 def test_only_the_pages_own_files_are_served(service):

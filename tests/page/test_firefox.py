@@ -23,7 +23,8 @@ def test_a_game_is_played_from_the_first_screen_to_the_winner_in_firefox(service
         page.tap("Play", "Start")
         page.reads("Who has the biggest feet?")
         page.tap("Owl", "Grabbed!", "Fox")
-        page.choose_file("[data-player='0'] input", photo)
+        page.tap("Photo: Fox")
+        page.choose_file("#photo", photo)
         page.reads("They do not match.")
         rings = f"() => ({RING_PIXELS})(document.querySelector('.large-pair canvas'))"
         eventually(lambda: page.evaluate("() => Boolean(document.querySelector('.large-pair canvas'))"))
@@ -34,8 +35,7 @@ def test_a_game_is_played_from_the_first_screen_to_the_winner_in_firefox(service
         assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
         path = f"/games/{page.evaluate('() => location.hash').rpartition('/')[2]}"
-        for _ in range(2):
-            service.http.post(f"{path}/rounds", json=typed_round("Owl", Owl=5))
+        service.http.post(f"{path}/rounds", json=typed_round("Owl", Owl=5))
         page.reads("Owl wins!")
         page.reload()
         page.tap("Play again")

@@ -27,8 +27,7 @@ def known(service):
 
 
 def choose(device, label, jpeg):
-    file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
-    device.page.get_by_label(label).set_input_files(file)
+    device.tap_and_shoot(label, jpeg)
 
 
 def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, service):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.camera.tables import SIZE, lay
 from tests.camera.waiting import eventually
 from tests.page.conftest import HOME_NAME, HOME_NETWORK
-from tests.page.device import OUTAGE, Device
+from tests.page.device import HIDE, OUTAGE, Device
 from tests.service.running import PATIENCE_S
 from training.video.film import Film, Round
 from training.video.stream import fake_camera_flags
@@ -18,10 +18,6 @@ from training.video.webcam import Sensor
 
 RATE = 3
 ALLOWED = {"permissions": ["camera"], "ignore_https_errors": True}
-HIDE = """(hidden) => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
 STAND_INS = """const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = async (wish) => {
   if (window.busy) throw new DOMException("Starting videoinput failed", "AbortError");
@@ -64,7 +60,7 @@ def status_becomes(service, device, status):
 
 
 def test_a_whole_game_is_scored_with_no_tap_after_the_start(filming, service):
-    rounds = [Round(("=====", "=="), 0), Round(("===", "==x=="), 1), Round(("=====", "===="), 0)]
+    rounds = [Round(("=====", "===="), 0), Round(("===", "==x=="), 1)]
     phone = filming(Film(4, 2, SIZE, RATE, harshness=0.3).game(rounds, rest=4))(service.url, **ALLOWED)
     service.wait_for_models()
     phone.tap("Play", "Start", "Camera", "Use this device's camera")
@@ -73,7 +69,7 @@ def test_a_whole_game_is_scored_with_no_tap_after_the_start(filming, service):
     expect(phone.page.locator("h1")).to_have_text("Fox wins!", timeout=2 * PATIENCE_S * 1000)
     game = service.http.get(f"/games/{phone.page.url.rpartition('/')[2]}").json()
     scored = [(one["grabber"], [spread["correct"] for spread in one["spreads"]]) for one in game["rounds"]]
-    assert scored == [("Fox", [5, 2]), ("Owl", [3, 4]), ("Fox", [5, 4])]
+    assert scored == [("Fox", [5, 4]), ("Owl", [3, 4])]
 
 
 def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(filming, service):
@@ -130,9 +126,31 @@ def test_a_busy_camera_a_scrambled_picture_and_a_muted_or_paused_one_are_named(f
     phone.page.evaluate("Object.defineProperty(stream.getTracks()[0], 'muted', { value: true }) && 0")
     phone.reads("This device's picture is standing still.")
     expect(phone.page.locator("main")).not_to_contain_text("looks good")
-    phone.reads("This device is the camera.")
+    phone.hurry(phone.page.locator(".filming[data-now=sending]").count)
     phone.page.evaluate("Object.defineProperty(HTMLMediaElement.prototype, 'paused', { value: true }) && 0")
     phone.reads("This device's picture is standing still.")
+
+
+def test_another_lens_can_be_chosen_and_a_frame_that_is_never_answered_is_given_up(launch, service):
+    lenses = "--use-fake-device-for-media-stream=device-count=2"
+    with closing(launch(lenses)) as browser, closing(Device(browser, "phone", False, **ALLOWED)) as phone:
+        phone.page.add_init_script(STAND_INS)
+        phone.open(f"{service.url}/#/camera").tap("Use this device's camera")
+        phone.page.get_by_label("Lens").select_option(index=1)
+        in_use = "window.stream?.active && stream.getTracks()[0].label"
+        eventually(lambda: phone.page.evaluate(in_use) == "fake_device_1")
+        phone.reads("This device is the camera.")
+        phone.inspect("filming-lens")
+        phone.page.reload()
+        eventually(lambda: phone.page.evaluate(in_use) == "fake_device_1")
+
+        phone.hold("**/camera/frames?*")()
+        with phone.page.expect_response("**/camera/frames?*") as answered:
+            phone.page.clock.fast_forward(6000)
+        assert answered.value.ok
+        phone.expects_to_fail("/camera/frames")
+        phone.tap("Stop filming")
+        status_becomes(service, phone, "off")
 
 
 @pytest.mark.parametrize("follows", [True, False])

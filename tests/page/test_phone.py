@@ -7,16 +7,11 @@ import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
-from tests.page.device import OUTAGE, open_game, skip_reveal
+from tests.page.device import OUTAGE, in_view, open_game, skip_reveal
 from tests.service.photos import photo_of
 from tests.service.running import typed_round
 
 LONG_NAME = "Wollsockenmonsterchen"
-
-
-def in_view(*things):
-    for thing in things:
-        expect(thing).to_be_in_viewport(ratio=0.95)
 
 
 def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
@@ -69,7 +64,9 @@ def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device
         phone.page.goto(f"{service.url}/#/{screen}")
         phone.sees(screen)
         phone.send_photo(blurred.getvalue())
-        in_view(phone.page.get_by_text("The photo is blurred."), phone.page.get_by_text("Take a photo"))
+        in_view(
+            phone.page.locator(".advice").get_by_text("The photo is blurred."), phone.button("Take a photo")
+        )
         for _ in phone.everywhere():
             advice, buttons, pictures = (
                 phone.page.locator(part).first.bounding_box() for part in (".advice", ".menu", ".findings")
@@ -82,7 +79,7 @@ def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device
 def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, service):
     service.wait_for_models()
     phone = device("phone", service.url, locale="de-DE")
-    phone.page.locator(".sources button").click()
+    phone.page.locator(".sources button").last.click()
     caption = phone.page.locator(".large-pair figcaption")
     expect(caption).to_contain_text(re.compile(r"anders: [A-Z]\w+ und [A-Z]\w+\."))
     said = caption.inner_text()
@@ -98,7 +95,7 @@ def test_an_unfinished_game_shows_its_names_and_is_deleted_only_if_agreed(device
     phone = device("phone", service.url)
     expect(phone.page.locator(".unfinished small").first).to_have_text("Mole and Newt")
     phone.inspect("home-unfinished")
-    phone.tap("Delete the game of Mole and Newt", "No, leave it")
+    phone.tap("Delete the game of Mole and Newt", "Keep the game")
     assert service.http.get(path).status_code == 200
     phone.tap("Delete the game of Mole and Newt", "Yes, delete it")
     expect(phone.page.get_by_text("Mole and Newt")).to_have_count(0)
@@ -114,7 +111,7 @@ def test_practice_can_be_disputed_and_always_leads_on(device, service):
     phone.reads("tap any pair to overrule me")
     phone.send_photo(photo_of("m"))
     phone.reads("I see one pair")
-    in_view(phone.button("Play anyway"), phone.page.get_by_text("Take a photo"))
+    in_view(phone.button("Play anyway"), phone.button("Take a photo"))
     phone.inspect("practice-short")
     phone.tap("Play anyway")
     phone.sees("setup")

@@ -80,11 +80,11 @@ def test_a_stack_without_socks_is_shown_by_its_part_of_the_photo(device, service
         const {socksPicture} = await import("/page/js/parts/pair.js");
         const image = Object.assign(new OffscreenCanvas(100, 50), {naturalWidth: 100});
         Object.assign(image.getContext("2d"), {fillStyle: "red"}).fillRect(70, 10, 20, 20);
-        const shot = {image, report: {image: {width: 1000, height: 500}}};
+        const shot = {image, report: {image: {width: 1000, height: 500}, pairs: []}};
         return [[700, 100, 900, 300], [100, 100, 300, 300]].map((box) => {
             const holder = document.createElement("div");
             render(holder, socksPicture({socks: [], verdict: "stacked", box}, shot, 100));
-            return holder.querySelector("canvas").getContext("2d").getImageData(50, 25, 1, 1).data[0];
+            return holder.querySelector("canvas").getContext("2d").getImageData(75, 75, 1, 1).data[0];
         });
     }""")
     assert reds[0] == 255 and reds[1] < 100
@@ -132,10 +132,6 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     both = (laptop, phone)
     fox, owl, frog = range(3)
 
-    def count(player, pairs):
-        laptop.tap(str(pairs), within=laptop.card(player))
-        expect(laptop.button(str(pairs), laptop.card(player))).to_have_attribute("aria-pressed", "true")
-
     # Fox grabs with an odd pair, which both devices enlarge.
     all_see(both, "search", "Round 1", inspect="search")
     phone.tap("Grabbed!")
@@ -151,7 +147,7 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
         each.inspect("reveal")
     skip_reveal(*both)
     phone.send_photo(photo_of("mm"), phone.card(owl))
-    count(frog, 1)
+    laptop.count(frog, 1)
     expect(laptop.card(owl).locator("canvas")).to_have_count(2)
     all_see(both, "count", inspect="counted")
     laptop.tap("Hand out the pegs")
@@ -168,8 +164,8 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
     # A grey photo leaves Owl's pair unsure, and a peg hangs on it.
     all_see(both, "search", "Round 2")
     laptop.tap("Grabbed!", "Fox")
-    count(fox, 5)
-    count(frog, 0)
+    laptop.count(fox, 5)
+    laptop.count(frog, 0)
     phone.send_photo(photo_of("m", grey=True), phone.card(owl))
     phone.tap("Hand out the pegs")
     all_see(both, "question", "Do these match?", inspect="question")
@@ -182,18 +178,16 @@ def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, ser
 
     # Owl seems short of pairs, until the table adds the missing ones.
     phone.tap("Grabbed!", "Owl")
-    count(fox, 3)
-    count(frog, 2)
+    laptop.count(fox, 3)
+    laptop.count(frog, 2)
     phone.send_photo(photo_of("mm"), phone.card(owl))
     skip_reveal(*both)
     phone.tap("Hand out the pegs")
     all_see(both, "question", "I see only 2 of 5 pairs. Is that all?", inspect="short-grab")
-    phone.tap("There are more")
+    phone.tap("Add more pairs")
     phone.page.reload()
-    for pairs in (2, 3, 4):
-        matching = phone.card(owl).get_by_role("group", name="Pairs that match")
-        expect(matching.locator("output")).to_have_text(str(pairs))
-        phone.tap("One more", within=matching)
+    phone.sees_count(owl, 2)
+    phone.count(owl, 5)
     phone.tap("Hand out the pegs")
 
     all_see(both, "decider", inspect="decider")
@@ -244,21 +238,32 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures_or_a_r
     laptop.expects_to_fail(*OUTAGE)
 
 
+def test_a_photo_that_is_chosen_while_the_service_is_away_is_checked_when_it_returns(device, service):
+    service.wait_for_models()
+    phone = device("phone", service.url)
+    phone.sees("home")
+    reconnect = phone.cut_off("/verify")
+    phone.send_photo(photo_of("mm"))
+    phone.reads("I cannot reach sockcheck.")
+    reconnect()
+    phone.reads("All 2 pairs match!")
+
+
 def test_a_photo_is_read_when_it_is_chosen_and_one_that_cannot_be_is_named(device, service, tmp_path):
     """Android's cloud picker gives a file that changes afterwards, and a browser then refuses to read it."""
     service.wait_for_models()
     path, file = service.new_game("Mole", "Duck"), tmp_path / "cloud.jpg"
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
     file.write_bytes(photo_of("mm"))
-    phone = open_game(device, service, path, "phone")
+    phone = open_game(device, service, path, "phone", fresh=True)
     mend = phone.fail("**/photo?*")
-    phone.card(1).locator("input[capture]").set_input_files(file)
+    phone.shoot(phone.button("Photo: Duck"), file)
     phone.reads("is waiting to be sent")
     file.write_bytes(b"fetched again")
     mend()
     phone.tap("Try again")
     expect(phone.card(1).locator(".small-pair")).to_have_count(2)
-    phone.page.evaluate("File.prototype.arrayBuffer = () => Promise.reject(new DOMException()); 0")
+    phone.page.evaluate("Response.prototype.arrayBuffer = () => Promise.reject(new DOMException()); 0")
     phone.send_photo(photo_of("m"), phone.card(0))
     phone.reads("This device could not read that photo.")
 
@@ -270,12 +275,13 @@ def test_whose_a_matching_pair_is_in_the_decider_is_answered_with_yes_or_no(devi
         service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5, Duck=1))
     phone = open_game(device, service, path, "phone")
     for player, answer, outcome in (
-        (0, "No", "That pair does not count for Mole."),
-        (1, "Yes", "Duck wins!"),
+        (0, "No, keep searching", "That pair does not count for Mole."),
+        (1, "Yes, Duck wins", "Duck wins!"),
     ):
         phone.send_photo(table_photo("=====", "=="), phone.card(player))
-        phone.sees("question", f"Did {('Mole', 'Duck')[player]} lay this matching pair?")
-        expect(phone.page.locator(".answer")).to_have_text(["Yes", "No"])
+        name = ("Mole", "Duck")[player]
+        phone.sees("question", f"Did {name} lay this matching pair?")
+        expect(phone.page.locator(".answer")).to_have_text([f"Yes, {name} wins", "No, keep searching"])
         phone.inspect("own-pair")
         phone.tap(answer)
         phone.reads(outcome)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.camera.tables import table_photo
-from tests.page.device import all_see, open_game, skip_reveal
+from tests.page.device import all_see, in_view, open_game, skip_reveal
 from tests.service.photos import photo_of
 
 OWNERS = {"5 pairs": "Mole", "2 pairs": "Duck", "one pair": "Toad"}
@@ -17,17 +17,18 @@ def test_the_first_round_takes_a_tap_a_cluster_and_later_ones_three_taps_in_all(
     service.wait_for_models()
     players = [{"name": name, "age_rank": rank} for rank, name in enumerate(OWNERS.values(), 1)]
     path = service.new_game(*players, starter="Mole")
-    both = phone, laptop = [
-        open_game(device, service, path, size, paused=False) for size in ("phone", "laptop")
-    ]
+    phone, laptop = open_game(device, service, path, "phone", paused=False), open_game(device, service, path)
+    both = phone, laptop
     phone.tap("Grabbed!", "Mole")
     phone.tap_and_shoot("One photo of the whole table", table_photo("=====", "==", "="))
     all_see(both, "owners", "Whose pairs are these?", inspect="owners")
+    in_view(*map(phone.button, OWNERS.values()))
     for _ in OWNERS:
         pairs = marked(phone).get_attribute("aria-label").removeprefix("Not said yet: ")
         phone.tap(OWNERS[pairs])
         expect(phone.button(f"Not said yet: {pairs}")).to_have_count(0)
-    skip_reveal(*both)
+    skip_reveal(laptop)
+    phone.hurry(phone.page.locator("[data-screen=count]").count)
     all_see(both, "count", inspect="table-counted")
     phone.tap("Hand out the pegs")
     phone.sees("result", "Pegs for Mole and Duck!")
@@ -38,7 +39,9 @@ def test_the_first_round_takes_a_tap_a_cluster_and_later_ones_three_taps_in_all(
     all_see(both, "owners", "Is everyone in their place?", inspect="owners-proposed")
     expect(laptop.button("Duck: 3 pairs")).to_be_visible()
     assert service.http.get(path).json()["round"] == 2
-    phone.tap("That is right")
+    phone.tap("Yes, count these")
+    phone.sees("reveal")
+    phone.hurry(phone.page.locator("[data-screen=result]").count)
     phone.sees("result", "Pegs for Toad and Duck!")
 
 
@@ -65,7 +68,7 @@ def test_clusters_are_split_joined_left_out_and_replaced_by_a_close_up_or_a_numb
     expect(phone.card(0).locator(".small-pair")).to_have_count(1)
     phone.tap("Left out: one pair", "Mole")
     phone.reads("take the place of what was counted for Mole")
-    phone.tap("No, leave it")
+    phone.tap("Keep what was counted")
     expect(phone.card(1).locator("canvas")).to_have_count(3)
     phone.tap("0", within=phone.card(1))
     expect(phone.card(1).locator("canvas")).to_have_count(0)

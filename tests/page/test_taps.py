@@ -58,17 +58,16 @@ def test_a_double_tap_changes_no_count_and_crowns_nobody(device, service, path):
         service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5, Duck=1))
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
     phone = open_game(device, service, path, "phone", rests=True)
-    five, more = phone.button("5", phone.card(0)), phone.button("One more", phone.card(1))
+    five, two = phone.button("5", phone.card(0)), phone.button("2", phone.card(1))
     place = five.bounding_box()
     five.dblclick()
     expect(five).to_have_attribute("aria-pressed", "true")
     assert five.bounding_box()["x"] == place["x"]
-    phone.tap("1", within=phone.card(1))
-    expect(phone.button("1", phone.card(1))).to_have_attribute("aria-pressed", "true")
+    phone.count(1, 1)
     with in_an_instant(phone) as (tap, moves):
-        tap(more)
-        expect(phone.card(1).locator("output")).to_have_text("1")
-        tap(more)
+        tap(two)
+        phone.sees_count(1, 2)
+        tap(two)
         phone.page.clock.run_for(500)
         tap(phone.button("Hand out the pegs"))
         phone.sees("decider")
@@ -137,7 +136,7 @@ def test_no_key_acts_behind_a_dialog(device, service, path):
     laptop.sees("search")
     laptop.tap("Undo")
     laptop.page.keyboard.press("1")
-    laptop.tap("No, leave it")
+    laptop.tap("Keep it as it is")
     laptop.page.keyboard.press("2")
     laptop.sees("count", "Duck has the monster!")
 
@@ -148,12 +147,15 @@ def test_two_devices_undo_one_round_and_move_on_to_a_new_game_together(device, s
     both = laptop, phone = [open_game(device, service, path, size) for size in ("laptop", "phone")]
     slow = phone.hold("**/undo?*")
     for each in (phone, laptop):
-        each.tap("Undo", "Undo")
+        each.tap("Undo", "Take it back")
     phone.sees_pegs(1, 0)
     slow().continue_()
     phone.reads("Your last tap did not count. The game has moved on")
     assert pegs(service.http.get(path).json()) == {"Mole": 1, "Duck": 0}
     phone.expects_to_fail("*/undo")
+    service.http.put(f"{path}/round/grabber", json={"grabber": "Duck"})
+    phone.reads("Duck has the monster!")
+    expect(phone.page.locator(".problem")).to_have_count(0)
 
     laptop.tap("First screen", "Play", "Start")
     all_see(both, "search", "Round 1")
@@ -222,17 +224,31 @@ def test_a_scored_pair_is_overruled_by_one_move_even_if_its_reply_is_lost(device
     phone.expects_to_fail("*/rounds/last/pairs/*")
 
 
-def test_one_more_settles_an_unsure_pair_and_a_pair_left_out_can_come_back(device, service, grabbed):
-    photograph_duck(service, grabbed, photo_of("m", grey=True))
+def test_a_pair_left_out_can_come_back_and_a_number_replaces_an_unsure_photo(device, service, grabbed):
+    photograph_duck(service, grabbed, photo_of("mm", grey=True))
     phone = open_game(device, service, grabbed, "phone")
-    matching = phone.card(1).get_by_role("group", name="Pairs that match")
-    phone.tap("One more", within=matching)
-    phone.tap("Pair 1: They match!", "Do not count it")
-    expect(matching.locator("output")).to_have_text("0")
+    phone.tap("Pair 1: I am not sure.", "Same", "Pair 1: They match!", "Do not count it")
+    expect(phone.button("Pair 2: Not counted.")).to_be_visible()
+    phone.sees_count(1, 0)
     phone.inspect("ignored")
-    phone.tap("Pair 1: Not counted.", "Same")
-    expect(matching.locator("output")).to_have_text("1")
-    assert [pair["seen"] for pair in duck(service, grabbed)["pairs"]] == ["unsure"]
+    phone.tap("Pair 2: Not counted.", "Same")
+    phone.sees_count(1, 1)
+    assert [pair["seen"] for pair in duck(service, grabbed)["pairs"]] == ["unsure", "unsure"]
+    for pairs in (6, 7):
+        phone.count(1, pairs)
+    assert [pair["verdict"] for pair in duck(service, grabbed)["pairs"]] == ["match"] * 7
+
+
+def test_a_verdict_that_is_tapped_again_while_it_waits_is_one_try_in_the_decider(device, service, path):
+    for _ in range(3):
+        service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5, Duck=1))
+    phone = open_game(device, service, path, "phone")
+    slow = phone.hold("**/decider?*")
+    phone.tap("Different", "Different", within=phone.card(0))
+    slow().continue_()
+    phone.tap("Same", within=phone.card(1))
+    phone.sees("winner", "Duck wins!")
+    assert len(service.http.get(path).json()["decider"]["tries"]) == 2
 
 
 def test_an_empty_photo_is_asked_about_and_can_be_counted_by_hand(device, service, grabbed):
@@ -240,7 +256,7 @@ def test_an_empty_photo_is_asked_about_and_can_be_counted_by_hand(device, servic
     phone = open_game(device, service, grabbed, "phone")
     phone.tap("Hand out the pegs")
     all_see([phone], "question", "I see no pair. Has Duck really none?", inspect="empty-photo")
-    phone.tap("No, fix it")
+    phone.tap("We will count")
     phone.tap("2", within=phone.card(1))
     phone.tap("Hand out the pegs")
     phone.sees("result", "Pegs for Mole and Duck!")

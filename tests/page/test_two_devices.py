@@ -21,56 +21,66 @@ def counts(service, path):
     return [(spread["source"], spread["correct"], spread["odd"]) for spread in spreads]
 
 
-def one_more_match(device):
-    device.tap("One more", within=device.card(1).get_by_role("group", name="Pairs that match"))
-
-
 def game_id(device):
     return device.page.url.rpartition("/")[2]
 
 
-def test_one_more_on_two_devices_at_once_or_repeated_after_a_lost_reply_adds_one_pair(
+def test_a_number_counts_once_from_two_devices_after_a_lost_reply_and_when_tapped_twice_offline(
     device, service, grabbed
 ):
     service.http.post(f"{grabbed}/round/players/1/photo", content=photo_of("mm"))
     both = laptop, phone = [open_game(device, service, grabbed, size) for size in ("laptop", "phone")]
     slow = [each.hold("**/count?*") for each in both]
     for each in both:
-        one_more_match(each)
+        each.sees_count(1, 2)
+        each.tap("3", within=each.card(1))
+        each.sees_count(1, 3, waiting=True)
     for route in slow:
-        route().fulfill(response=route().fetch())
+        route().continue_()
     for each in both:
-        expect(each.card(1).locator(".small-pair")).to_have_count(3)
+        each.sees_count(1, 3)
         expect(each.page.locator(".problem")).to_have_count(0)
-    assert counts(service, grabbed)[1] == ("photo", 3, 0)
+    assert counts(service, grabbed)[1] == ("typed", 3, 0)
 
     reconnect, mend = phone.cut_off(), phone.fail("**/count?*", arriving=True)
-    one_more_match(phone)
-    expect(laptop.card(1).locator(".small-pair")).to_have_count(4)
+    phone.tap("4", within=phone.card(1))
+    laptop.sees_count(1, 4)
     phone.tap("Do not send")
+    phone.sees_count(1, 3)
     mend()
-    one_more_match(phone)
+    phone.tap("4", "4", within=phone.card(1))
     phone.reads("The change to Duck's pairs is waiting to be sent.")
+    phone.sees_count(1, 4, waiting=True)
     reconnect()
+    phone.sees_count(1, 4)
     expect(phone.page.locator(".problem")).to_have_count(0)
-    assert counts(service, grabbed)[1] == ("photo", 4, 0)
+    assert counts(service, grabbed)[1] == ("typed", 4, 0)
 
 
 def test_offline_taps_wait_in_one_bar_and_none_overwrites_a_newer_photo(device, service, grabbed):
     laptop, phone = (open_game(device, service, grabbed, size) for size in ("laptop", "phone"))
     phone.sees("count")
     reconnect = phone.cut_off("*/count")
-    for player, name in ((0, "5"), (1, "1"), (2, "3"), (2, "One more")):
+    for player, name in ((0, "5"), (0, "1 odd pair"), (1, "1"), (2, "2"), (2, "3")):
         phone.tap(name, within=phone.card(player))
-    expect(phone.page.locator(".problem")).to_contain_text(["4 changes are waiting to be sent."])
+    expect(phone.page.locator(".problem")).to_contain_text(["5 changes are waiting to be sent."])
     expect(phone.page.locator(".problem")).to_have_count(1)
+    phone.sees_count(2, 3, waiting=True)
     phone.inspect("waiting")
     laptop.send_photo(photo_of("mm"), laptop.card(1))
     expect(laptop.card(1).locator(".small-pair")).to_have_count(2)
     reconnect()
     expect(phone.page.locator(".problem")).to_contain_text(["The change to Duck's pairs did not count."])
-    expect(phone.card(2).locator("output")).to_have_text("1")
-    assert counts(service, grabbed) == [("typed", 5, 0), ("photo", 2, 0), ("typed", 3, 1)]
+    phone.sees_count(2, 3)
+    assert counts(service, grabbed) == [("typed", 5, 1), ("photo", 2, 0), ("typed", 3, 0)]
+
+    # The notice of the refused tap lasts as long as its round.
+    laptop.count(2, 1)
+    phone.sees_count(2, 1)
+    phone.reads("did not count")
+    laptop.tap("Hand out the pegs")
+    phone.sees("result")
+    expect(phone.page.locator(".problem")).to_have_count(0)
 
 
 def test_start_on_two_devices_makes_one_game_and_a_third_is_taken_along(device, service):
@@ -111,14 +121,13 @@ def test_undo_names_the_counts_that_it_drops_and_drops_none_that_it_did_not_name
     laptop, phone = (open_game(device, service, path, size) for size in ("laptop", "phone"))
     laptop.tap("Undo")
     expect(laptop.page.locator("dialog")).not_to_contain_text("forgotten")
-    phone.tap("5", within=phone.card(1))
-    expect(phone.button("5", phone.card(1))).to_have_attribute("aria-pressed", "true")
-    laptop.tap("Undo")
+    phone.count(1, 5)
+    laptop.tap("Take it back")
     laptop.reads("Your last tap did not count.")
     assert pegs(service.http.get(path).json()) == {"Mole": 1, "Duck": 0}
     laptop.tap("Undo")
     laptop.reads("The pairs counted for Duck in this round will be forgotten.")
-    laptop.tap("Undo")
+    laptop.tap("Take it back")
     phone.sees_pegs(0, 0)
     laptop.expects_to_fail("*/undo")
 

@@ -9,7 +9,7 @@ const REQUEST_MS = 30_000;
 /** Anything that takes longer than this gets a sign that it is under way. */
 export const SLOW_MS = 1000;
 
-/** `code` is that of the service's problem `document`, or "offline". */
+/** `code` is that of the service's problem `document`, or "offline". `ofPhoto` if a photo got no answer. */
 export class Failure extends Error {
   constructor(code, status = 0, document = {}) {
     super(code);
@@ -26,20 +26,27 @@ export class Failure extends Error {
   }
 }
 
-/** Sends a Blob as it is and anything else as JSON. Resolves to JSON or a Blob, or rejects with a Failure. */
-export async function request(method, path, body, key) {
+/**
+ * Sends a Blob as it is and anything else as JSON. Resolves to JSON or a Blob, or rejects with a Failure.
+ * A request that is repeated with the same `key` counts once. `patience` is in milliseconds.
+ */
+export async function request(method, path, body, { key, patience } = {}) {
   const file = body instanceof Blob;
   const headers = {
     ...(body && { "Content-Type": file ? "application/octet-stream" : "application/json" }),
     ...(key && { "Idempotency-Key": key }),
   };
-  const signal = AbortSignal.timeout?.(file ? UPLOAD_MS : REQUEST_MS);
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  const timer = setTimeout(() => waiting.abort(), patience ?? (file ? UPLOAD_MS : REQUEST_MS));
   let reply, content;
   try {
     reply = await fetch(path, { method, headers, signal, body: file ? body : JSON.stringify(body) });
     content = await (reply.headers.get("Content-Type")?.includes("json") ? reply.json() : reply.blob());
   } catch {
-    throw new Failure("offline");
+    throw Object.assign(new Failure("offline"), { ofPhoto: file });
+  } finally {
+    clearTimeout(timer);
   }
   if (!reply.ok) throw new Failure(content.code, reply.status, content);
   return content;

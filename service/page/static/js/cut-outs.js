@@ -4,6 +4,8 @@
 const LEAN = 0.42;
 // Room around a sock and its rings, as a share of its half of the picture.
 const MARGIN = 0.07;
+// What is shown around socks as they lie, as a share of their size. An outline may miss a part of one.
+const SURROUNDINGS = 0.12;
 const INK = "#2b254a";
 const RING = "#fff04d";
 
@@ -18,15 +20,29 @@ export function upright({ cuff, heel, toe }) {
     .rotate(degrees(Math.atan2(x, y)));
 }
 
-/** Draws socks side by side, turned the same way and at one scale, with the differences ringed if asked. */
+/** What is ringed on a pair: the place that makes it unsure, or else its differences. */
+function marksOn(report, ids) {
+  const pair = report.pairs.find((each) => ids.length && ids.every((id) => each.socks.includes(id)));
+  const marks = pair?.reason ? [pair.reason] : (pair?.differences ?? []);
+  const places = marks.filter(({ where }) => where !== "whole");
+  return {
+    rings: ids.map((id) => places.map((place) => place.rings[pair.socks.indexOf(id)]).filter(Boolean)),
+    whole: places.length < marks.length,
+  };
+}
+
+// Dark and light together show on any sock.
+const marker = (line) => [
+  [INK, line * 3.2],
+  [RING, line * 1.8],
+];
+
+const socksOf = (report, ids) => ids.map((id) => report.socks.find((sock) => sock.id === id));
+
+/** Draws socks side by side, turned the same way and at one scale, and ringed if asked. */
 export function drawSocks(canvas, shot, ids, ringed) {
-  const { report } = shot;
-  const pair = report.pairs.find((each) => ids.every((id) => each.socks.includes(id)));
-  const differences = (ringed && pair?.differences) || [];
-  const socks = ids.map((id) => report.socks.find((sock) => sock.id === id));
-  const rings = ids.map((id) =>
-    differences.map((each) => each.where !== "whole" && each.rings[pair.socks.indexOf(id)]).filter(Boolean),
-  );
+  const socks = socksOf(shot.report, ids);
+  const { rings, whole } = ringed ? marksOn(shot.report, ids) : { rings: ids.map(() => []) };
   const boxes = socks.map((sock, at) => bounds(sock.outline, rings[at], upright(sock)));
   const cell = canvas.width / socks.length;
   const zoom =
@@ -34,40 +50,42 @@ export function drawSocks(canvas, shot, ids, ringed) {
     Math.min(...boxes.map((box) => Math.min(cell / box.width, canvas.height / box.height)));
   const pen = canvas.getContext("2d");
   const line = canvas.height / 90 / zoom;
-  // Dark and light together show on any sock.
-  const marker = [
-    [INK, line * 3.2],
-    [RING, line * 1.8],
-  ];
   socks.forEach((sock, at) => {
     const placed = new DOMMatrix().translate(cell * (at + 0.5), canvas.height / 2).scale(zoom);
     pen.setTransform(placed.translate(-boxes[at].x, -boxes[at].y).multiply(upright(sock)));
     const outline = new Path2D(`M${sock.outline.join("L")}Z`);
     // A circle round a whole sock would not fit, so its edge is the ring.
-    const whole = differences.some(({ where }) => where === "whole");
-    stroke(pen, outline, whole ? marker.map(([colour, width]) => [colour, 2 * width]) : [[INK, line * 1.2]]);
+    stroke(pen, outline, whole ? marker(2 * line) : [[INK, line * 1.2]]);
     paste(pen, shot, outline);
-    stroke(pen, aroundAll(rings[at]), marker);
+    stroke(pen, aroundAll(rings[at]), marker(line));
   });
 }
 
-/** Draws a part of the photo as it lies, for a stack in which no sock can be told from the next. */
-export function drawBox(canvas, shot, [left, top, right, bottom]) {
-  const zoom = (1 - 3 * MARGIN) * Math.min(canvas.width / (right - left), canvas.height / (bottom - top));
-  const pen = canvas.getContext("2d");
-  const room = (MARGIN * canvas.height) / zoom;
-  pen.translate(canvas.width / 2, canvas.height / 2);
-  pen.scale(zoom, zoom);
-  pen.translate(-(left + right) / 2, -(top + bottom) / 2);
-  const frame = new Path2D();
-  frame.rect(left - room, top - room, right - left + 2 * room, bottom - top + 2 * room);
-  stroke(pen, frame, [[INK, room / 3]]);
-  paste(pen, shot, frame);
+/** Draws socks as they lie in the photo, or a `box` of it, with their rings. The canvas takes that shape. */
+export function drawPlace(canvas, shot, { socks: ids, box }) {
+  const rings = marksOn(shot.report, ids).rings.flat();
+  const corners = box
+    ? [box.slice(0, 2), box.slice(2)]
+    : socksOf(shot.report, ids).flatMap((sock) => sock.outline);
+  const place = bounds(corners, rings, new DOMMatrix());
+  const room = SURROUNDINGS * Math.max(place.width, place.height);
+  const span = (middle, size, most) => [
+    Math.max(middle - size / 2 - room, 0),
+    Math.min(middle + size / 2 + room, most),
+  ];
+  const [left, right] = span(place.x, place.width, shot.report.image.width);
+  const [top, bottom] = span(place.y, place.height, shot.report.image.height);
+  const [width, height] = [right - left, bottom - top];
+  const zoom = canvas.width / Math.max(width, height);
+  const pen = Object.assign(canvas, { width: width * zoom, height: height * zoom }).getContext("2d");
+  pen.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+  paste(pen, shot);
+  stroke(pen, aroundAll(rings), marker(Math.max(width, height) / 150));
 }
 
 function paste(pen, { image, report }, within) {
   pen.save();
-  pen.clip(within);
+  if (within) pen.clip(within);
   pen.imageSmoothingQuality = "high";
   if (image.naturalWidth) pen.drawImage(image, 0, 0, report.image.width, report.image.height);
   pen.restore();

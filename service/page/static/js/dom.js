@@ -24,40 +24,46 @@ export function render(parent, ...children) {
   for (const element of fresh) element.described.props.mount?.(element);
 }
 
+/** The words of an element as they were described, whatever a browser's translation has made of them. */
+export const wordsOf = (node) => node.drawn?.map(wordsOf).join("") ?? node.described;
+
+/**
+ * A browser's translation changes texts, or puts elements of its own in their place. So the nodes that were
+ * `drawn` are remembered, and what the translation made of them stays for just as long as they are wanted.
+ */
 function patchChildren(parent, children, fresh) {
-  const spare = [...parent.childNodes];
+  const before = parent.drawn ?? [];
+  const spare = [...before];
   const wanted = children.flat(Infinity).filter((child) => child || child === 0);
   const nodes = wanted.map((child) => {
-    const at = spare.findIndex((node) => fits(node, child));
+    const at = spare.findIndex((node) => fits(node.described, child));
     return at < 0 ? create(parent, child, fresh) : spare.splice(at, 1)[0];
   });
-  for (const node of spare) node.remove();
-  nodes.forEach((node, at) => {
-    if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
-    patch(node, wanted[at], fresh);
-  });
+  parent.drawn = nodes;
+  if (spare.length || nodes.some((node, at) => node !== before[at])) {
+    for (const node of [...parent.childNodes]) if (!nodes.includes(node)) node.remove();
+    nodes.forEach((node, at) => {
+      if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
+    });
+  }
+  nodes.forEach((node, at) => wanted[at].tag && patch(node, wanted[at], fresh));
 }
 
-function fits(node, child) {
-  const old = node.described;
-  if (!child.tag || !old) return !child.tag && !old;
+function fits(old, child) {
+  if (!child.tag) return old === child;
   const kind = (described) => described.props.class?.split(" ")[0];
   return old.tag === child.tag && old.props.key === child.props.key && kind(old) === kind(child);
 }
 
 function create(parent, child, fresh) {
-  if (!child.tag) return document.createTextNode("");
-  const drawn = child.tag === "svg" || parent.namespaceURI === SVG;
-  const element = drawn ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);
+  if (!child.tag) return Object.assign(document.createTextNode(child), { described: child });
+  const isDrawing = child.tag === "svg" || parent.namespaceURI === SVG;
+  const element = isDrawing ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);
   fresh.push(element);
   return element;
 }
 
 function patch(node, child, fresh) {
-  if (!child.tag) {
-    if (node.data !== String(child)) node.data = child;
-    return;
-  }
   const old = node.described?.props ?? {};
   node.described = child;
   for (const name of Object.keys({ ...old, ...child.props })) {

@@ -22,6 +22,16 @@ export const draft = remembered("draft", {
 
 export const changeDraft = (changes) => draft.set({ ...draft.get(), ...changes });
 
+const isForTwo = () => draft.get().players.length === 2;
+
+/** With "standard" the loser of two takes a peg too, so two get the rule book's unless they insist. */
+export function draftScoring() {
+  const { scoring, standard_for_two } = draft.get();
+  return scoring === "standard" && isForTwo() && !standard_for_two ? "open-count" : scoring;
+}
+
+export const chooseScoring = (scoring) => changeDraft({ scoring, standard_for_two: isForTwo() });
+
 /** An animal that is taken out keeps its name and options, for when it plays again. */
 export function togglePlayer(picture) {
   const { players, away = {} } = draft.get();

@@ -6,13 +6,15 @@ import { onNews } from "./stream.js";
 
 export const player = (name) => state.game.players.find((each) => each.name === name);
 
+export const last = (list) => list[list.length - 1];
+
 /**
  * Gives a function that starts a game, and resolves to it. The request's key is the game that this device
  * sees now, so all who tap on seeing the same get the one game that was asked for first.
  */
 export function gameStarter(options) {
   const { id, version } = state.latest ?? {};
-  return () => request("POST", "/games", { ...options, follows: id }, `after ${id} ${version}`);
+  return () => request("POST", "/games", { ...options, follows: id }, { key: `after ${id} ${version}` });
 }
 
 onNews(() => {

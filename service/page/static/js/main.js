@@ -19,11 +19,11 @@ import { practiceScreen } from "./screens/practice.js";
 import { rulesScreen } from "./screens/rules.js";
 import { seatsScreen } from "./screens/seats.js";
 import { setupScreen } from "./screens/setup.js";
-import { play, speak } from "./sound.js";
+import { play, readAloud } from "./sound.js";
 import { onChange, state, update } from "./state.js";
 import { follow } from "./stream.js";
 import { rest } from "./taps.js";
-import { loadWords, t } from "./words.js";
+import { language, loadWords, t } from "./words.js";
 
 /**
  * A screen returns { name, title, body } and may add:
@@ -51,6 +51,8 @@ const SCREENS = new Map(
 const SIDEWAYS_PHONE_PX = 480;
 
 let shown = null;
+/** The screen as it was when its present moment began. */
+let moment = null;
 let tappable = [];
 
 function readAddress() {
@@ -91,18 +93,21 @@ function draw() {
   const now = [screen.name, screen.controls ?? screen.step, state.dialog];
   if (tappable.length && now.some((part, at) => part !== tappable[at])) rest();
   if (state.camera) tappable = now;
+  document.documentElement.lang = language();
   document.title = screen.name === "home" ? screen.title : `${screen.title} · sockcheck`;
   if (isNew && before) {
     scrollTo(0, innerHeight < SIDEWAYS_PHONE_PX ? document.querySelector("main").offsetTop : 0);
     if (!state.dialog) document.querySelector("h1").focus({ preventScroll: true });
   }
   if (isNew || screen.step !== before.step) begin(screen, isNew);
+  if (state.dialog) readAloud(state.dialog, document.querySelector("dialog"));
+  else readAloud(moment, document.getElementById("app"), !loading && (screen.said ?? screen.title));
 }
 
 function begin(screen, titleHasFocus) {
+  moment = screen;
   document.getElementById("announcer").textContent = screen.said ?? (titleHasFocus ? "" : screen.title);
   play(screen.tune);
-  if (screen.tune) speak(screen.said ?? screen.title);
   screen.enter?.();
 }
 
@@ -121,7 +126,9 @@ addEventListener("keydown", (event) => {
   if (!elsewhere && !event.repeat) (state.dialog?.describe() ?? shown)?.keys?.[event.key]?.();
 });
 
-await Promise.all([loadWords(), loadArt()]);
-onChange(draw);
-readAddress();
-resumeOwnCamera();
+document.getElementById("too-old").remove();
+Promise.all([loadWords(), loadArt()]).then(() => {
+  onChange(draw);
+  readAddress();
+  resumeOwnCamera();
+});

@@ -1,106 +1,89 @@
 // Every move that this device makes. It stays here, in order and in view, until the page shows it.
 
 import { newKey, request, SLOW_MS } from "./api.js";
+import { last } from "./game-link.js";
 import { state, update } from "./state.js";
-import { catchUp, onNews } from "./stream.js";
+import { onNews, refresh } from "./stream.js";
 
 // Between tries while the stream is well and a move still fails.
 const RETRY_MS = 10_000;
 /** Tells the service which moves are this page's own, and so need not have been seen. */
 const SENDER = newKey();
 
+/** The moves that may still arrive. They are sent one at a time. */
 export let outbox = [];
+/** The moves that the service has refused, for as long as the page says so. */
+export let refused = [];
 
 /** The game as the person saw it: an open dialog asks about the moment in which it was opened. */
 export const seenGame = () => state.dialog?.game ?? state.game;
 
 /**
  * Makes a move. However often it is sent it counts once, and not if what it changes is no longer as `game`
- * shows it. `player` says that it is only about their pairs, so that it need not wait for other players'
- * moves. With `replaces`, it takes the place of their earlier moves that have not got through.
+ * shows it. `player` says that it is only about their pairs. With `replaces`, it takes the place of their
+ * photo, or the table's, if that has not got through.
  */
 export function move(method, path, body, { game = seenGame(), player, replaces = false } = {}) {
-  const file = body instanceof Blob;
-  const signature = JSON.stringify([game.id, method, path, body]);
-  const entry = { method, path, body, game, player, file, signature, key: newKey() };
-  const settled = (old) =>
-    old.failure &&
-    !old.sending &&
-    old.player?.index === player?.index &&
-    ((replaces && (player || old.file)) || isRefused(old));
-  outbox.filter(settled).forEach(drop);
-  // A second tap on the same thing is the same move.
-  if (file || outbox.at(-1)?.signature !== signature) outbox.push(entry);
-  tryAgain();
-}
-
-export const isRefused = ({ failure }) => Boolean(failure) && !failure.mayPass;
-
-/** Sends again whatever failed for a reason that may have passed. */
-export function tryAgain() {
-  for (const entry of outbox) if (!isRefused(entry)) entry.due = true;
+  const entry = { method, path, body, game, player, file: body instanceof Blob, key: newKey() };
+  const isTheirs = (old) => old.player?.index === player?.index;
+  refused = refused.filter((old) => !isTheirs(old));
+  const [first] = outbox;
+  if (replaces && first?.file && first.failure && !first.sending && isTheirs(first)) dropFirst();
+  // People tap again when nothing seems to happen, and that must not be a second try in the decider.
+  const asked = (each) => each && JSON.stringify([each.game.id, each.path, each.body]);
+  if (entry.file || asked(last(outbox)) !== asked(entry)) outbox.push(entry);
   sendNext();
 }
 
-export function giveUp(entries) {
-  entries.forEach(drop);
-  sendNext();
-}
-
-function drop(entry) {
-  if (!isRefused(entry)) dropFollowers(entry);
-  outbox = outbox.filter((each) => each !== entry);
-}
-
-/** The moves for a player of the open game that may still arrive. */
-export const onItsWay = ({ index }) =>
-  outbox.filter(
-    (entry) => entry.game.id === state.game.id && entry.player?.index === index && !isRefused(entry),
-  );
-
-/** A round must not be scored on the strength of a move that never arrived. */
-function dropFollowers(entry) {
-  const later = outbox.slice(outbox.indexOf(entry) + 1);
-  outbox = outbox.filter((each) => !later.includes(each) || each.player || !isBehind(each, entry));
-}
-
-const isBehind = (entry, earlier) =>
-  !entry.sending &&
-  !isRefused(entry) &&
-  entry.game.id === earlier.game.id &&
-  (!entry.player || !earlier.player || entry.player.index === earlier.player.index);
-
-function sendNext() {
-  outbox.forEach((entry, at) => {
-    const blocked = outbox.slice(0, at).some((earlier) => !isRefused(earlier) && isBehind(entry, earlier));
-    if (entry.due && !entry.sending && !blocked) send(entry);
-  });
+/** Forgets the `outbox` or the `refused` moves. */
+export function giveUp(moves) {
+  moves.length = 0;
   update();
 }
 
-async function send(entry) {
+/** The moves for a player of the open game, or without one for its table, that may still arrive. */
+export const onItsWay = (player) =>
+  outbox.filter((entry) => entry.game.id === state.game.id && entry.player?.index === player?.index);
+
+/** A round must not be scored on the strength of a move that never arrived. */
+function dropFirst() {
+  const [first, ...later] = outbox;
+  outbox = later.filter((entry) => entry.player || entry.game.id !== first.game.id);
+}
+
+export async function sendNext() {
+  update();
+  const [entry] = outbox;
+  if (!entry || entry.sending) return;
   const { method, path, body, game, key } = entry;
   const url = new URL(`/games/${game.id}${path}`, location);
   url.searchParams.set("seen", game.version);
   url.searchParams.set("sender", SENDER);
   entry.sending = true;
-  const timer = setTimeout(() => {
-    entry.slow = true;
-    update();
-  }, SLOW_MS);
-  try {
-    await catchUp(await request(method, url, body, key));
-    outbox = outbox.filter((each) => each !== entry);
-  } catch (failure) {
-    entry.failure = failure;
-    if (isRefused(entry)) dropFollowers(entry);
-    else setTimeout(() => outbox.includes(entry) && !entry.sending && tryAgain(), RETRY_MS);
+  setTimeout(() => Object.assign(entry, { slow: true }) && update(), SLOW_MS);
+  const outcome = await request(method, url, body, { key }).catch((failure) => failure);
+  if (outcome.mayPass) {
+    Object.assign(entry, { failure: outcome, sending: false });
+    setTimeout(() => outbox.includes(entry) && sendNext(), RETRY_MS);
+    return update();
   }
-  clearTimeout(timer);
-  entry.sending = entry.due = false;
+  await refresh();
+  if (outcome instanceof Error) {
+    refused.push({ ...entry, failure: outcome, refusedAt: state.game?.version });
+    dropFirst();
+  } else outbox.shift();
   sendNext();
 }
 
-onNews((before) => before.offline && !state.offline && tryAgain());
-addEventListener("online", tryAgain);
-addEventListener("beforeunload", (event) => !outbox.every(isRefused) && event.preventDefault());
+/** The notice of a refused move ends with its round or, if that was over already, with the next change. */
+function isCurrent({ game, refusedAt }) {
+  const { id, round, phase, version } = state.game ?? {};
+  return (game.id === id && game.round === round && game.phase === phase) || refusedAt === version;
+}
+
+onNews((before) => {
+  refused = refused.filter(isCurrent);
+  if (before.offline && !state.offline) sendNext();
+});
+addEventListener("online", sendNext);
+addEventListener("beforeunload", (event) => outbox.length && event.preventDefault());

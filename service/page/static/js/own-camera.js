@@ -6,9 +6,11 @@ import { remembered, state, update } from "./state.js";
 import { nextNews, refresh } from "./stream.js";
 
 export const BROWSER = "browser";
+/** A frame that has had no answer by then is given up for the next one. */
+export const FRAME_PATIENCE_MS = 5000;
 
 // Asking for more than any camera has gives its full size.
-const WANTED = { video: { facingMode: "environment", width: { ideal: 4096 }, height: { ideal: 2304 } } };
+const FULL_SIZE = { width: { ideal: 4096 }, height: { ideal: 2304 } };
 const QUALITY = 0.85;
 const RETRY_S = 1;
 // A picture that stands still for this long is asked for afresh, which wakes an iPhone's after a call.
@@ -20,9 +22,14 @@ const HARMLESS_NOISE = 8;
 
 /** What tells this device from others, for as long as it is the camera. */
 const sender = remembered("sender", null);
+/** The id of the lens that someone chose. Without one, the browser takes a lens at the back. */
+const chosenLens = remembered("lens", null);
 
-/** `now` is "off", "asking", one of `FILMING`, or why it does not film: a key under "filming" in the strings. */
-export const own = { now: "off" };
+/**
+ * `now` is "off", "asking", one of `FILMING`, or why it does not film: a key under "filming" in the strings.
+ * `lenses` are the device's cameras, known once it has filmed, and `lens` is the id of the one in use.
+ */
+export const own = { now: "off", lenses: [], lens: null };
 
 const FILMING = ["sending", "turned", "stalled"];
 export const isFilming = () => FILMING.includes(own.now);
@@ -56,6 +63,8 @@ export async function startOwnCamera() {
   return true;
 }
 
+export const chooseLens = chosenLens.set;
+
 export function stopOwnCamera(now = "off") {
   release();
   sender.set(null);
@@ -76,10 +85,16 @@ async function open() {
   if (isScrambled()) return stopOwnCamera("scrambled");
   release();
   if (own.now !== "stalled") become("asking");
+  const lens = chosenLens.get() ? { deviceId: { exact: chosenLens.get() } } : { facingMode: "environment" };
   let stream;
   try {
-    stream = await navigator.mediaDevices.getUserMedia(WANTED);
+    stream = await navigator.mediaDevices.getUserMedia({ video: { ...FULL_SIZE, ...lens } });
   } catch (error) {
+    // The chosen lens has been unplugged, or the browser has given it another id.
+    if (chosenLens.get() && !CAUSES[error.name]) {
+      chooseLens(null);
+      return open();
+    }
     // The call that stalled the picture may still hold the camera.
     if (own.now === "stalled" && CAUSES[error.name] === "busy")
       return void setTimeout(resumeOwnCamera, REOPEN_MS);
@@ -89,7 +104,9 @@ async function open() {
   video.srcObject = stream;
   // A video that does not play shows as stalled.
   await Promise.race([video.play().catch(() => {}), pause(REOPEN_MS)]);
-  // A browser that will not keep the screen on still films.
+  own.lenses = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  own.lens = stream.getVideoTracks()[0].getSettings().deviceId;
+  // eslint-disable-next-line compat/compat -- A browser that will not keep the screen on still films.
   awake = await navigator.wakeLock?.request("screen").catch(() => null);
   return stream;
 }
@@ -132,7 +149,8 @@ async function sendFrame() {
   Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
   canvas.getContext("2d").drawImage(video, 0, 0);
   const frame = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
-  return request("POST", `/camera/frames?sender=${sender.get()}`, frame).catch((failure) => failure);
+  const path = `/camera/frames?sender=${sender.get()}`;
+  return request("POST", path, frame, { patience: FRAME_PATIENCE_MS }).catch((failure) => failure);
 }
 
 /** A hidden page's picture stands still, so it sends none; after a lock or a reload it films again. */

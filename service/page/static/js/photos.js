@@ -15,10 +15,24 @@ const shots = new Map();
 export function readPhoto(file, onPhoto) {
   if (file.size > TOO_LARGE_BYTES) return onPhoto(file);
   const refuse = () => Promise.reject(new Failure("unreadable", 422));
-  file.arrayBuffer().then(
+  new Response(file).arrayBuffer().then(
     (bytes) => onPhoto(new Blob([bytes])),
     () => attempt(refuse),
   );
+}
+
+/**
+ * Opens the phone's own camera, which needs no HTTPS, or with `capture` false its photos. The field lies
+ * outside the screen, which may change while the camera is open.
+ */
+export function takePhoto(onPhoto, capture = true) {
+  const input = document.getElementById("photo");
+  if (capture) input.setAttribute("capture", "environment");
+  else input.removeAttribute("capture");
+  // Otherwise the same file could not be chosen a second time.
+  input.value = "";
+  input.onchange = () => input.files[0] && readPhoto(input.files[0], onPhoto);
+  input.click();
 }
 
 export async function makeShot(picture, report) {

@@ -6,20 +6,17 @@ import { askFirst } from "./parts/dialog.js";
 import { t } from "./words.js";
 
 /**
- * Makes the change and calls `then`. `loss` names what it could drop, which is asked about first: at once if
- * that is `certain`, and else if the service says so, as only it has the newest picture. `job` is as the
- * `name` for `attempt`.
+ * Makes the change and calls `then`. If the service says that it would drop something, people are asked about
+ * that `loss` first. `job` is as the `name` for `attempt`.
  */
-export function changeProfile(method, path, body, { loss, certain, then, job }) {
+export function changeProfile(method, path, body, { loss, then, job }) {
   const change = (keep) => tellCamera(method, `${path}?keep=${keep}`, body).then(then);
-  const ask = () =>
-    askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), () =>
-      attempt(() => change(false), job),
-    );
-  if (certain) return ask();
-  return attempt(
-    () =>
-      change(true).catch((failure) => (failure.code === "would_forget" ? ask() : Promise.reject(failure))),
-    job,
-  );
+  const ask = (failure) => {
+    if (failure.code !== "would_forget") throw failure;
+    askToForget(loss, () => attempt(() => change(false), job));
+  };
+  return attempt(() => change(true).catch(ask), job);
 }
+
+export const askToForget = (loss, action) =>
+  askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), action);

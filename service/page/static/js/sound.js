@@ -1,6 +1,7 @@
-// Optional sound: little tunes made on the spot, and the headline read aloud for those who cannot read.
+// Optional sound: little tunes made on the spot, and the page read aloud for those who cannot read.
 
-import { remembered } from "./state.js";
+import { wordsOf } from "./dom.js";
+import { remembered, update } from "./state.js";
 import { language } from "./words.js";
 
 // Semitones above middle C. Good news goes up, and bad news goes down.
@@ -16,26 +17,47 @@ const TUNES = {
 const NOTE_S = 0.14;
 const MIDDLE_C_HZ = 261.63;
 
+/** What is read aloud wherever it appears: questions, warnings, problems and what the monster says. */
+const SPOKEN = [
+  ".sheet > h2, .sheet > p:not(.link), .asking h2, .spoken, div.bubble, .large-pair figcaption span",
+  ".advice li, .problem p, .filming p, .live .status",
+].join();
+
 export const soundOn = remembered("sound", false);
 let audio = null;
+/** All that has been read aloud in a moment of a screen, or in a dialog. */
+let heard = new WeakMap();
 
-// Browsers let sound start only from a tap or a key.
-for (const gesture of ["click", "keyup"]) {
-  addEventListener(gesture, () => {
-    if (soundOn.get() && window.AudioContext) (audio ??= new AudioContext()).resume();
-  });
+export const soundIcon = () => (soundOn.get() ? "sound-on" : "sound-off");
+
+export function toggleSound() {
+  soundOn.set(!soundOn.get());
+  heard = new WeakMap();
+  window.speechSynthesis?.cancel();
+  // By then this very tap has woken the browser's audio.
+  setTimeout(play, 100, "peg");
 }
+
+// Browsers let sound start only from a tap or a key, and an iPad wants the first words from one too.
+function wake() {
+  if (!soundOn.get()) return;
+  if (!audio) speak("");
+  // eslint-disable-next-line compat/compat -- Safari 14.0 has it under the other name.
+  (audio ??= new (window.AudioContext ?? window.webkitAudioContext)()).resume();
+}
+
+addEventListener("click", wake);
+addEventListener("keyup", wake);
 
 export function play(tune) {
   if (!soundOn.get() || audio?.state !== "running") return;
   TUNES[tune]?.forEach((semitones, beat) => {
     const start = audio.currentTime + beat * NOTE_S;
-    const tone = new OscillatorNode(audio, {
-      type: "triangle",
-      frequency: MIDDLE_C_HZ * 2 ** (semitones / 12),
-    });
-    const volume = new GainNode(audio, { gain: 0 });
-    volume.gain.setValueAtTime(0, start).linearRampToValueAtTime(0.25, start + 0.01);
+    const [tone, volume] = [audio.createOscillator(), audio.createGain()];
+    tone.type = "triangle";
+    tone.frequency.value = MIDDLE_C_HZ * 2 ** (semitones / 12);
+    volume.gain.setValueAtTime(0, start);
+    volume.gain.linearRampToValueAtTime(0.25, start + 0.01);
     volume.gain.exponentialRampToValueAtTime(0.001, start + 2 * NOTE_S);
     tone.connect(volume).connect(audio.destination);
     tone.start(start);
@@ -43,12 +65,28 @@ export function play(tune) {
   });
 }
 
-export function speak(text) {
-  if (!soundOn.get()) return;
-  // Other voices would send the children's names to a server.
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  const voice = voices.find((each) => each.lang.startsWith(language()));
-  if (!voice) return;
-  speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
+/** One of the device's own voices. Others would send the children's names to a server. */
+export const voice = () =>
+  window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(language()));
+
+// Some browsers learn of their voices only after the page has started.
+if (window.speechSynthesis) speechSynthesis.onvoiceschanged = () => update();
+
+/** Says the text after those that are being said or, with `interrupt`, in their place. */
+export function speak(text, { interrupt = false } = {}) {
+  const own = voice();
+  if (!own) return;
+  if (interrupt) speechSynthesis.cancel();
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice: own, lang: own.lang }));
+}
+
+/** Reads the `headline` and all that is spoken within the element, each once in a `moment` (any object). */
+export function readAloud(moment, element, headline) {
+  if (!soundOn.get() || !voice()) return;
+  for (const text of [headline, ...[...element.querySelectorAll(SPOKEN)].map(wordsOf)]) {
+    const before = heard.get(moment) ?? "";
+    if (!text || before.includes(text)) continue;
+    speak(text, { interrupt: !before });
+    heard.set(moment, `${before} ${text}`);
+  }
 }

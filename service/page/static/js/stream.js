@@ -7,8 +7,6 @@ import { state, update } from "./state.js";
 const RECONNECT_MS = 1500;
 // The service sends something every ten seconds.
 const SILENCE_MS = 15_000;
-// A stream that has not shown a move so long after its reply is taken for dead.
-const LAG_MS = 1000;
 
 /** The id of the game that the stream is about, or null; undefined before the first connection. */
 let followed;
@@ -35,13 +33,6 @@ export async function refresh() {
   if (stream) await nextNews();
 }
 
-/** The same for one version of a game, which the stream is most likely bringing already. */
-export async function catchUp({ id, version }) {
-  const behind = () => followed === id && !(state.game?.version >= version);
-  const lag = new Promise((resolve) => setTimeout(resolve, LAG_MS, "late"));
-  while (behind()) if ((await Promise.race([nextNews(), lag])) === "late") return refresh();
-}
-
 // A phone that slept may hold a dead stream, and a hidden tab should not hold one of the browser's six.
 document.addEventListener("visibilitychange", connect);
 addEventListener("online", connect);
@@ -65,8 +56,10 @@ function receive({ failure, ...parts }) {
   if (failure) return fail(new Failure(failure.code, failure.status));
   clearTimeout(timer);
   timer = setTimeout(connect, SILENCE_MS);
-  const outdated = state.offline && state.problem?.failure.code === "offline";
+  const outdated = state.offline && state.problem?.failure.code === "offline" && state.problem;
   tell({ ...parts, offline: false, ...(outdated && { problem: null }) });
+  // A tap is easily made again, but the socks of a photo may have been put away.
+  if (outdated?.failure?.ofPhoto) outdated.retry();
 }
 
 /** A stream that fails does not say why, so an ordinary request is asked. */

@@ -1,7 +1,7 @@
 // The page's words. Each language is one folder in the package's strings/.
 
 import { LANGUAGES } from "/page/constants.js";
-import { remembered, update } from "./state.js";
+import { remembered } from "./state.js";
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069]/;
 const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => LANGUAGES.includes(tag));
@@ -10,17 +10,12 @@ const strings = {};
 
 export const language = () => (LANGUAGES.includes(chosen.get()) ? chosen.get() : "en");
 
-export async function loadWords() {
+export function loadWords() {
   const load = async (tag) => (strings[tag] = await (await fetch(`/page/strings/${tag}.json`)).json());
-  await Promise.all(LANGUAGES.map(load));
-  document.documentElement.lang = language();
+  return Promise.all(LANGUAGES.map(load));
 }
 
-export function setLanguage(tag) {
-  chosen.set(tag);
-  document.documentElement.lang = tag;
-  update();
-}
+export const setLanguage = chosen.set;
 
 export const known = (key) => key in strings[language()];
 
@@ -33,8 +28,13 @@ export function t(key, values = {}) {
 }
 
 export function listed(names) {
-  return new Intl.ListFormat(language()).format(names.map(isolated));
+  const all = names.map(isolated);
+  const last = all.pop() ?? "";
+  return all.length ? `${all.join(", ")} ${t("and")} ${last}` : last;
 }
+
+/** What a language calls itself. */
+export const languageName = (tag) => strings[tag].language;
 
 // A name that runs from right to left must not turn the sentence around it.
 const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);

@@ -28,7 +28,11 @@ export function clothesLine(withheld = []) {
   };
   return h(
     "section.line",
-    { "aria-label": t("score"), "data-players": players.length },
+    {
+      class: players.some(lowerTarget) && "with-targets",
+      "aria-label": t("score"),
+      "data-players": players.length,
+    },
     h("ul", players.map(stretch)),
   );
 }

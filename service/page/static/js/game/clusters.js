@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
 import { art, face, icon } from "../parts/art.js";
-import { advice, button, menu, playerButton, row } from "../parts/controls.js";
+import { advice, button, menu, photoButton, playerButton, quietButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { at, middle, outlines } from "../parts/live-view.js";
 import { smallPair, warningTexts } from "../parts/pair.js";
@@ -12,8 +12,8 @@ import { shotOf } from "../photos.js";
 import { state, update } from "../state.js";
 import { listed, t } from "../words.js";
 import { laidIn } from "./correct.js";
-import { cancelGrab } from "./grab.js";
-import { tablePhoto } from "./upload.js";
+import { cancelButton } from "./grab.js";
+import { photoSender } from "./upload.js";
 
 const clusters = () => state.game.open_round?.clusters ?? [];
 
@@ -35,18 +35,18 @@ export function ownersScreen() {
     step: current.id,
     tune: "grab",
     body: [
-      advice(warningTexts(table.warnings.filter(({ code }) => code !== "single"))),
       tablePicture(current),
       !unknown && [
         without.length > 0 && advice([t("owners.without", { names: listed(without) })]),
-        button("tick", t("answer.right"), confirm, { class: "go big onward" }),
+        button("tick", t("owners.confirm"), confirm, { class: "go big onward" }),
         h("p.hint", t("owners.swap")),
       ],
-      ownerButtons(current),
+      ownerButtons(current, { class: unknown && "onward" }),
+      advice(warningTexts(table.warnings.filter(({ code }) => code !== "single"))),
       menu(
-        button("fix", t("owners.change"), () => examineCluster(current.id), { class: "quiet" }),
-        tablePhoto(t("count.retake"), { class: "quiet" }),
-        button("back", t("grab.cancel"), cancelGrab, { class: "quiet" }),
+        quietButton("fix", t("owners.change"), () => examineCluster(current.id)),
+        photoButton(t("count.retake"), photoSender(), { class: "quiet" }),
+        cancelButton(),
       ),
     ],
   };
@@ -61,11 +61,11 @@ export function tablePicture(current) {
     const owner = player(cluster.player ?? cluster.proposed);
     const name = owner?.name ?? t(cluster.decided ? "owners.left_out" : "owners.unknown");
     const [x, y] = middle(polygons[index]);
-    const inwards = `${Math.atan2((0.5 - y) * height, (0.5 - x) * width)}rad`;
+    const inwards = Math.atan2((0.5 - y) * height, (0.5 - x) * width);
     const props = {
       type: "button",
       key: cluster.id,
-      style: { ...at([x, y]), "--inwards": inwards },
+      style: { ...at([x, y]), "--inwards-x": Math.cos(inwards), "--inwards-y": Math.sin(inwards) },
       "aria-label": t("camera.seat_pairs", { name, count: cluster.pairs }),
       "aria-current": cluster === current,
       onclick: () => examineCluster(cluster.id),
@@ -82,24 +82,20 @@ export function tablePicture(current) {
   );
 }
 
-function ownerButtons(cluster) {
+function ownerButtons(cluster, props = {}) {
+  const choose = closing((owner) => give(cluster, owner));
   const choice = (each) =>
-    playerButton(
-      each,
-      closing(() => give(cluster, each)),
-      {
-        "aria-pressed": each.name === (cluster.player ?? cluster.proposed),
-      },
-    );
-  return h("div.row.owners", state.game.players.map(choice));
+    playerButton(each, choose, { "aria-pressed": each.name === (cluster.player ?? cluster.proposed) });
+  return h("div.row.owners", props, state.game.players.map(choice));
 }
 
 function give(cluster, owner) {
-  const send = () => move("PUT", `/round/clusters/${cluster.id}`, { player: owner?.name ?? null });
-  const spread = owner && state.game.open_round.spreads[owner.index];
+  const send = () => move("PUT", `/round/clusters/${cluster.id}`, { player: owner.name });
+  const spread = state.game.open_round.spreads[owner.index];
   const inPhoto = ({ id }) => clusters().some(({ laid }) => laid.some((each) => each.id === id));
-  if (!spread?.source || laidIn(spread).some(inPhoto)) return send();
-  askFirst(t("owners.replace"), t("owners.replace_text", owner), "tick", t("owners.replace_yes"), send);
+  if (!spread.source || laidIn(spread).some(inPhoto)) return send();
+  const text = t("owners.replace_text", owner);
+  askFirst(t("owners.replace"), text, "tick", t("owners.replace_yes"), send, t("count.keep"));
 }
 
 function clusterDialog(id, describe) {
@@ -110,26 +106,23 @@ function clusterDialog(id, describe) {
 }
 
 // Whose they are is said before any verdict is revealed.
-const unjudged = (laid) => ({ ...laid, verdict: null });
+function unjudged({ laid }, shot, onTap, propsOf) {
+  const small = (each, at) =>
+    smallPair({ ...each, verdict: null }, shot, at + 1, onTap?.(each), propsOf?.(each));
+  return h("div.pairs", laid.map(small));
+}
 
 function examineCluster(id) {
+  const leaveOut = closing(() => move("PUT", `/round/clusters/${id}`, { player: null }));
   clusterDialog(id, (cluster, shot) => ({
     title: t("owners.whose"),
     body: [
-      h(
-        "div.pairs",
-        cluster.laid.map((laid, index) => smallPair(unjudged(laid), shot, index + 1)),
-      ),
+      unjudged(cluster, shot),
       ownerButtons(cluster),
       h("p.hint", t("owners.join")),
       row(
-        cluster.laid.length > 1 && button("seats", t("owners.split"), () => split(id), { class: "quiet" }),
-        button(
-          "bin",
-          t("owners.leave_out"),
-          closing(() => give(cluster, null)),
-          { class: "quiet" },
-        ),
+        cluster.laid.length > 1 && quietButton("seats", t("owners.split"), () => split(id)),
+        quietButton("bin", t("owners.leave_out"), leaveOut),
       ),
     ],
   }));
@@ -142,18 +135,13 @@ function split(id) {
     update();
   };
   const send = closing(() => move("POST", `/round/clusters/${id}/split`, { pairs: [...parting] }));
-  clusterDialog(id, ({ laid }, shot) => ({
+  clusterDialog(id, (cluster, shot) => ({
     title: t("owners.split_which"),
     body: [
-      h(
-        "div.pairs",
-        laid.map((each, index) =>
-          smallPair(unjudged(each), shot, index + 1, toggle(each), { "aria-pressed": parting.has(each.id) }),
-        ),
-      ),
+      unjudged(cluster, shot, toggle, (laid) => ({ "aria-pressed": parting.has(laid.id) })),
       button("tick", t("owners.split"), send, {
         class: "go",
-        disabled: [0, laid.length].includes(parting.size),
+        disabled: [0, cluster.laid.length].includes(parting.size),
       }),
     ],
   }));

@@ -2,9 +2,9 @@
 
 import { attempt, download, request } from "../api.js";
 import { h } from "../dom.js";
-import { player } from "../game-link.js";
+import { last, player } from "../game-link.js";
 import { move } from "../outbox.js";
-import { answerButtons, button, row } from "../parts/controls.js";
+import { answerButtons, quietButton, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
@@ -17,7 +17,7 @@ export const laidIn = (spread) => [...spread.pairs, ...spread.singles, ...spread
 export function findPair(id) {
   const { open_round, rounds } = state.game;
   const open = open_round?.spreads ?? [];
-  for (const spread of [...open, ...(rounds.at(-1)?.spreads ?? [])]) {
+  for (const spread of [...open, ...(last(rounds)?.spreads ?? [])]) {
     const pair = laidIn(spread).find((each) => each.id === id);
     if (pair) return { spread, pair, scored: !open.includes(spread) };
   }
@@ -27,15 +27,13 @@ export function findPair(id) {
 /** A player's pairs, small. A tap enlarges one. */
 export function spreadPairs(spread) {
   const shot = shotOf(spread.photo);
-  return h(
-    "div.pairs",
-    laidIn(spread).map((pair, index) => smallPair(pair, shot, index + 1, () => examine(pair.id))),
-  );
+  const small = (pair, index) => smallPair(pair, shot, index + 1, () => examine(pair.id));
+  return h("div.pairs", laidIn(spread).map(small));
 }
 
 export function bugReportButton({ photo }) {
   const save = () => download(t("file.bug_report"), "GET", photo.bug_report);
-  return photo && button("save", t("bug_report"), save, { class: "quiet" });
+  return photo && quietButton("save", t("bug_report"), save);
 }
 
 /** The socks that were learnt from an overrule on this device, by the game's id and the pair's. */
@@ -58,9 +56,7 @@ function rememberButton({ id, socks, ruling }, { photo }) {
   const body = { game: state.game.id, photo: photo.id, socks, match: ruling === "match" };
   const toggle = async () =>
     learnt ? unlearn(id) : note(id, (await request("POST", "/known/rulings", body)).added);
-  return button("look", t(learnt ? "learn.unremember" : "learn.remember"), () => attempt(toggle), {
-    class: "quiet",
-  });
+  return quietButton("look", t(learnt ? "learn.unremember" : "learn.remember"), () => attempt(toggle));
 }
 
 export function examine(id) {
@@ -68,7 +64,8 @@ export function examine(id) {
     const found = findPair(id);
     if (!found) return null;
     const { spread, pair, scored } = found;
-    const path = `/${scored ? "rounds/last" : "round"}/pairs/${id}`;
+    // With `ask`, a round whose count was skipped is opened again if that count now matters.
+    const path = scored ? `/rounds/last/pairs/${id}?ask=true` : `/round/pairs/${id}`;
     const rule = closing((ruling) => {
       if (ruling === pair.verdict) return;
       move("PUT", path, { ruling }, { player: player(spread.player) });
@@ -81,8 +78,7 @@ export function examine(id) {
         pair.ruling && pair.seen && h("p.hint", t("correct.overruled")),
         answerButtons(rule),
         row(
-          pair.verdict !== "ignored" &&
-            button("bin", t("correct.remove"), () => rule("ignored"), { class: "quiet" }),
+          pair.verdict !== "ignored" && quietButton("bin", t("correct.remove"), () => rule("ignored")),
           rememberButton(pair, spread),
           bugReportButton(spread),
         ),

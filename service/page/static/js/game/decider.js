@@ -1,13 +1,12 @@
 // The decider: the first matching pair wins.
 
-import { attempt } from "../api.js";
-import { checkNow, refereeing } from "../camera-link.js";
+import { refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
-import { player } from "../game-link.js";
+import { last, player } from "../game-link.js";
 import { move } from "../outbox.js";
-import { art, face, nameOf, saying, sign } from "../parts/art.js";
-import { answerButtons, button, playerButton, row, yesOrNo } from "../parts/controls.js";
-import { adviceList, liveTable } from "../parts/live-view.js";
+import { art, heading, saying, sign } from "../parts/art.js";
+import { answerButtons, playerButton, row, yesOrNo } from "../parts/controls.js";
+import { adviceList, checkButton, liveTable, waitingNote } from "../parts/live-view.js";
 import { state } from "../state.js";
 import { listed, t } from "../words.js";
 import { laidIn } from "./correct.js";
@@ -19,68 +18,66 @@ const decide = (name) => (verdict) => move("POST", "/decider", { player: name, m
 
 export function deciderScreen() {
   const { decider, rounds } = state.game;
-  const last = decider.tries.at(-1);
-  if (decider.waiting_for !== null) return unsureTry(last);
+  const tried = last(decider.tries);
+  if (decider.waiting_for !== null) return unsureTry(tried);
   const camera = refereeing();
-  if (camera?.tied.length) return tie(camera.tied);
+  if (camera?.tied.length) return tie(camera);
   const names = listed(decider.players);
   // The camera tries no pair until the last round's socks are gone.
   const clearing = camera?.stage === "clearing";
   const opening = clearing ? t("result.mix") : t("decider.text", { names });
   // A matching pair can only have failed by not being that player's.
-  const said = last
-    ? t(last.spread?.correct ? "decider.not_theirs" : "decider.wrong", { name: last.player })
+  const said = tried
+    ? t(tried.spread?.correct ? "decider.not_theirs" : "decider.wrong", { name: tried.player })
     : opening;
   const heap = art("guide-mix", "heap");
   const note = () => {
-    if (clearing) return h("p.fine", heap, t("decider.next", { names }));
-    if (camera) return h("p.fine", art("hand"), t("decider.lay"));
-    return !last && h("p.fine", heap, t("result.mix"));
+    if (clearing) return h("p.fine.spoken", heap, t("decider.next", { names }));
+    if (camera) return h("p.fine.spoken", art("hand"), t("decider.lay"));
+    return !tried && h("p.fine.spoken", heap, t("result.mix"));
   };
   const finalist = (each) =>
     h(
       "section.card.spread",
       { "data-player": each.index, "aria-label": each.name },
-      h(
-        "div.owner",
-        face(each),
-        h("h2", nameOf(each)),
-        playerPhoto(each, t("count.photo"), { class: camera ? "quiet" : "go" }),
-      ),
+      heading(each, playerPhoto(each, t("count.photo"), camera ? "quiet" : "go")),
       answerButtons(decide(each.name)),
     );
-  const watched = () =>
-    h(
-      "div.stack",
-      { key: "live" },
-      liveTable(clearing ? null : decider.players),
-      adviceList(state.camera.advice),
-      button("webcam", t("camera.check"), () => attempt(checkNow), { class: "quiet" }),
-    );
+  const watched = () => [
+    liveTable(clearing ? null : decider.players),
+    adviceList(state.camera.advice),
+    checkButton(),
+  ];
   return {
     name: "decider",
     title: t("decider.title"),
-    step: clearing && !last ? "clearing" : decider.tries.length,
+    step: clearing && !tried ? "clearing" : decider.tries.length,
     said,
-    tune: last ? "odd" : clearing ? "peg" : "call",
+    tune: tried ? "odd" : clearing ? "peg" : "call",
     body: [
-      saying(last ? "odd" : "match", last && sign("odd"), h("strong", said)),
-      note(),
-      h("div.findings", last?.spread && h("div.stack", triedPair(last)), camera && watched()),
+      saying(tried ? "odd" : "match", tried && sign("odd"), h("strong", said)),
+      waitingNote(!tried && "clearing") || note(),
+      h(
+        "div.findings",
+        tried?.spread && h("div.stack", triedPair(tried)),
+        camera && h("div.stack", { key: "live" }, watched()),
+      ),
       camera && h("p.hint", t("decider.by_hand")),
       h("div.spreads", decider.players.map(player).map(finalist)),
-      !last && roundSummary(rounds.at(-1)),
+      !tried && roundSummary(last(rounds)),
     ],
   };
 }
 
-/** Several pairs appeared between two looks of the camera. */
-function tie(names) {
-  const said = t("decider.tied", { names: listed(names) });
+/** Several pairs appeared between two looks of the camera, or one lies between seats. */
+function tie({ tied: names, waiting }) {
+  const asked = waiting === "owner" ? "owner" : "first";
+  const said = t(`decider.${asked}`, { names: listed(names) });
   const first = ({ name }) => decide(name)("match");
   return {
     name: "tie",
-    title: t("decider.first"),
+    step: asked,
+    title: t(`waiting.${asked}`),
     said,
     tune: "unsure",
     body: [
@@ -106,9 +103,11 @@ function unsureTry({ player: name, spread }) {
     tune: "unsure",
     body: [
       doubt(player(name), pair, spread),
-      !spread.photo && h("p.hint", t("question.no_decider_photo", { name })),
-      asked ? yesOrNo([t("answer.yes"), yes], [t("answer.no"), no]) : answerButtons(decide(name)),
-      playerPhoto(player(name), t("count.retake"), { class: "quiet" }),
+      !spread.photo && h("p.hint.spoken", t("question.no_decider_photo", { name })),
+      asked
+        ? yesOrNo([t("answer.wins", { name }), yes], [t("answer.search_on"), no])
+        : answerButtons(decide(name), { class: "onward" }),
+      playerPhoto(player(name), t("count.retake")),
     ],
   };
 }

@@ -1,7 +1,7 @@
 // Who grabbed the monster, and taking the count out of the camera's hands.
 
 import { move, seenGame } from "../outbox.js";
-import { button, playerButton, row } from "../parts/controls.js";
+import { button, playerButton, quietButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { play } from "../sound.js";
 import { state } from "../state.js";
@@ -35,8 +35,10 @@ export function isUncounted() {
   return !table && spreads.every((spread) => !spread.source);
 }
 
-export function cancelGrab() {
+export const cancelButton = () => quietButton("back", t("grab.cancel"), cancelGrab);
+
+function cancelGrab() {
   const clear = () => move("DELETE", "/round");
   if (isUncounted()) return clear();
-  askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear);
+  askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear, t("count.keep"));
 }

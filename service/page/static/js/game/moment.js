@@ -1,6 +1,7 @@
 // Which screen a game shows. It follows from the game alone, so every device, and every reload, shows the same.
 
 import { hasPicture, refereeing } from "../camera-link.js";
+import { last } from "../game-link.js";
 import { busy } from "../parts/art.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
@@ -13,19 +14,21 @@ import { questionScreen } from "./question.js";
 import { resultScreen, winnerScreen } from "./result.js";
 import { justRevealed, revealScreen, unrevealed } from "./reveal.js";
 import { handsAwayScreen, searchScreen } from "./search.js";
-import { tableIsOnItsWay } from "./upload.js";
+import { isJudging } from "./upload.js";
 
 export function gameScreen() {
   const { game } = state;
   const grabbed = game.open_round && game.open_round.stage !== "searching";
-  if (grabbed && tableIsOnItsWay())
+  if (grabbed && isJudging())
     return { name: "looking", title: t("round", game), body: busy(), above: clothesLine() };
-  if (grabbed && undecided().length) return { ...ownersScreen(), above: clothesLine() };
-  const scored = game.events.includes("round_scored") ? game.rounds.at(-1) : null;
+  if (grabbed && undecided().length) return ownersScreen();
+  const scored = game.events.includes("round_scored") ? last(game.rounds) : null;
   const round = scored ?? (grabbed && game.open_round);
   // Pegs that appeared before the last pair was turned over would give the ending away.
   if (round && unrevealed(round)) return { ...revealScreen(round), above: clothesLine(scored?.awards) };
-  return { ...afterReveal(game, scored), above: clothesLine() };
+  const screen = afterReveal(game, scored);
+  // A question needs the room for its picture.
+  return { ...screen, above: screen.name !== "question" && clothesLine() };
 }
 
 function afterReveal(game, scored) {

@@ -3,64 +3,70 @@
 import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
-import { art, face, icon, monster, nameOf, sign } from "../parts/art.js";
-import { advice, answerButton, answerButtons, button, menu, yesOrNo } from "../parts/controls.js";
-import { socksPicture, warningTexts } from "../parts/pair.js";
+import { art, face, icon, heading, monster, sign } from "../parts/art.js";
+import {
+  advice,
+  answerButton,
+  answerButtons,
+  button,
+  menu,
+  quietButton,
+  yesOrNo,
+} from "../parts/controls.js";
+import { captionLines, explanations, LARGE, socksPicture, warningTexts } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
 import { findPair, spreadPairs } from "./correct.js";
 import { startFixing } from "./grab.js";
+import { isAboutPicture } from "./numbers.js";
 import { playerPhoto } from "./upload.js";
 
-/** Whether it is in doubt that the picture shows this player's pairs, all of them and no others. */
-export const isAboutPicture = ({ kind, pair }) => pair === null && kind !== "short_grab";
+/** Warnings under which the photo may show other colours than the socks have. */
+const MISLEADING_LIGHT = ["uneven_light", "coloured_light", "greyscale", "dark", "glare"];
 
 export function questionScreen(question) {
   const owner = player(question.player);
   const spread = state.game.open_round.spreads[owner.index];
-  const rule = (ruling) => move("PUT", `/round/pairs/${question.pair}`, { ruling });
-  const body =
-    question.pair === null
-      ? (isAboutPicture(question) ? wholeCount : shortGrab)(owner, spread, question.kind)
-      : [
-          spread.photo ? doubt(owner, findPair(question.pair).pair, spread) : withoutPhoto(owner),
-          question.kind === "single" &&
-            button(art("sock"), t("answer.single"), () => rule("single"), { class: "go big" }),
-          answerButtons(rule),
-        ];
+  const pair = findPair(question.pair)?.pair;
+  const ask = pair ? aboutPair : isAboutPicture(question) ? wholeCount : shortGrab;
+  const values = { name: owner.name, count: spread.pairs.length, target: owner.target };
   return {
     name: "question",
-    title: t(`question.${question.kind}`, {
-      name: owner.name,
-      count: spread.pairs.length,
-      target: owner.target,
-    }),
+    title: t(`question.${question.kind}`, values),
     step: `${question.player} ${question.kind} ${question.pair}`,
     tune: "unsure",
     body: [
-      advice(warningTexts(spread.warnings)),
-      h("div.stack", { key: question.pair ?? question.kind }, body),
+      h("div.stack", { key: question.pair ?? question.kind }, ask(owner, spread, question.kind, pair)),
+      advice(warningTexts(spread.warnings.filter(({ code }) => code !== pair?.reason?.code))),
       menu(
-        playerPhoto(owner, t("count.retake"), { class: "quiet" }),
-        question.pair && spread.photo && button("fix", t("result.fix"), startFixing, { class: "quiet" }),
+        playerPhoto(owner, t("count.retake")),
+        question.pair && spread.photo && quietButton("fix", t("result.fix"), startFixing),
       ),
     ],
   };
 }
 
-/** The socks in doubt, and whose they are. */
+function aboutPair(owner, spread, kind, pair) {
+  const rule = (ruling) => move("PUT", `/round/pairs/${pair.id}`, { ruling });
+  const justOne = button(art("sock"), t("answer.single"), () => rule("single"), { class: "go" });
+  return [
+    spread.photo ? doubt(owner, pair, spread) : withoutPhoto(owner),
+    h("div.stack.onward", kind === "single" && justOne, answerButtons(rule)),
+  ];
+}
+
+/** The socks in doubt as they lie, whose they are, and what to look for. */
 export function doubt(owner, pair, spread) {
+  const misleads = [pair.reason, ...spread.warnings].some((it) => MISLEADING_LIGHT.includes(it?.code));
+  const texts = [misleads && t("doubt.real_socks"), ...(pair.verdict === "odd" ? [] : explanations(pair))];
+  const picture = socksPicture(pair, shotOf(spread.photo), LARGE, true);
   return h(
-    "div.stage.doubt",
+    "figure.large-pair.doubt",
+    { "data-verdict": "unsure" },
+    h("div", { role: "img", "aria-label": t("reveal.title", owner) }, picture),
     face(owner),
-    h(
-      "div.large-pair",
-      { "data-verdict": "unsure", role: "img", "aria-label": t("reveal.title", owner) },
-      socksPicture(pair, shotOf(spread.photo)),
-      sign("unsure"),
-    ),
-    monster("unsure"),
+    h("figcaption", captionLines(texts)),
   );
 }
 
@@ -68,40 +74,31 @@ export function doubt(owner, pair, spread) {
 function withoutPhoto(owner) {
   return h(
     "div.card.stack",
-    h("div.owner", face(owner), nameOf(owner), monster("unsure")),
-    h("p", t("question.no_photo", owner)),
+    heading(owner, monster("unsure")),
+    h("p.spoken", t("question.no_photo", owner)),
     button("fix", t("hands.count"), startFixing, { class: "go big" }),
   );
 }
 
 const confirm = (owner) => () => move("POST", `/round/players/${owner.index}/confirm`);
 
+function pairsCard(spread, ...more) {
+  const count = h("small", t("question.pairs", { count: spread.pairs.length }));
+  return h("div.card.spread", heading(player(spread.player), count, more), spreadPairs(spread));
+}
+
 function wholeCount(owner, spread, kind) {
-  const card = (each) =>
-    h(
-      "div.card.spread",
-      h("div.owner", face(player(each.player)), nameOf(player(each.player))),
-      h("p", t("question.pairs", { count: each.pairs.length })),
-      spreadPairs(each),
-    );
-  return [
-    h("div.spreads", (kind === "grouping" ? state.game.open_round.spreads : [spread]).map(card)),
-    yesOrNo([t("answer.right"), confirm(owner)], [t("answer.wrong"), startFixing]),
-  ];
+  const cards = (kind === "grouping" ? state.game.open_round.spreads : [spread]).map((it) => pairsCard(it));
+  const yes = t(spread.pairs.length || kind === "grouping" ? "answer.count_these" : "answer.count_none");
+  return [h("div.spreads", cards), yesOrNo([yes, confirm(owner)], [t("answer.recount"), startFixing])];
 }
 
 function shortGrab(owner, spread) {
-  const missing = Array.from({ length: Math.max(0, owner.target - spread.pairs.length) }, () =>
-    art("sock-blank"),
-  );
+  const missing = Array.from({ length: owner.target - spread.pairs.length }, () => art("sock-blank"));
   return [
+    h("div.spreads", pairsCard(spread, h("span.missing", missing))),
     h(
-      "div.card.stack",
-      h("div.owner", face(owner), h("span.missing", missing), monster("unsure")),
-      spreadPairs(spread),
-    ),
-    h(
-      "div.answers",
+      "div.answers.onward",
       answerButton("odd", [art("sock-blank"), sign("odd")], t("answer.short"), confirm(owner)),
       answerButton("match", [art("pair-match"), icon("plus")], t("answer.more"), startFixing),
     ),

@@ -3,10 +3,11 @@
 import { attempt, newKey, request } from "../api.js";
 import { refereeing, seat } from "../camera-link.js";
 import { h } from "../dom.js";
-import { player } from "../game-link.js";
+import { last, player } from "../game-link.js";
 import { move } from "../outbox.js";
-import { art, face, monster, nameOf, sign } from "../parts/art.js";
-import { button, row } from "../parts/controls.js";
+import { art, face, heading, monster, sign } from "../parts/art.js";
+import { button, quietButton, row } from "../parts/controls.js";
+import { waitingNote } from "../parts/live-view.js";
 import { largePair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { address, state } from "../state.js";
@@ -32,16 +33,17 @@ export function resultScreen(round) {
     body: [
       takers.length > 0 && h("div.takers", takers.map(taker)),
       !starter && starterQuestion(),
+      waitingNote("clearing"),
       roundSummary(round),
       h(
-        "p.fine",
+        "p.fine.spoken",
         art("guide-mix", "heap"),
         t("result.mix"),
         state.game.one_sock_less && ` ${t("result.one_less")}`,
       ),
       starter &&
         button(face(starter), t("result.next"), () => chooseStarter(starter), { class: "go big onward" }),
-      button("fix", t("result.fix"), () => move("POST", "/undo"), { class: "quiet" }),
+      quietButton("fix", t("result.fix"), () => move("POST", "/undo")),
     ],
   };
 }
@@ -60,6 +62,9 @@ function reasons({ grabber, grab, count, awards, spreads }) {
   return `${ofGrab} ${t(`reason.${variant || count}`, { names: listed(names), count: leaders[0]?.pairs })}`;
 }
 
+const tally = (verdict, count) =>
+  h("span.tally", { role: "img", "aria-label": `${t(`count.${verdict}`)}: ${count}` }, sign(verdict), count);
+
 /** A scored round: each player's pairs and pegs, with the pair that spoiled the grab enlarged. */
 export function roundSummary(round) {
   const grabbed = round.spreads.find((spread) => spread.player === round.grabber);
@@ -67,22 +72,10 @@ export function roundSummary(round) {
   const line = (spread) => {
     const owner = player(spread.player);
     const pegs = pegsOf(owner.name, round);
-    const tally = (verdict, count) =>
-      h(
-        "span.tally",
-        { role: "img", "aria-label": `${t(`count.${verdict}`)}: ${count}` },
-        sign(verdict),
-        count,
-      );
     return h(
       "li",
       { class: pegs.length > 0 && "took", "data-player": owner.index },
-      h(
-        "div.owner",
-        face(owner),
-        nameOf(owner),
-        spread === grabbed && monster(round.grab === "good" ? "match" : "odd"),
-      ),
+      heading(owner, spread === grabbed && monster(round.grab === "good" ? "match" : "odd")),
       spreadPairs(spread),
       h(
         "div.takings",
@@ -128,7 +121,7 @@ export function winnerScreen() {
         button("again", t("winner.rematch"), rematch, { class: "go big" }),
         button("plus", t("winner.new"), address("setup", null)),
       ),
-      game.decider ? triedPair(game.decider.tries.at(-1)) : roundSummary(game.rounds.at(-1)),
+      game.decider ? triedPair(last(game.decider.tries)) : roundSummary(last(game.rounds)),
     ],
   };
 }
@@ -136,7 +129,7 @@ export function winnerScreen() {
 function rematch() {
   const [{ id }, key, underCamera] = [state.game, newKey(), refereeing()];
   attempt(async () => {
-    const game = await request("POST", `/games/${id}/rematch`, undefined, key);
+    const game = await request("POST", `/games/${id}/rematch`, undefined, { key });
     if (underCamera) await seat(game);
   });
 }

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { face, firm, monster, sign } from "../parts/art.js";
 import { button, iconButton, row } from "../parts/controls.js";
-import { differenceTexts, largePair, verdictText } from "../parts/pair.js";
+import { explanations, largePair, verdictText } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { remembered, state, update } from "../state.js";
 import { t } from "../words.js";
@@ -72,7 +72,7 @@ export function revealScreen(round) {
     step: pair.id,
     // The pairs turn over by themselves, and the buttons must work meanwhile.
     controls: "reveal",
-    said: [verdictText(pair), ...differenceTexts(pair)].join(" "),
+    said: [verdictText(pair), ...explanations(pair)].join(" "),
     tune: firm(pair.verdict),
     enter: wait,
     keys: { ArrowRight: next },

@@ -1,19 +1,19 @@
 // From the starting call to the grab.
 
-import { attempt } from "../api.js";
-import { changeCamera, checkNow, refereeing } from "../camera-link.js";
+import { changeCamera, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
 import { art, face, monster } from "../parts/art.js";
-import { advice, button, playerButton, row } from "../parts/controls.js";
-import { adviceList, liveTable } from "../parts/live-view.js";
+import { button, playerButton, quietButton, row } from "../parts/controls.js";
+import { adviceList, checkButton, liveTable, waitingNote } from "../parts/live-view.js";
+import { takePhoto } from "../photos.js";
 import { rulesGuide } from "../screens/rules.js";
-import { play, speak } from "../sound.js";
+import { play, soundOn, speak } from "../sound.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-import { askWhoGrabbed, cancelGrab, grab, grabKeys } from "./grab.js";
-import { isPhotographer, photographTable } from "./upload.js";
+import { askWhoGrabbed, cancelButton, grab, grabKeys } from "./grab.js";
+import { isPhotographer, photoSender } from "./upload.js";
 
 export function searchScreen() {
   const { game } = state;
@@ -42,17 +42,7 @@ export function searchScreen() {
     keys: grabKeys(),
     body: [
       game.socks_out > 0 && h("p.fine", art("sock-blank"), t("socks_out", { count: game.socks_out })),
-      camera
-        ? h(
-            "div.beside",
-            h("div.stack", liveTable(), cameraNotes(camera)),
-            h(
-              "div.stack",
-              controls,
-              button("webcam", t("camera.check"), () => attempt(checkNow), { class: "quiet" }),
-            ),
-          )
-        : controls,
+      camera ? h("div.beside", watched(), h("div.stack", controls, checkButton())) : controls,
       game.round === 1 && rulesGuide(),
     ],
   };
@@ -62,42 +52,30 @@ export function searchScreen() {
 function grabAndShoot() {
   const shoot = (name) => () => {
     grab(name);
-    photographTable();
+    takePhoto(photoSender());
   };
   return h(
     "section.card.asking",
     h("h2", monster(), t("grab.who")),
     row(state.game.players.map((each) => playerButton(each, shoot(each.name)))),
-    row(button("close", t("grab.nobody"), shoot(null), { class: "quiet" })),
+    row(quietButton("close", t("grab.nobody"), shoot(null))),
   );
 }
 
-function cameraNotes(camera) {
-  return h(
+const watched = (...saidAnyway) =>
+  h(
     "div.stack",
-    { role: "status" },
-    camera.state === "clearing" && advice([t("result.mix")]),
-    camera.state === "doubting" && advice([t("camera.doubting")]),
-    adviceList(state.camera.advice),
+    liveTable(),
+    h("div.stack", { role: "status" }, waitingNote(...saidAnyway), adviceList(state.camera.advice)),
   );
-}
 
 function call(starter) {
   const shout = () => {
     play("call");
-    speak(t("call"));
+    if (soundOn.get()) speak(t("call"), { interrupt: true });
   };
-  return h(
-    "div.saying.call",
-    face(starter),
-    h(
-      "button.bubble",
-      { type: "button", onclick: shout },
-      h("small", t("call.starts", starter)),
-      " ",
-      h("strong", t("call")),
-    ),
-  );
+  const words = [h("small", t("call.starts", starter)), " ", h("strong", t("call"))];
+  return h("div.saying.call", face(starter), h("button.bubble", { type: "button", onclick: shout }, words));
 }
 
 // Until someone has taken a peg, the first round's rule holds.
@@ -122,15 +100,15 @@ export function handsAwayScreen() {
     tune: "grab",
     body: h(
       "div.beside",
-      h("div.stack", liveTable(), adviceList(state.camera.advice)),
+      watched("hands"),
       h(
         "div.card.stack",
         h("div.hands", art("hand"), art("hand")),
-        h("p", t("hands.text")),
+        h("p.spoken", t("hands.text")),
         row(
-          button("webcam", t("camera.check"), () => attempt(checkNow), { class: "go" }),
+          checkButton("go"),
           button("fix", t("hands.count"), () => changeCamera("DELETE", "/grab")),
-          button("back", t("grab.cancel"), cancelGrab, { class: "quiet" }),
+          cancelButton(),
         ),
       ),
     ),

@@ -15,8 +15,11 @@ export async function loadArt() {
   document.getElementById("sprites").append(...sheets);
 }
 
-const drawing = (kind, id, props) =>
-  h(`svg.${kind}`, { "aria-hidden": true, ...props }, h("use", { href: `#${id}` }));
+/** The `viewBox` gives it the shape of its symbol, so that a style need only set its width. */
+function drawing(kind, id, props) {
+  const viewBox = document.getElementById(id).getAttribute("viewBox");
+  return h(`svg.${kind}`, { "aria-hidden": true, viewBox, ...props }, h("use", { href: `#${id}` }));
+}
 
 export const art = (id, classes) => drawing("art", id, { class: classes, key: id });
 
@@ -28,7 +31,10 @@ export function face({ picture, index }) {
   return h("span.face", { "data-picture": id }, art(id));
 }
 
-export const nameOf = ({ name }) => h("bdi.name", name);
+export const nameOf = ({ name }) => h("bdi.name", { translate: "no" }, name);
+
+/** Says whose a card is. */
+export const heading = (player, ...more) => h("div.owner", face(player), nameOf(player), more);
 
 /** Says that a young child needs fewer pairs. */
 export const lowerTarget = ({ target }) =>

@@ -1,12 +1,10 @@
 // Buttons and fields. Every button has a picture, so that none depends on its words.
 
 import { h } from "../dom.js";
-import { readPhoto } from "../photos.js";
+import { takePhoto } from "../photos.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
 import { art, face, icon, nameOf, sign } from "./art.js";
-
-const PHOTOS = "image/*,.heic,.heif";
 
 const pictured = (picture) => (typeof picture === "string" ? icon(picture) : picture);
 
@@ -19,6 +17,9 @@ export function button(picture, text, action, props = {}) {
       : ["button", { type: "button", onclick: action }];
   return h(`${tag}.button`, { ...does, ...props }, pictured(picture), text && h("span", text));
 }
+
+/** A button for what is seldom needed. */
+export const quietButton = (picture, text, action) => button(picture, text, action, { class: "quiet" });
 
 export function iconButton(picture, label, action, props = {}) {
   return button(picture, null, action, { class: "round", "aria-label": label, title: label, ...props });
@@ -34,75 +35,35 @@ export function playerButton(player, action, props = {}) {
   return h("button.player", described, face(player), nameOf(player));
 }
 
-/** One of the two big buttons under a question, tinted as that verdict is. */
+/** One of the big buttons under a question, tinted as that verdict is. */
 export function answerButton(verdict, drawings, text, action) {
   return button(h("span.emblem", drawings), text, action, { class: "answer", "data-verdict": verdict });
 }
 
 /** "Same" and "Different". `answer` gets "match" or "odd". */
-export function answerButtons(answer) {
+export function answerButtons(answer, props = {}) {
   const choice = (verdict) =>
     answerButton(verdict, [art(`pair-${verdict}`), sign(verdict)], t(`answer.${verdict}`), () =>
       answer(verdict),
     );
-  return h("div.answers", choice("match"), choice("odd"));
+  return h("div.answers", props, choice("match"), choice("odd"));
 }
 
-/** Each is [text, action]. */
+/** Each is [text, action]. They stay in view. */
 export const yesOrNo = (yes, no) =>
-  h("div.answers", answerButton("match", sign("match"), ...yes), answerButton("odd", sign("odd"), ...no));
+  h(
+    "div.answers.onward",
+    answerButton("match", sign("match"), ...yes),
+    answerButton("odd", sign("odd"), ...no),
+  );
 
 export const row = (...children) => h("div.row", children);
 
 /** A row of buttons that turn into even tiles on a phone. */
 export const menu = (...buttons) => h("div.row.menu", buttons);
 
-/** Opens the phone's own camera, which needs no HTTPS, or with `capture` false its photos. */
-export function photoButton(text, onPhoto, { capture = true, label, ...props } = {}) {
-  const onchange = ({ target }) => {
-    const [file] = target.files;
-    // Otherwise the same file could not be chosen a second time.
-    target.value = "";
-    if (file) readPhoto(file, onPhoto);
-  };
-  const input = {
-    type: "file",
-    accept: PHOTOS,
-    capture: capture && "environment",
-    "aria-label": label,
-  };
-  return h(
-    "label.button",
-    props,
-    h("input.unseen", { ...input, onchange }),
-    icon(capture ? "photo" : "gallery"),
-    h("span", text),
-  );
-}
-
-/** The same from any tap. The field lies outside the screen, which may change while the camera is open. */
-export function takePhoto(onPhoto) {
-  const input = document.getElementById("photo");
-  Object.assign(input, {
-    accept: PHOTOS,
-    value: "",
-    onchange: () => input.files[0] && readPhoto(input.files[0], onPhoto),
-  });
-  input.click();
-}
-
-/** `onValue` gets the number that is wanted, not a step, so the same tap made twice sets it once. */
-export function stepper(picture, label, value, onValue) {
-  return h(
-    "div.stepper",
-    { role: "group", "aria-label": label },
-    picture,
-    iconButton("minus", t("count.less"), () => value > 0 && onValue(value - 1), {
-      "aria-disabled": value === 0,
-    }),
-    h("output", value),
-    iconButton("plus", t("count.more"), () => onValue(value + 1)),
-  );
+export function photoButton(text, onPhoto, { capture = true, ...props } = {}) {
+  return button(capture ? "photo" : "gallery", text, () => takePhoto(onPhoto, capture), props);
 }
 
 /** `options` holds [value, text]. */
@@ -126,11 +87,6 @@ export function option(type, checked, onChoice, text, note, name) {
 
 /** Lines of advice, each with a warning sign. */
 export function advice(texts) {
-  return (
-    texts.length > 0 &&
-    h(
-      "ul.advice",
-      [...new Set(texts)].map((text) => h("li", icon("warning"), text)),
-    )
-  );
+  const lines = [...new Set(texts)].map((text) => h("li", icon("warning"), text));
+  return lines.length > 0 && h("ul.advice", lines);
 }

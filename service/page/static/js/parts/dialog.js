@@ -17,7 +17,7 @@ export function openDialog(describe, { lasting = false } = {}) {
 
 export function closeDialog() {
   // Closing it, rather than just removing it, gives the focus back to the button that opened it.
-  document.querySelector("dialog")?.close();
+  document.querySelector("dialog")?.close?.();
   update({ dialog: null });
 }
 
@@ -28,13 +28,31 @@ export const closing = (action) => (value) => {
   if (state.dialog === answered) closeDialog();
 };
 
-export function askFirst(title, text, picture, yes, action) {
+/** `yes` and `no` are the words on the two answers, and each says what it does. */
+export function askFirst(title, text, picture, yes, action, no = t("keep")) {
   const body = () => [
     h("p", text),
-    row(button(picture, yes, closing(action), { class: "go" }), button("close", t("cancel"), closeDialog)),
+    row(button(picture, yes, closing(action), { class: "go" }), button("close", no, closeDialog)),
   ];
   openDialog(() => ({ title, body: body() }));
 }
+
+/** A dialog has an entry in the history, so that Back closes it. This is its address while it is current. */
+let entryAt = history.state && location.href;
+
+function show(element) {
+  // Safari 14 knows no dialogs. There the styles alone lay it over the page.
+  element.showModal?.();
+  if (!history.state) history.pushState("dialog", "");
+  entryAt = location.href;
+}
+
+addEventListener("popstate", () => {
+  const leftEntry = !history.state && entryAt === location.href;
+  entryAt = history.state && location.href;
+  // The entry of a dialog that was closed by a tap must not swallow the next Back.
+  if (leftEntry) state.dialog ? closeDialog() : history.back();
+});
 
 export function dialog() {
   const content = state.dialog?.describe();
@@ -43,8 +61,9 @@ export function dialog() {
     "dialog",
     {
       key: state.dialog,
+      role: "dialog",
       "aria-labelledby": "dialog-title",
-      mount: (element) => element.showModal(),
+      mount: show,
       oncancel: closeDialog,
       onclick: ({ target, currentTarget }) => target === currentTarget && closeDialog(),
     },

@@ -3,11 +3,11 @@
 import { attempt, request } from "../api.js";
 import { changeCamera, refereeTableGame } from "../camera-link.js";
 import { h } from "../dom.js";
-import { isFilming, keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
+import { chooseLens, isFilming, keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
 import { address, state } from "../state.js";
 import { t } from "../words.js";
 import { icon } from "./art.js";
-import { button, iconButton } from "./controls.js";
+import { button, iconButton, quietButton, select } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
 /** The buttons to tap on each browser's warning, in order. */
@@ -18,6 +18,15 @@ export function film() {
     if (!isSecureContext) return goSecure();
     if (await startOwnCamera()) await refereeTableGame();
   });
+}
+
+export function lensChoice() {
+  const lenses = own.lenses.map(({ deviceId, label }, at) => [deviceId, label || at + 1]);
+  const choose = (lens) => {
+    chooseLens(lens);
+    film();
+  };
+  return own.now !== "off" && lenses.length > 1 && select(t("filming.lens"), lenses, own.lens, choose);
 }
 
 /** Has the service serve HTTPS too. Resolves to its network, with links to the camera's screen. */
@@ -52,8 +61,8 @@ export function filmingBar() {
     { role: "status", "data-now": now },
     icon("webcam"),
     h("p", t(`filming.${now}`)),
-    now === "turned" && button("tick", t("filming.keep"), keepTurned, { class: "quiet" }),
-    !filming && own.now !== "asking" && button("again", t("filming.again"), film, { class: "quiet" }),
+    now === "turned" && quietButton("tick", t("filming.keep"), keepTurned),
+    !filming && own.now !== "asking" && quietButton("again", t("filming.again"), film),
     iconButton("close", t(filming ? "filming.stop" : "dismiss"), stop),
   );
 }

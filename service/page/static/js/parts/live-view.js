@@ -1,28 +1,40 @@
 // The camera's picture, with the seats drawn on it.
 
-import { request } from "../api.js";
+import { attempt, request } from "../api.js";
+import { checkNow, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
-import { BROWSER } from "../own-camera.js";
+import { BROWSER, FRAME_PATIENCE_MS } from "../own-camera.js";
+import { dropShot, makeShot } from "../photos.js";
 import { state } from "../state.js";
 import { known, t } from "../words.js";
 import { art, face, icon } from "./art.js";
-import { advice } from "./controls.js";
+import { advice, button } from "./controls.js";
 
 // About six pictures a second look live, and leave the laptop time to judge.
 const FRAME_MS = 160;
 const OF_A_BROWSER = { lost: "filming.silent", frozen: "filming.frozen" };
 
+const statusText = ({ source, status }) =>
+  t((source === BROWSER && OF_A_BROWSER[status]) || `camera.status.${status}`);
+
+/** Says what the camera is waiting for in this game, unless the screen has its own words for that. */
+export function waitingNote(...saidAnyway) {
+  const waiting = refereeing()?.waiting;
+  if (!waiting || saidAnyway.includes(waiting)) return null;
+  const isAway = waiting === "camera" && state.camera.status !== "live";
+  return advice([isAway ? statusText(state.camera) : t(`waiting.${waiting}`)]);
+}
+
 /** `seats` are polygons, of fractions of the picture. `overlay` is placed with `at`. */
 export function liveView(seats = [], overlay = null) {
-  const { image, status, source } = state.camera;
-  const said = (source === BROWSER && OF_A_BROWSER[status]) || `camera.status.${status}`;
+  const { image, status } = state.camera;
   return h(
     "div.live",
     { style: { "--shape": image ? image.width / image.height : 16 / 9 } },
     h("canvas", { role: "img", "aria-label": t("camera.picture"), mount: showFrames }),
     outlines(seats),
     overlay,
-    status !== "live" && h("p.status", { role: "status" }, icon("webcam"), t(said)),
+    status !== "live" && h("p.status", { role: "status" }, icon("webcam"), statusText(state.camera)),
   );
 }
 
@@ -58,13 +70,7 @@ export function liveTable(finalists = null) {
       h("i", { class: index < pairs && "laid" }),
     );
     const label = t("camera.seat_pairs", { name, count: pairs });
-    const props = {
-      key: name,
-      role: "img",
-      "aria-label": label,
-      "data-pairs": pairs,
-      style: outside(polygon),
-    };
+    const props = { key: name, role: "img", "aria-label": label, style: outside(polygon) };
     return h("div.tag", props, face(player), h("span.dots", dots), covered && art("hand"));
   });
   return liveView(
@@ -72,6 +78,9 @@ export function liveTable(finalists = null) {
     tags,
   );
 }
+
+export const checkButton = (look = "quiet") =>
+  button("webcam", t("camera.check"), () => attempt(checkNow), { class: look });
 
 /** Just past the seat's edge that is furthest from the heap, where a tag hides the fewest socks. */
 function outside(polygon) {
@@ -101,11 +110,13 @@ async function showFrames(canvas) {
 async function showFrame(canvas) {
   if (state.camera.status !== "live" && canvas.dataset.source === state.camera.source) return;
   // The status says why when there is no picture.
-  const frame = await request("GET", "/page/frame")
-    .then(createImageBitmap)
-    .catch(() => null);
-  if (!frame) return;
-  Object.assign(canvas, { width: frame.width, height: frame.height }).getContext("2d").drawImage(frame, 0, 0);
+  const jpeg = await request("GET", "/page/frame", undefined, { patience: FRAME_PATIENCE_MS }).catch(
+    () => null,
+  );
+  if (!jpeg?.size) return;
+  const frame = await makeShot(jpeg);
+  const { width, height } = frame.image;
+  if (width) Object.assign(canvas, { width, height }).getContext("2d").drawImage(frame.image, 0, 0);
   canvas.dataset.source = state.camera.source;
-  frame.close();
+  dropShot(frame);
 }

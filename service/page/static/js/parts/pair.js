@@ -1,29 +1,38 @@
-// How a pair is shown. `pair` is { socks, verdict, differences, box }, from a report or from a game.
+// How a pair is shown. `pair` is { socks, verdict, differences, reason, box }, from a report or from a game.
 
-import { drawBox, drawSocks } from "../cut-outs.js";
+import { drawPlace, drawSocks } from "../cut-outs.js";
 import { h } from "../dom.js";
 import { listed, t } from "../words.js";
 import { art, firm, icon, sign } from "./art.js";
 
 // Canvas heights in pixels: sharp on a phone's screen at the size that each is shown.
-const LARGE = 720;
+export const LARGE = 720;
 const SMALL = 200;
 
 export const verdictText = (pair) => t(`verdict.${pair.verdict}`);
 
-export function differenceTexts({ verdict, differences }) {
-  const text = ({ where, what, colours = [] }) =>
-    t(`difference.${colours.length ? "colours" : what}`, {
-      where: t(`where.${where}`),
-      colours: listed(colours.map((colour) => t(`colour.${colour}`))),
-    });
-  return verdict === "match" || verdict === "ignored" ? [] : differences.map(text);
+/** Why a pair is unsure, or else how its socks differ. */
+export function explanations({ verdict, differences, reason }) {
+  if (verdict === "match" || verdict === "ignored") return [];
+  if (!reason || verdict === "odd") return differences.map(differenceText);
+  if (reason.code === "look_alike") return [t("unsure.look_alike", { where: t(`where.${reason.where}`) })];
+  return warningTexts([reason]);
+}
+
+/** The differences in older games have no `kind`. */
+function differenceText({ kind, where, what, colours = [] }) {
+  const [first, second] = colours.map((colour) => t(`colour.${colour}`));
+  const places = { where: t(`where.${where}`), first, second, colours: first && listed([first, second]) };
+  return t(`difference.${kind ?? (first ? "colours" : what)}`, places);
 }
 
 export const warningTexts = (warnings) => warnings.map(({ code }) => t(`warning.${code}`));
 
-/** The socks from the photo, or drawn ones for a pair that was typed. `shot` is undefined while it loads. */
-export function socksPicture(pair, shot, height = LARGE) {
+/**
+ * The socks from the photo, or drawn ones for a pair that was typed. `shot` is undefined while it loads.
+ * They are cut out, unless they are wanted `asLaid`, as a stack is in which no sock can be made out.
+ */
+export function socksPicture(pair, shot, height = LARGE, asLaid = Boolean(pair.box)) {
   if (shot === undefined) return h("span.socks");
   if (!pair.socks.length && !pair.box) return h("span.socks", art(`pair-${firm(pair.verdict)}`));
   if (!shot)
@@ -31,29 +40,26 @@ export function socksPicture(pair, shot, height = LARGE) {
   const ringed = ![null, "match"].includes(pair.verdict);
   const canvas = {
     key: `${shot.key} ${pair.socks} ${pair.box} ${ringed}`,
-    class: pair.socks.length < 2 && "lone",
     width: height * 1.5,
     height,
     mount: (element) =>
-      pair.box ? drawBox(element, shot, pair.box) : drawSocks(element, shot, pair.socks, ringed),
+      asLaid ? drawPlace(element, shot, pair) : drawSocks(element, shot, pair.socks, ringed),
   };
   return h("span.socks", h("canvas", canvas));
 }
+
+export const captionLines = (texts) => texts.map((text) => text && h("span", text));
 
 /** Enlarged, with its sign, and in words as well. */
 export function largePair(pair, shot, onclick) {
   return h(
     "figure.large-pair",
-    { key: pair.id, "data-verdict": firm(pair.verdict) },
+    { key: pair.id, class: pair.socks.length < 2 && "lone", "data-verdict": firm(pair.verdict) },
     onclick
       ? h("button", { type: "button", "aria-label": t("pair.enlarge"), onclick }, socksPicture(pair, shot))
       : socksPicture(pair, shot),
     sign(pair.verdict),
-    h(
-      "figcaption",
-      h("strong", verdictText(pair)),
-      differenceTexts(pair).map((text) => h("span", text)),
-    ),
+    h("figcaption", h("strong", verdictText(pair)), captionLines(explanations(pair))),
   );
 }
 

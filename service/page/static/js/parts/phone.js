@@ -30,34 +30,26 @@ function open(at) {
   }, "phone");
 }
 
+const qrCode = (src, link) => [h("img.qr", { key: link, src, alt: t("phone.code") }), h("p.link", link)];
+
+const doneButton = () => button("tick", t("done"), closeDialog, { class: "go" });
+
 async function connectCamera() {
   const { secure_url, secure_qr } = await openSecure();
-  const body = () => [
-    h("img.qr", { src: secure_qr, alt: t("phone.code") }),
-    h("p.link", secure_url),
-    warningGuide(),
-    button("tick", t("done"), closeDialog, { class: "go" }),
-  ];
+  const body = () => [qrCode(secure_qr, secure_url), warningGuide(), doneButton()];
   openDialog(() => ({ title: t("secure.as_camera"), body: body() }), { lasting: true });
 }
 
 function code() {
   const { url, qr, addresses, local } = network;
   const shut = () => attempt(() => request("DELETE", "/network").then(closeDialog));
+  const others = addresses.map((each) => [each, each]);
   return [
-    h("img.qr", { key: url, src: `${qr}&at=${network.address}`, alt: t("phone.code") }),
     h("p", t("phone.scan")),
-    h("p.link", url),
-    local &&
-      addresses.length > 1 &&
-      select(
-        t("phone.address"),
-        addresses.map((each) => [each, each]),
-        network.address,
-        open,
-      ),
+    qrCode(`${qr}&at=${network.address}`, url),
+    local && others.length > 1 && select(t("phone.address"), others, network.address, open),
     row(
-      button("tick", t("done"), closeDialog, { class: "go" }),
+      doneButton(),
       local && button("webcam", t("secure.as_camera"), () => attempt(connectCamera)),
       local && button("close", t("phone.shut"), shut),
     ),

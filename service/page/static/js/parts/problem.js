@@ -2,7 +2,7 @@
 
 import { isSlow } from "../api.js";
 import { h } from "../dom.js";
-import { giveUp, isRefused, outbox, tryAgain } from "../outbox.js";
+import { giveUp, outbox, refused, sendNext } from "../outbox.js";
 import { state, update } from "../state.js";
 import { t } from "../words.js";
 import { busy, monster } from "./art.js";
@@ -10,9 +10,8 @@ import { iconButton } from "./controls.js";
 
 export function problemBar() {
   const { problem, offline } = state;
-  const refused = outbox.filter(isRefused);
-  const waiting = outbox.filter((entry) => !isRefused(entry));
-  const stuck = waiting.find((entry) => entry.failure);
+  const [first] = outbox;
+  const stuck = first?.failure && first;
   if (refused.length) {
     const texts = [...refused.map((entry) => about("lost", entry)), ...refused.map((it) => it.failure.text)];
     return bar(texts, { dismiss: () => giveUp(refused) });
@@ -20,14 +19,14 @@ export function problemBar() {
   if (problem && !(stuck && problem.failure.code === "offline"))
     return bar([problem.failure.text], { retry: problem.retry, dismiss: () => update({ problem: null }) });
   if (stuck) {
-    const what = waiting.length > 1 ? t("waiting.many", { count: waiting.length }) : about("waiting", stuck);
+    const what = outbox.length > 1 ? t("unsent.many", { count: outbox.length }) : about("unsent", stuck);
     return bar(
       [what, stuck.failure.text],
-      stuck.sending ? {} : { retry: tryAgain, cancel: () => giveUp(waiting) },
+      stuck.sending ? {} : { retry: sendNext, cancel: () => giveUp(outbox) },
     );
   }
   if (offline) return bar([offline.code === "offline" ? t("reconnecting") : offline.text]);
-  if (waiting.some((entry) => entry.slow && !entry.file)) return h("div.problem", busy(t("sending")));
+  if (first?.slow && outbox.some((entry) => !entry.file)) return h("div.problem", busy(t("sending")));
   return isSlow() && h("div.problem", busy(t("loading")));
 }
 
@@ -42,7 +41,7 @@ function bar(texts, { retry, cancel, dismiss } = {}) {
     monster("odd"),
     h("p", [...new Set(texts)].join(" ")),
     retry && iconButton("again", t("retry"), retry, { class: "round go" }),
-    cancel && iconButton("bin", t("waiting.cancel"), cancel),
+    cancel && iconButton("bin", t("unsent.cancel"), cancel),
     dismiss && iconButton("close", t("dismiss"), dismiss),
   );
 }

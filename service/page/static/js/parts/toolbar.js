@@ -3,9 +3,9 @@
 import { LANGUAGES } from "/page/constants.js";
 import { h } from "../dom.js";
 import { move } from "../outbox.js";
-import { play, soundOn } from "../sound.js";
+import { soundIcon, soundOn, toggleSound } from "../sound.js";
 import { address, state } from "../state.js";
-import { language, listed, setLanguage, t } from "../words.js";
+import { language, languageName, listed, setLanguage, t } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { askFirst } from "./dialog.js";
 import { connectPhone } from "./phone.js";
@@ -24,22 +24,16 @@ export function toolbar() {
       iconButton("webcam", t("camera.title"), address("camera"), { key: "camera" }),
       iconButton("phone", t("phone.title"), connectPhone, { key: "phone" }),
     ],
-    iconButton(soundOn.get() ? "sound-on" : "sound-off", t("sound"), toggleSound, {
+    iconButton(soundIcon(), t("sound"), toggleSound, {
       "aria-pressed": soundOn.get(),
     }),
     button(null, other.toUpperCase(), () => setLanguage(other), {
       key: "language",
       class: "round",
       lang: other,
-      "aria-label": `${other.toUpperCase()}, ${new Intl.DisplayNames(other, { type: "language" }).of(other)}`,
+      "aria-label": `${other.toUpperCase()}, ${languageName(other)}`,
     }),
   );
-}
-
-function toggleSound() {
-  soundOn.set(!soundOn.get());
-  // By then this very tap has woken the browser's audio.
-  setTimeout(play, 100, "peg");
 }
 
 function askToUndo() {
@@ -51,5 +45,5 @@ function askToUndo() {
   ];
   const text = [t(decider?.tries.length ? "undo.try" : "undo.round"), ...losses].filter(Boolean).join(" ");
   // Anything that is counted while the question is open refuses the move, as nobody was asked about it.
-  askFirst(t("undo.title"), text, "undo", t("undo"), () => move("POST", "/undo?keep=false"));
+  askFirst(t("undo.title"), text, "undo", t("undo.yes"), () => move("POST", "/undo?keep=false"));
 }

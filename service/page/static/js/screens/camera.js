@@ -17,9 +17,9 @@ import { BROWSER, isFilming, own } from "../own-camera.js";
 import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
-import { film } from "../parts/filming.js";
+import { film, lensChoice } from "../parts/filming.js";
 import { adviceList, at, liveView, middle } from "../parts/live-view.js";
-import { changeProfile } from "../profile.js";
+import { askToForget, changeProfile } from "../profile.js";
 import { people, seats, sitters } from "../seating.js";
 import { address, go, state, update } from "../state.js";
 import { t } from "../words.js";
@@ -30,23 +30,16 @@ let choices = null;
 
 /** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
 export function saveSeats(method, body, then = () => {}) {
-  const { stale, measured } = state.camera.calibration;
   const saved = async () => {
     await refereeTableGame();
     then();
   };
-  changeProfile(method, "/seats", body, {
-    loss: "moved_calibration",
-    certain: stale && measured,
-    then: saved,
-  });
+  changeProfile(method, "/seats", body, { loss: "moved_calibration", then: saved });
 }
 
 /** Does it at once if no seats are saved. */
-export function askToDropSeats(action) {
-  if (!state.camera.saved_seats.length) return action();
-  askFirst(t("forget.title"), t("forget.seats"), "bin", t("forget.yes"), action);
-}
+export const askToDropSeats = (action) =>
+  state.camera.saved_seats.length ? askToForget("seats", action) : action();
 
 export function cameraScreen() {
   return {
@@ -79,9 +72,8 @@ function choose(source, then, trust) {
       const fingerprint = failure.document.fingerprint;
       if (!fingerprint) throw failure;
       const text = t("trust.text", { fingerprint });
-      return askFirst(t("trust.title"), text, "tick", t("trust.yes"), () =>
-        choose(source, then, fingerprint),
-      );
+      const agree = () => choose(source, then, fingerprint);
+      return askFirst(t("trust.title"), text, "tick", t("trust.yes"), agree, t("trust.no"));
     }
     then?.();
     await refereeTableGame();
@@ -100,7 +92,7 @@ function askToWatch(source, kind) {
     const game = await attempt(gameStarter({ players, starter: players[0].name }));
     if (game && (await seat(game, null))) go("game", game.id);
   };
-  askFirst(t("video.title"), t("video.text"), "play", t("video.yes"), watch);
+  askFirst(t("video.title"), t("video.text"), "play", t("video.yes"), watch, t("video.no"));
 }
 
 function picker() {
@@ -110,10 +102,7 @@ function picker() {
     const text = [kind === "sample" ? t("camera.sample") : name, " ", size];
     const video = kind === "sample" || kind === "file";
     const pick = () => (video && state.game ? askToWatch(source, kind) : choose(source));
-    return button(video ? "play" : "webcam", text, pick, {
-      key: source,
-      "aria-pressed": chosen,
-    });
+    return button(video ? "play" : "webcam", text, pick, { key: source, "aria-pressed": chosen });
   };
   // A stream that was chosen since the list was fetched stays on it, as it does on the service's.
   const { source } = state.camera;
@@ -135,10 +124,8 @@ function picker() {
   return h(
     "section.card.picker",
     h("h2", t("camera.which")),
-    button("phone", t("filming.use"), film, {
-      key: "own",
-      "aria-pressed": isFilming(),
-    }),
+    button("phone", t("filming.use"), film, { key: "own", "aria-pressed": isFilming() }),
+    lensChoice(),
     choices ? choices.filter((each) => each.source !== BROWSER).map(choice) : busy(t("camera.finding")),
     button("photo", t("camera.none"), () => changeCamera("DELETE", ""), {
       key: "none",
@@ -155,7 +142,16 @@ function picker() {
         h("button.button", icon("tick"), t("camera.connect")),
       ),
     ),
+    cameraOn() && sheetOffer(),
   );
+}
+
+function sheetOffer() {
+  const offer = [
+    h("p.hint", t("calibrate.needless")),
+    button("ruler", t("calibrate.title"), address("calibrate")),
+  ];
+  return h("details", h("summary", t("calibrate.sheet_title")), h("div.stack", offer));
 }
 
 function framing() {
@@ -200,7 +196,6 @@ function framing() {
         !video &&
         button("webcam", t("camera.use"), refereeThisGame, { class: "go" }),
       button("seats", t("seats.title"), address("seats")),
-      button("ruler", t("calibrate.title"), address("calibrate")),
     ),
   );
 }
@@ -217,11 +212,8 @@ function askWhoSits(index) {
     const from = sitting.findIndex((each) => each?.name === player.name);
     if (from >= 0) sitting[from] = sitting[index];
     sitting[index] = player;
-    if (state.game)
-      seat(
-        state.game,
-        sitting.map((each) => each?.name ?? null),
-      );
+    const names = sitting.map((each) => each?.name ?? null);
+    if (state.game) seat(state.game, names);
     else changeCamera("PUT", "/sitters", { sitters: sitting.map((each) => each?.picture ?? null) });
   });
   openDialog(() => ({

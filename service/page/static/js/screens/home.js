@@ -8,6 +8,7 @@ import { button, iconButton, menu } from "../parts/controls.js";
 import { showDeck } from "../parts/deck.js";
 import { askFirst } from "../parts/dialog.js";
 import { connectPhone } from "../parts/phone.js";
+import { soundIcon, soundOn, toggleSound, voice } from "../sound.js";
 import { address, go, state } from "../state.js";
 import { listed, t } from "../words.js";
 import { checkPhoto, matesOption, photoSources } from "./check.js";
@@ -24,13 +25,15 @@ export function homeScreen() {
     ),
     onPhoto: checkPhoto,
     body: [
-      h("p.tagline", t("home.tagline")),
+      h("p.tagline.spoken", t("home.tagline")),
       h(
         "div.doors",
         h(
           "section.card.door",
           monster(),
           button("play", t("home.play"), address("setup", null), { class: "go big" }),
+          button(soundIcon(), t("home.sound"), toggleSound, { "aria-pressed": soundOn.get() }),
+          soundOn.get() && !voice() && h("p.hint", t("home.no_voice")),
           button("phone", t("phone.title"), connectPhone),
           state.unfinished.map(carryOn),
         ),
@@ -66,7 +69,14 @@ function carryOn({ id, players, round }) {
     if (game) go("game", id);
   };
   const askToErase = () =>
-    askFirst(t("home.delete"), t("home.delete_text", { names }), "bin", t("home.delete_yes"), erase);
+    askFirst(
+      t("home.delete"),
+      t("home.delete_text", { names }),
+      "bin",
+      t("home.delete_yes"),
+      erase,
+      t("home.delete_no"),
+    );
   return h(
     "div.unfinished",
     { key: id },

@@ -25,13 +25,13 @@ export function seatsScreen() {
   if (!cameraOn()) return cameraScreen();
   const outlines = polygons();
   const sitting = sitters(outlines.length);
-  const grips = outlines.map((polygon, seat) =>
+  const grips = sitting.map((sitter, seat) =>
     grip(
       "button.chair",
       t("seats.move", { number: seat + 1 }),
       seat,
       null,
-      sitting[seat] ? face(sitting[seat]) : icon("seats"),
+      sitter ? face(sitter) : icon("seats"),
     ),
   );
   const corners = outlines[picked]?.map((_, corner) =>
@@ -83,22 +83,16 @@ function grip(selector, label, seat, corner, picture) {
     const drag = ({ clientX, clientY }) =>
       shift(seat, start, corner, [(clientX - down.clientX) / width, (clientY - down.clientY) / height]);
     element.setPointerCapture(down.pointerId);
-    element.addEventListener("pointermove", drag);
-    element.addEventListener("lostpointercapture", () => element.removeEventListener("pointermove", drag), {
-      once: true,
-    });
+    element.onpointermove = drag;
+    element.onpointerup = element.onpointercancel = () => (element.onpointermove = null);
     pick();
   };
   const onkeydown = (event) => {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
     pick();
-    shift(
-      seat,
-      polygons()[seat],
-      corner,
-      ARROWS[event.key].map((sense) => sense * KEY_STEP),
-    );
+    const by = ARROWS[event.key].map((sense) => sense * KEY_STEP);
+    shift(seat, polygons()[seat], corner, by);
   };
   const polygon = polygons()[seat];
   const style = at(corner === null ? middle(polygon) : polygon[corner]);

@@ -33,8 +33,9 @@ export function setupScreen() {
             players.map((player) => playerButton(player, wears, { "aria-pressed": player.matching_socks })),
           ),
         ),
+      h("fieldset.card.scoring", h("legend", t("setup.scoring")), SCORINGS.map(scoringOption)),
       enough
-        ? button("play", t("setup.start"), start, { key: "start", class: "go big" })
+        ? button("play", t("setup.start"), start, { key: "start", class: "go big onward" })
         : h("p.hint", { role: "status" }, t("setup.too_few")),
       state.camera?.video && h("p.hint", t("video.chosen")),
       menu(
@@ -80,23 +81,20 @@ function animal(picture) {
   );
 }
 
+function scoringOption(name) {
+  const [text, note] = [t(`scoring.${name}`), t(`scoring.${name}.note`)];
+  return option("radio", name === next.draftScoring(), () => next.chooseScoring(name), text, note, "scoring");
+}
+
 function options(players) {
-  const { scoring, one_sock_less } = next.draft.get();
+  const { one_sock_less } = next.draft.get();
+  const vary = (on) => next.changeDraft({ one_sock_less: on });
   const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
   const targets = upTo(PAIRS_TO_GRAB).map((count) => [count, count]);
   const ages = [
     [null, t("options.age_unknown")],
     ...upTo(MOST_PLAYERS).map((rank) => [rank, t("options.age_rank", { count: rank })]),
   ];
-  const reading = (name) =>
-    option(
-      "radio",
-      name === scoring,
-      () => next.changeDraft({ scoring: name }),
-      t(`scoring.${name}`),
-      t(`scoring.${name}.note`),
-      "scoring",
-    );
   const ofPlayer = ({ picture, name, target, age_rank }) =>
     h(
       "div.row",
@@ -108,18 +106,7 @@ function options(players) {
   return h(
     "details.card.options",
     h("summary", t("options.title")),
-    h("fieldset", h("legend", t("options.scoring")), SCORINGS.map(reading)),
-    h(
-      "fieldset",
-      h("legend", t("options.variation")),
-      option(
-        "checkbox",
-        one_sock_less,
-        (on) => next.changeDraft({ one_sock_less: on }),
-        t("options.less"),
-        t("options.less_note"),
-      ),
-    ),
+    option("checkbox", one_sock_less, vary, t("options.less"), t("options.less_note")),
     h(
       "fieldset",
       h("legend", t("options.players")),
@@ -131,7 +118,8 @@ function options(players) {
 
 function start() {
   if (isWorking("start")) return;
-  const { scoring, one_sock_less, players } = next.draft.get();
+  const { one_sock_less, players } = next.draft.get();
+  const scoring = next.draftScoring();
   const startGame = gameStarter({ players: next.draftPlayers(), scoring, one_sock_less });
   attempt(async () => {
     const game = await startGame();
