@@ -1,4 +1,4 @@
-"""Cameras on HTTP or HTTPS. Every request is made here, so FFmpeg never gets an address or a password.
+"""Cameras on HTTP or HTTPS. Every request is made here, so FFmpeg never gets the password.
 
 Motion JPEG is split here too, as FFmpeg gives no picture from an ESP32-CAM's stream.
 """

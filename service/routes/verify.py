@@ -14,36 +14,9 @@ from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, photo_body, with_upload
 from sockcheck.service.photos.exports import annotated_jpeg, bug_report, full_jpeg, preview_jpeg
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.report import Difference, Group, ImageSize, Pair, Pairing, Report, Sock
+from sockcheck.vision.report import Pairing, Report
 
 VERSION = version("sockcheck")
-
-_EXAMPLE = Report(
-    source="table.jpg",
-    image=ImageSize(400, 300),
-    verdict="odd_pair",
-    socks=(
-        Sock(0, (60, 40, 180, 260), ((60, 40), (60, 220), (180, 260)), (85, 45), (70, 215), (175, 245)),
-        Sock(1, (200, 40, 320, 260), ((200, 40), (200, 220), (320, 260)), (225, 45), (210, 215), (315, 245)),
-    ),
-    pairs=(
-        Pair(
-            (0, 1),
-            "odd",
-            0.03,
-            (
-                Difference(
-                    "heel", "colour", "The heels differ: red and green.", ((70, 215, 25), (210, 215, 25))
-                ),
-            ),
-        ),
-    ),
-    unpaired=(),
-    groups=(Group((0,), (60, 40, 320, 260)),),
-    heaps=(),
-    hands=(),
-    warnings=(),
-)
 
 router = APIRouter(tags=["judging"])
 
@@ -59,7 +32,7 @@ class Health(BaseModel):
     """The service is ready."""
 
     status: Literal["ok"]
-    version: str = Field(examples=["0.1.0"])
+    version: str = Field(examples=[VERSION])
     upload_limit: int = Field(description="The largest upload, in bytes.", examples=[UPLOAD_BYTES])
 
 
@@ -70,12 +43,7 @@ async def health(service: TheService) -> Health:
     return Health(status="ok", version=VERSION, upload_limit=UPLOAD_BYTES)
 
 
-@router.post(
-    "/verify",
-    response_model=Report,
-    responses={200: {"content": {"application/json": {"example": _EXAMPLE.to_dict()}}}, **problems(415)},
-    openapi_extra=_PHOTO_AND_PAIRING,
-)
+@router.post("/verify", response_model=Report, responses=problems(415), openapi_extra=_PHOTO_AND_PAIRING)
 async def verify(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
     """Finds the socks in a photo and judges each pair."""
 
@@ -90,11 +58,11 @@ async def verify(request: Request, service: TheService, pairing: PairingQuery = 
 )
 async def annotate(request: Request, service: TheService, pairing: PairingQuery = None) -> Response:
     """Judges the photo as `/verify` does, and replies with the verdicts drawn on it."""
-    return JpegResponse(
-        await with_upload(
-            request, service.queue.aside, lambda upload: annotated_jpeg(*_judged(upload, service, pairing))
-        )
-    )
+
+    def drawn(upload: Upload) -> bytes:
+        return annotated_jpeg(*_judged(upload, service, pairing))
+
+    return JpegResponse(await with_upload(request, service.queue.aside, drawn))
 
 
 @router.post("/preview", response_class=JpegResponse, responses=problems(415), openapi_extra=PHOTO_BODY)

@@ -13,7 +13,7 @@ from sockcheck.camera import capture
 from sockcheck.camera.address import CameraError, parse_address
 from sockcheck.camera.sources import LiveCamera
 from tests.camera.test_sources import numbered
-from tests.camera.videos import by_rtsp, rtsp_reply
+from tests.camera.videos import as_motion_jpeg_avi, by_rtsp, rtsp_reply
 from tests.camera.waiting import PATIENCE_SECONDS, eventually
 from training.video.stream import MjpegCamera
 
@@ -143,6 +143,11 @@ def test_a_space_before_a_colon_costs_a_stream_no_header():
 
 def test_a_stream_may_be_bare_jpegs_one_after_another():
     with camera_saying(lambda _: chain([b"HTTP/1.0 200 OK\r\n\r\n"], map(numbered, count()))) as url:
+        assert_gives_changing_pictures(url)
+
+
+def test_motion_jpeg_may_come_in_a_container():
+    with camera_saying(as_motion_jpeg_avi) as url:
         assert_gives_changing_pictures(url)
 
 

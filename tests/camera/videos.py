@@ -36,6 +36,16 @@ def by_http(_):
     yield from cycle(video[start : start + 1880] for start in range(0, len(video), 1880))
 
 
+def as_motion_jpeg_avi(_):
+    with av.open(file := io.BytesIO(), "w", "avi") as video:
+        stream = video.add_stream("mjpeg", RATE, width=160, height=120, pix_fmt="yuvj420p")
+        for number in range(250):
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(grey(number), "bgr24")))
+    yield b"HTTP/1.0 200 OK\r\nContent-Type: video/avi\r\n\r\n"
+    video = file.getvalue()
+    yield from (video[start : start + 1000] for start in range(0, len(video), 1000))
+
+
 def by_hls(head):
     if b".ts " in head:
         return [b"HTTP/1.0 200 OK\r\n\r\n", h264("mpegts")]
@@ -51,9 +61,13 @@ def rtsp_reply(head, status=b"200 OK", *headers, body=b""):
 def by_rtsp(head, *, playing=True):
     transport = b"Transport: RTP/AVP/TCP;unicast;interleaved=0-1"
     description = DESCRIPTION * head.startswith(b"DESCRIBE")
-    yield rtsp_reply(
-        head, b"200 OK", b"Session: 1", *[transport] * head.startswith(b"SETUP"), body=description
-    )
+    # A camera names itself by its own address, whatever it was called.
+    headers = [
+        b"Session: 1",
+        b"Content-Base: rtsps://127.0.0.1/video/",
+        *[transport] * head.startswith(b"SETUP"),
+    ]
+    yield rtsp_reply(head, b"200 OK", *headers, body=description)
     if head.startswith(b"PLAY") and playing:
         frames = 0
         for number, unit in enumerate(cycle(re.split(b"\0?\0\0\1", h264())[1:])):
