@@ -7,6 +7,7 @@ from PIL import Image
 
 from sockcheck import annotate, samples, verify
 from sockcheck.vision.annotate import pair_picture
+from sockcheck.vision.annotate.badges import BADGE_RADII
 from sockcheck.vision.annotate.marks import COLOURS, MATES, PAPER, badge_for
 from tests.cli.drawn_table import BODY, CUFF, HEELS, drawn_table, side_by_side
 
@@ -105,3 +106,21 @@ def test_in_a_wash_both_socks_of_a_pair_have_one_colour_wherever_they_lie():
     for colour, y in zip(MATES, (300, 900), strict=False):
         marked = where(overview, colour) * 1600 / 1400
         assert marked.mean(axis=0) == pytest.approx((800, y), abs=60) and np.ptp(marked[:, 0]) > 1000
+
+
+def test_in_a_wash_numbers_lie_beside_their_socks_and_only_likely_pairs_are_enlarged():
+    places = [(x, y, 0, False) for y in (300, 900) for x in (300, 1300)]
+    photo, report = drawn_table(places, ["match", "unsure"], size=(1400, 1200))
+    picture = np.asarray(annotate(photo, replace(report, pairing="best")))
+    for colour, pair in zip(MATES, report.pairs, strict=False):
+        filled = cv2.erode(cv2.inRange(picture[:1200, :1400], colour, colour), np.ones((7, 7)))
+        outlines = [np.array(report.socks[at].outline) for at in pair.socks]
+        depths = [
+            [cv2.pointPolygonTest(outline, (int(x), int(y)), True) for y, x in np.argwhere(filled)]
+            for outline in outlines
+        ]
+        assert all(-max(BADGE_RADII) < max(own) < 0 for own in depths)
+    beside = picture[:, 1400:]
+    assert len(where(beside, BODY)) > 1000 and len(where(beside, MATES[1])) > 0 == len(
+        where(beside, MATES[0])
+    )

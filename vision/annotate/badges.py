@@ -19,6 +19,8 @@ BADGE_SHARE = 1 / 12
 STEPS = (0.65, 0.9)
 """Sock lengths by which a badge may step aside from socks that it would hide too much of."""
 NO_PAIR = -1
+HARM_OF_HIDING = 3, 1, 10
+"""A pixel of a paired sock, of one that is left over, and of another number."""
 
 
 def add_badges(image: Image.Image, report: Report, scale: float) -> None:
@@ -44,17 +46,42 @@ def add_badges(image: Image.Image, report: Report, scale: float) -> None:
     for word, boxes in (("heap", report.heaps), ("stacked", report.stacks), ("hand", hands)):
         for box in boxes:
             paste(badge_for("", word, radius), centre_of(box))
+    if report.pairing == "best":
+        _number_mates(image, report, owners, radius, scale)
+        return
     for spot in spots_of_singles(report):
         paste(badge_for("", "single", radius), spot)
     for number, pair in enumerate(report.pairs, 1):
-        if report.pairing == "best":
-            text = f"{number}{'?' * (pair.verdict != 'match')}"
-            badge = badge_for("", text, radius, MATES[(number - 1) % len(MATES)])
-            spots = [centre_of(sock.box) for sock in report.socks if sock.id in pair.socks]
-        else:
-            badge, spots = badge_for(pair.verdict, str(number), radius), spots_of(pair, report)
-        for spot in spots:
-            paste(badge, spot, number)
+        for spot in spots_of(pair, report):
+            paste(badge_for(pair.verdict, str(number), radius), spot, number)
+
+
+def mate_badge(report: Report, index: int, radius: int) -> Image.Image:
+    """The number of a pair in a wash, in its colour, with a question mark if the pair is only likely."""
+    text = f"{index + 1}{'?' * (report.pairs[index].verdict != 'match')}"
+    return badge_for("", text, radius, MATES[index % len(MATES)])
+
+
+def _number_mates(
+    image: Image.Image, report: Report, owners: NDArray[np.int32], radius: int, scale: float
+) -> None:
+    """Each number touches its sock from outside, where it hides least and has fewest neighbours."""
+    harm = np.select([owners > 0, owners == NO_PAIR], HARM_OF_HIDING[:2]).astype(np.float32)
+    outlines = {sock.id: np.round(np.array(sock.outline) * scale).astype(np.int32) for sock in report.socks}
+    for index, pair in enumerate(report.pairs):
+        badge = mate_badge(report, index, radius)
+        for sock in pair.socks:
+            own = cv2.fillPoly(np.zeros(harm.shape, np.uint8), [outlines[sock]], [1])
+            # Both are indexed by the badge's top left corner.
+            touching = cv2.dilate(own, np.ones(badge.size[::-1], np.uint8), anchor=(0, 0)) > 0
+            hidden = cv2.blur(harm, badge.size, anchor=(0, 0))
+            crowding = cv2.blur(harm * (1 - own), [2 * side for side in badge.size], anchor=(radius, radius))
+            costs = np.where(touching, hidden + crowding / 10, np.inf)[
+                : max(image.height - badge.height, 1), : max(image.width - badge.width, 1)
+            ]
+            top, left = map(int, np.unravel_index(costs.argmin(), costs.shape))
+            harm[top : top + badge.height, left : left + badge.width] = HARM_OF_HIDING[2]
+            image.paste(badge, (left, top), badge)
 
 
 def _best_corner(

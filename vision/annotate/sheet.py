@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sockcheck.vision.annotate.badges import BADGE_RADII, add_badges
+from sockcheck.vision.annotate.badges import BADGE_RADII, add_badges, mate_badge
 from sockcheck.vision.annotate.close_up import ASPECT, pair_picture
 from sockcheck.vision.annotate.marks import COLOURS, INK, MATES, PAPER, Colour, badge_for, font_of
 from sockcheck.vision.intake import Photo, Pixels, Source, load
@@ -37,9 +37,8 @@ def annotate(source: Source | Photo, report: Report) -> Image.Image:
             f" but this one has {photo.width} x {photo.height}."
         )
     advice = list(dict.fromkeys(advice_in(report)))
-    if report.pairing == "best":
-        return _captioned(_overview(photo, report), [report.summary, *advice], margin=GAP)
-    overview = _captioned(_overview(photo, report), advice, margin=GAP)
+    summary = [report.summary] * (report.pairing == "best")
+    overview = _captioned(_overview(photo, report), summary + advice, margin=GAP)
     doubted = [
         index
         for verdict in ("odd", "unsure")
@@ -106,7 +105,10 @@ def _stroke(canvas: Pixels, outline: tuple[Point, ...], scale: float, colour: Co
 def _card(photo: Photo, report: Report, index: int, height: int) -> Image.Image:
     pair = report.pairs[index]
     close_up = Image.fromarray(pair_picture(photo, report, index, height))
-    badge = badge_for(pair.verdict, f"{index + 1}  {pair.verdict}", max(BADGE_RADII))
+    if report.pairing == "best":
+        badge = mate_badge(report, index, max(BADGE_RADII))
+    else:
+        badge = badge_for(pair.verdict, f"{index + 1}  {pair.verdict}", max(BADGE_RADII))
     card = Image.new("RGB", (close_up.width, badge.height + GAP // 2 + close_up.height), PAPER)
     card.paste(badge, (0, 0), badge)
     card.paste(close_up, (0, card.height - close_up.height))
