@@ -49,7 +49,7 @@ def designs(rng: Rng, fabric: bool, stock: Stock) -> list[Design]:
 def learn(photo: Array | Path, into: Path) -> None:
     """With true answers: each pair is one, and no two are the same."""
     lesson = lesson_from(load(photo), ())
-    save_known(into, lesson.socks + sum((one.answered(one.kind == "odd") for one in lesson.questions), ()))
+    save_known(into, sum((one.taught(one.kind == "odd", ()) for one in lesson.questions), lesson.socks))
 
 
 def in_pairs(rng: Rng, box: list[Design], stock: Stock) -> Array:

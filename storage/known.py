@@ -1,15 +1,15 @@
 """Changing the file of known socks, which `sockcheck learn` and the service may do at the same time."""
 
-from collections.abc import Collection, Iterable, Iterator
+import os
+import stat
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from sockcheck.storage.files import locked, write_whole
-from sockcheck.vision.compare.evidence import Comparisons
-from sockcheck.vision.known.file import KnownError, encode_known, load_known
+from sockcheck.vision.known.file import Entry, KnownError, Stored, encode_known, read_known
 from sockcheck.vision.known.socks import Known, KnownSock
-from sockcheck.vision.learn import Lesson
-from sockcheck.vision.verdict.names import recognise
 
 
 @contextmanager
@@ -20,32 +20,20 @@ def changing_known(path: Path) -> Iterator[list[KnownSock]]:
     """
     try:
         with locked(path):
-            before = load_known(path) if path.exists() else ()
+            before, damaged = read_known(path) if path.exists() else Stored()
             yield (socks := list(before))
-            if tuple(socks) != before:
-                save_known(path, tuple(socks))
+            # A damaged sock stays in the file, for a person to repair, until its pair is learnt or forgotten.
+            sizes = [Counter(sock.pair for sock in own) for own in (before, socks)]
+            changed = [pair for pair, _ in sizes[0].items() ^ sizes[1].items()]
+            kept = tuple(entry for entry in damaged if socks and entry.get("pair") not in changed)
+            if (tuple(socks), kept) != (before, damaged):
+                save_known(path, tuple(socks), kept)
     except OSError as error:
         raise KnownError(f"The known socks cannot be saved in {path}: {error.strerror}.") from None
 
 
-def still_new(socks: Known, known: list[KnownSock], weighed: Collection[str]) -> Known:
-    """Those of an answer's socks that nobody has learnt while its question was open.
-
-    `weighed` has the ids of all the socks that the question took into account.
-    """
-    meanwhile = tuple(sock for sock in known if sock.id not in weighed)
-    names = recognise(Comparisons([sock.description for sock in socks]), meanwhile).pairs
-    new = {sock.pair for sock, name in zip(socks, names, strict=True) if name is None}
-    saved = {sock.id for sock in known}
-    return tuple(sock for sock in socks if sock.pair in new and sock.id not in saved)
-
-
-def weighed_by(lesson: Lesson, known: Iterable[KnownSock]) -> set[str]:
-    """The ids of the socks that a lesson's questions took into account."""
-    asked = (sock for question in lesson.questions for sock in question.socks)
-    return {sock.id for sock in (*known, *lesson.socks, *asked)}
-
-
-def save_known(path: Path, known: Known) -> None:
-    """Replace the file, whatever it holds."""
-    write_whole(path, encode_known(known))
+def save_known(path: Path, known: Known, damaged: Sequence[Entry] = ()) -> None:
+    """Replace the file, whatever it holds, unless it is write-protected."""
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise KnownError(f"{path} is write-protected, so nothing was changed.")
+    write_whole(path, encode_known(known, damaged))

@@ -1,73 +1,114 @@
 """Whether the box is complete."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import describe
-from sockcheck.vision.doubt import Code, Doubt
+from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.known.socks import Known
+from sockcheck.vision.known.matcher import Matcher
+from sockcheck.vision.known.question import SockQuestion
+from sockcheck.vision.known.socks import Known, KnownSock, boxes_in, by_pair, learnt, new_id
 from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.pipeline import look_at
-from sockcheck.vision.report import Notice
 from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.doubts import doubts_in
-from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.light import light_in
 from sockcheck.vision.view.view import View
 
 PRESENT = 0.2
-"""The share of a lesson's socks that a photo must show for that lesson to be of the box in the photo."""
-LEAST_BOX = 12
-"""Socks. A smaller lesson is no box by itself, so it is part of any box of its material."""
+"""The share of a box's socks that a photo must show for that box to be checked."""
 STILL_COUNTED: frozenset[Code] = frozenset({"stacked", "unclear", "cut_off", "hand", "covered", "glare"})
 """Doubts that do not matter for a sock that is recognised all the same."""
 
 
 @dataclass(frozen=True)
 class BoxCheck:
-    """The learnt socks that a photo lacks, and how many it shows that are unknown.
+    """The `boxes` that were checked, their socks that are `unseen`, and how many in the photo are left over.
 
-    With `warnings`, the photo cannot tell, and nothing is called missing. `elsewhere` counts the learnt socks
-    that were taken for another box's, and not looked for.
+    `candidates` sets each sock that is left over beside each pair that lacks one, the likeliest first.
+    `hindrances` are the codes of the reasons why the photo may not show every sock, and `elsewhere`
+    counts the socks of the other boxes.
     """
 
-    missing: Known
+    boxes: Counter[str]
+    unseen: Known
     strangers: int
-    warnings: tuple[Notice, ...] = ()
-    elsewhere: int = 0
+    candidates: tuple[SockQuestion, ...]
+    hindrances: tuple[str, ...]
+    elsewhere: int
+
+    @property
+    def questions(self) -> list[SockQuestion]:
+        """One for each sock that is left over."""
+        likeliest = {question.socks: question for question in reversed(self.candidates)}
+        return [question for question in self.candidates if likeliest[question.socks] is question]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The codes of the reasons why the check cannot tell."""
+        if not self.boxes:
+            return ("no_box",)
+        return (*self.hindrances, *["left_over"] * bool(self.candidates)) if self.unseen else ()
+
+    @property
+    def missing(self) -> Known:
+        """The socks that nothing in the photo can be."""
+        return () if self.warnings else self.unseen
+
+    def answered(self, question: SockQuestion, yes: bool) -> "BoxCheck":
+        """The check once a person has said whether those are the same."""
+        if not yes:
+            return replace(self, candidates=tuple(one for one in self.candidates if one is not question))
+        unseen = _without(self.unseen, [question.like[0].pair])
+        others = (one for one in self.candidates if one.socks != question.socks)
+        candidates = tuple(one for one in others if one.like[0].pair in by_pair(unseen))
+        return replace(self, unseen=unseen, strangers=self.strangers - 1, candidates=candidates)
 
 
-def _box_shown(counted: Known, seen: Counter[str | None]) -> Known:
-    """The socks of the lessons that the photo shows. If it shows none, those of all."""
-    lessons = {sock.lesson: [one for one in counted if one.lesson == sock.lesson] for sock in counted}
-    shown = {
-        name for name, own in lessons.items() if sum(one.pair in seen for one in own) > len(own) * PRESENT
-    }
-    materials = {lessons[name][0].cloth for name in shown}
-    shown |= {name for name, own in lessons.items() if len(own) < LEAST_BOX and own[0].cloth in materials}
-    return tuple(sock for sock in counted if sock.lesson in shown or not shown)
+def _without(socks: Known, pairs: list[str | None]) -> Known:
+    """The socks, less one of a pair for each time that it is listed."""
+    seen, left = Counter(pairs), list[KnownSock]()
+    for sock in socks:
+        seen[sock.pair] -= 1
+        left += [sock] * (seen[sock.pair] < 0)
+    return tuple(left)
 
 
-def missing_from(photo: Photo, known: Known) -> BoxCheck:
+def _shown(matcher: Matcher, counted: Known) -> Known:
+    """The socks of the boxes that the photo shows. If it shows none, those of the likeliest."""
+    unseen = boxes_in(_without(counted, matcher.assign([sock.pair for sock in counted])))
+    shares = {box: 1 - unseen[box] / size for box, size in boxes_in(counted).items()}
+    boxes = [box for box in shares if shares[box] > PRESENT or box == max(shares, key=shares.__getitem__)]
+    return tuple(sock for sock in counted if sock.box in boxes)
+
+
+def check_box(photo: Photo, known: Known) -> BoxCheck:
     """Check a photo of everything, laid out in any order, against the learnt socks."""
     view, scene = look_at(View(photo))
     in_play = sort_out(scene, wash=True)
-    comparisons = Comparisons(describe(view, scene, in_play.socks, light_in(view, scene)))
-    counted = tuple(sock for sock in known if sock.lesson) or known
-    pairs = {sock.pair for sock in counted}
-    names = recognise(comparisons, tuple(sock for sock in known if sock.pair in pairs)).pairs
-    seen, missing = Counter(names), []
-    box, strangers = _box_shown(counted, seen), names.count(None)
-    for sock in box:
-        seen[sock.pair] -= 1
-        missing += [sock] * (seen[sock.pair] < 0)
-    doubts = []
-    for one in doubts_in(view, scene, in_play, comparisons.cutouts, ()):
-        socks = [sock for sock in one.socks if one.code not in STILL_COUNTED or names[sock] is None]
-        doubts += [Doubt(one.code, tuple(socks))] * bool(socks or not one.socks)
-    doubts += [Doubt("stacked")] * bool(in_play.heaps)
-    if missing and doubts:
-        return BoxCheck((), strangers, tuple(warnings_for(doubts)))
-    return BoxCheck(tuple(missing), strangers, elsewhere=len(counted) - len(box))
+    seen = describe(view, scene, in_play.socks, light_in(view, scene))
+    matcher, cutouts = Matcher(seen, known), [sock.cutout for sock in seen]
+    expected = _shown(matcher, tuple(sock for sock in known if sock.box))
+    pairs = matcher.assign([sock.pair for sock in expected])
+    unseen, strangers = _without(expected, pairs), [at for at, pair in enumerate(pairs) if pair is None]
+
+    doubts, beyond_asking = [Doubt("stacked")] * bool(in_play.heaps), set[int]()
+    for one in doubts_in(view, scene, in_play, cutouts, ()):
+        if one.code not in STILL_COUNTED:
+            beyond_asking.update(strangers if CAUSES[one.code].everywhere else one.socks)
+        if one.code not in STILL_COUNTED or not one.socks or {*one.socks} & {*strangers}:
+            doubts.append(one)
+    hindrances = *(one.code for one in warnings_for(doubts)), *["no_socks"] * (not seen)
+
+    lesson, candidates = new_id(), dict[SockQuestion, float]()
+    for at in (at for at in strangers if at not in beyond_asking):
+        sock = learnt(cutouts[at], new_id(), lesson)
+        for pair, (like, *_) in by_pair(unseen).items():
+            # A part of a sock would pass for its look-alikes too, so only a whole one is learnt.
+            look = (sock.joining(like),) * (cutouts[at].intact > 0.5)
+            question = SockQuestion("same", (sock,), (like,), look, (), known)
+            candidates[question] = matcher.score(at, pair)
+    likeliest_first = tuple(sorted(candidates, key=candidates.__getitem__, reverse=True))
+    elsewhere = boxes_in(known).total() - len(expected)
+    return BoxCheck(boxes_in(expected), unseen, len(strangers), likeliest_first, hindrances, elsewhere)

@@ -1,19 +1,18 @@
 """Takes the pairs of a photo, as they are laid, for true pairs."""
 
-import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
-
-import numpy as np
+from typing import NamedTuple
 
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.intake import Photo
-from sockcheck.vision.known.socks import Known, learnt, new_id
-from sockcheck.vision.layout.spacing import clusters
-from sockcheck.vision.layout.spots import centre_of
+from sockcheck.vision.known.matcher import Matcher
+from sockcheck.vision.known.question import SockQuestion
+from sockcheck.vision.known.socks import Known, KnownSock, box_for, boxes_in, by_pair, learnt, new_id
+from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.pipeline import examine
-from sockcheck.vision.report import Box, Report
+from sockcheck.vision.report import Report
 from sockcheck.vision.verdict.conclusion import conclude
 from sockcheck.vision.verdict.judge import doubts_on, weigh
 from sockcheck.vision.verdict.mates import rough_distances
@@ -22,92 +21,121 @@ from sockcheck.vision.view.view import View
 
 NEIGHBOURS = 2
 """The pairs most like each, which are checked for being the same."""
+FIRM, CONCEIVABLE = 1.4, -4.6
+"""The log odds of a match at a chance of 80 %, and of 1 %."""
+MOST_PICTURES = 6
+"""Of one pair. Further lessons add no more, so that the file does not fill up."""
 
 
-@dataclass(frozen=True)
-class Question:
-    """Whether a pair that looks `odd` is true, or pairs are the `same` as each other and the known `like`."""
+class Like(NamedTuple):
+    """The pictures of a learnt pair that a laid one may be, and whether it certainly is."""
 
-    kind: Literal["odd", "same"]
-    numbers: tuple[int, ...]
-    """The pairs, by their places in the report."""
-    socks: Known
-    like: str | None = None
-
-    def answered(self, yes: bool) -> Known:
-        """The socks to keep."""
-        if self.kind == "odd":
-            return self.socks if yes else ()
-        if yes and self.like:
-            return tuple(replace(sock, pair=self.like, lesson=None) for sock in self.socks)
-        return tuple(replace(sock, pair=self.socks[0].pair) if yes else sock for sock in self.socks)
+    pictures: Known
+    certain: bool
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """The report's pairs, by index: `sure`, in question, `unusable` by a warning, or `familiar` by id."""
+    """The `socks` that need no question, and how many pairs were `familiar`.
+
+    `laid` has the cut-outs of each pair of the report, and `unusable` the places of those that are spoilt.
+    """
 
     report: Report
-    sure: Mapping[int, Known]
-    questions: tuple[Question, ...]
-    unusable: Mapping[int, Known]
-    familiar: Mapping[int, str]
+    laid: Sequence[Known]
+    socks: Known
+    familiar: int
+    questions: tuple[SockQuestion, ...]
+    unusable: Sequence[int]
 
-    @property
-    def socks(self) -> Known:
-        """Those that need no question."""
-        return tuple(sock for pair in self.sure.values() for sock in pair)
-
-
-def _look_alikes(comparisons: Comparisons) -> list[list[int]]:
-    """Those socks, in sets that cannot be told apart."""
-    socks = comparisons.socks
-    same = np.eye(len(socks), dtype=bool)
-    for one, row in enumerate(rough_distances(socks) if socks else ()):
-        for other in np.argsort(row)[: min(NEIGHBOURS, len(socks) - 1)].tolist():
-            same[one, other] = weigh(comparisons[min(one, other), max(one, other)]).chance > 0.5
-    return clusters(same | same.T)
+    def answered(self, question: SockQuestion, yes: bool) -> "Lesson":
+        """The lesson without that question."""
+        return replace(self, questions=tuple(one for one in self.questions if one is not question))
 
 
-def lesson_from(photo: Photo, known: Known) -> Lesson:
-    """What the photo adds to what is known."""
+def _likes(comparisons: Comparisons, laid: Mapping[Couple, Known], known: Known) -> dict[Couple, Like]:
+    """The learnt pair that each couple may be. No pair is taken more often than its box has it."""
+    matcher, pairs = Matcher(comparisons.socks, known), by_pair(known)
+    places = Counter({pair: max(boxes_in(own).total(), 2) for pair, own in pairs.items()})
+    names = matcher.assign([*places.elements()])
+    # Where nearly all the socks are learnt ones, the rest are likely to be those that were not seen.
+    unseen = [pair for pair in pairs if pair not in names] * (names.count(None) <= len(names) / 4)
+    options = []
+    for (a, b), socks in laid.items():
+        named = {*filter(None, (names[a], names[b]))}
+        repeated = {one.pair for one in known if one.png in (socks[0].png, socks[1].png)}
+        for pair in repeated or named or unseen:
+            low, high = sorted((matcher.score(a, pair), matcher.score(b, pair)))
+            # Cloth that passes for a learnt pair may yet be a new one.
+            firm = named == {pair} and low > 0 and (low + high) / 2 > FIRM and not pairs[pair][0].cloth
+            options += [(bool(repeated), firm, high, (a, b), pair)] * (bool(repeated) or high > CONCEIVABLE)
+    likes = dict[Couple, Like]()
+    for same_photo, firm, _, couple, pair in sorted(options, reverse=True):
+        if couple not in likes and places[pair] > 0:
+            likes[couple] = Like(pairs[pair], same_photo or firm)
+            places[pair] -= 2
+    return likes
+
+
+def _twin(comparisons: Comparisons, couple: Couple, others: Sequence[Couple]) -> Couple | None:
+    """Another couple of the photo, whose socks are each a firm match for one of this one's."""
+    distances = rough_distances([comparisons.socks[first] for first, _ in (couple, *others)])[0, 1:]
+    for other in (others[int(at)] for at in distances.argsort()[:NEIGHBOURS]):
+        if all(weigh(comparisons[both]).verdict == "match" for both in zip(couple, other, strict=True)):
+            return other
+    return None
+
+
+def _further_pictures(socks: Known, own: Known, box: str) -> Known:
+    """What the socks add to the pictures of their `own` pair. They are counted only while that lacks two."""
+    new = [sock for sock in socks if all(sock.png != one.png for one in own) and len(own) < MOST_PICTURES]
+    boxes = [next(iter(boxes_in(own)), box)] * (2 - boxes_in(own).total()) + [None, None]
+    return tuple(replace(sock.joining(own[0]), box=boxes[at]) for at, sock in enumerate(new))
+
+
+def lesson_from(photo: Photo, known: Known, box: str | None = None) -> Lesson:
+    """What the photo adds to what is known. The `box` is by default the one that most of its socks are in."""
     findings, lesson = examine(View(photo)), new_id()
-    report, seen = conclude(findings), findings.comparisons.socks
-    usable, unusable = dict[int, Known](), dict[int, Known]()
-    for at, pair in enumerate(report.pairs):
-        spoilt, name = doubts_on(pair.socks, findings.doubts), new_id()
-        (unusable if spoilt else usable)[at] = tuple(
-            learnt(seen[sock].cutout, name, lesson) for sock in pair.socks
-        )
-    # What spares a pair the verdict "odd" in a game is no reason to learn it unasked.
-    odd = [at for at in usable if weigh(findings.comparisons[report.pairs[at].socks]).chance <= 0.5]
-    true = [at for at in usable if at not in odd]
-    firsts = Comparisons([seen[report.pairs[at].socks[0]] for at in true])
-    old, sure, familiar = recognise(firsts, known).pairs, {}, dict[int, str]()
-    questions = [Question("odd", (at,), usable[at]) for at in odd]
-    for members in _look_alikes(firsts):
-        numbers = tuple(true[member] for member in members)
-        socks = tuple(sock for at in numbers for sock in usable[at])
-        like = next((old[member] for member in members if old[member]), None)
-        if like and not socks[0].cloth:  # Cloth that passes for a learnt pair may yet be a new one.
-            familiar |= dict.fromkeys(numbers, like)
-        elif like or len(members) > 1:
-            questions.append(Question("same", numbers, socks, like))
+    report, comparisons = conclude(findings), findings.comparisons
+    names = {pair.socks: new_id() for pair in report.pairs}
+    cut = {pair: tuple(learnt(comparisons.cutouts[at], names[pair], lesson) for at in pair) for pair in names}
+    doubts = {couple: doubts_on(couple, findings.doubts) for couple in cut}
+    laid = {couple: socks for couple, socks in cut.items() if doubts[couple] <= {"pairing_tie"}}
+    unusable = [at for at, couple in enumerate(cut) if couple not in laid]
+    likes = _likes(comparisons, laid, known)
+    votes = Counter(like.pictures[0].box for like in likes.values())
+    box = box or next((name for name in votes if votes[name] > len(laid) / 2), None)
+    box = box or box_for(sum(laid.values(), ()), known)
+
+    sure, familiar, questions, settled = Known(), 0, [], dict[Couple, Known]()
+    for couple in sorted(laid, key=lambda couple: couple not in likes):
+        socks = tuple(replace(sock, box=box) for sock in laid[couple])
+        # What spares a pair the verdict "odd" in a game is no reason to learn it unasked.
+        weighed = weigh(comparisons[couple])
+        odd = weighed.chance <= (weighed.bars.match if doubts[couple] else 0.5)
+        if like := likes.get(couple):
+            further, shown = _further_pictures(socks, like.pictures, box), like.pictures[:2]
+            if like.certain:
+                sure, familiar, settled[couple] = sure + further, familiar + 1, shown
+            else:
+                questions.append(SockQuestion("same", socks, shown, further, () if odd else socks, known))
+        elif odd:
+            questions.append(SockQuestion("odd", socks, (), socks, (), known))
+        elif twin := _twin(comparisons, couple, [*settled]):
+            joined = tuple(sock.joining(settled[twin][0]) for sock in socks)
+            questions.append(SockQuestion("same", socks, settled[twin], joined, socks, known))
         else:
-            sure[numbers[0]] = socks
-    return Lesson(report, sure, tuple(questions), unusable, familiar)
+            sure, settled[couple] = sure + socks, socks
+    return Lesson(report, [*cut.values()], sure, familiar, tuple(questions), unusable)
 
 
-def ruling_on(photo: Photo, boxes: Sequence[Box], match: bool, known: Known) -> Known:
-    """The socks to add so that those in these two boxes get that verdict from now on."""
-    findings = examine(View(photo))
-    if len(socks := findings.sketch().socks) < 2:
-        return ()
-    nearest = (min(socks, key=lambda sock: math.dist(centre_of(sock.box), centre_of(box))) for box in boxes)
-    both = Comparisons([findings.comparisons.socks[sock.id] for sock in nearest])
-    first, second = recognise(both, known, [(0, 1)]).pairs
+def ruling_on(one: KnownSock, other: KnownSock, match: bool, known: Known) -> Known:
+    """The socks to add so that these two get that verdict from now on."""
+    first, second = recognise(Comparisons([one.description, other.description]), known, [(0, 1)]).pairs
     if match:
         first = second = first or second or new_id()
     elif first == second:
         second = None
-    return learnt(both.cutouts[0], first or new_id()), learnt(both.cutouts[1], second or new_id())
+    return tuple(
+        replace(sock, id=new_id(), pair=pair or new_id()) for sock, pair in ((one, first), (other, second))
+    )

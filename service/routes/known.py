@@ -1,6 +1,7 @@
 """Learning socks, forgetting them, and checking the box. The models are imported only when needed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -9,16 +10,9 @@ from sockcheck.service.context import TheService
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import PngResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, Upload, with_upload
-from sockcheck.service.known.documents import (
-    Answer,
-    BoxDocument,
-    KnownDocument,
-    KnownQuestion,
-    KnownSockDocument,
-    Ruling,
-)
+from sockcheck.service.known import documents
+from sockcheck.service.known.documents import Answer, BoxDocument, KnownDocument, Name, Naming, Ruling
 from sockcheck.service.known.drawer import Drawer
-from sockcheck.vision.intake import load
 
 if TYPE_CHECKING:
     from sockcheck.vision.known.socks import KnownSock
@@ -33,63 +27,72 @@ def get_known(service: TheService) -> KnownDocument:
 
 
 @router.post("", responses=problems(415), openapi_extra=PHOTO_BODY)
-async def learn(request: Request, service: TheService) -> KnownDocument:
-    """Learns the pairs of a photo as they are laid. Those in doubt wait in `questions`."""
+async def learn(request: Request, service: TheService, box: Name = "") -> KnownDocument:
+    """Learns the pairs of a photo as they are laid. Those in doubt wait in `questions`.
+
+    New pairs go into the `box` of that name, which is begun if need be. By default they go into the box that
+    most of the photo's socks are in. Failing that, 12 socks or more begin a box, and fewer join the last one.
+    """
 
     def learnt(upload: Upload) -> KnownDocument:
-        from sockcheck.storage.known import weighed_by
         from sockcheck.vision.learn import lesson_from
 
         photo = upload.photo()
         with service.drawer.changing() as known:
-            lesson = lesson_from(photo, tuple(known))
+            lesson = lesson_from(photo, tuple(known), box)
             known += lesson.socks
-        service.drawer.weighed = weighed_by(lesson, known)
-        service.drawer.questions = {question.socks[0].id: question for question in lesson.questions}
-        service.drawer.unusable = tuple(sock for pair in lesson.unusable.values() for sock in pair)
-        unused = {
-            "familiar": len(lesson.familiar),
-            "unusable": _socks(service.drawer.unusable),
-            "warnings": [one for one in lesson.report.warnings if one.code != "grouping"],
-        }
-        return _document(service.drawer, lesson.socks).model_copy(update=unused)
+        service.drawer.lesson = lesson
+        document = _document(service.drawer, lesson.socks)
+        document.familiar = lesson.familiar
+        document.unusable = documents.of_socks(sock for at in lesson.unusable for sock in lesson.laid[at])
+        document.warnings = [one for one in lesson.report.warnings if one.code != "grouping"]
+        return document
 
     return await with_upload(request, service.queue.aside, learnt)
 
 
 @router.put("/questions/{question_id}", responses=problems(404))
 def answer(question_id: str, body: Answer, service: TheService) -> KnownDocument:
-    """Answers a question on the last photo."""
-    from sockcheck.storage.known import still_new
-
-    if (question := service.drawer.questions.get(question_id)) is None:
-        raise Problem(404, "question_gone", "That question has been answered, or a newer photo was learnt.")
-    with service.drawer.changing() as known:
-        socks = still_new(question.answered(body.yes), known, service.drawer.weighed)
-        known += socks
-    service.drawer.questions.pop(question_id, None)
-    return _document(service.drawer, socks)
+    """Answers a question on the last photo that was learnt, or on the last check of a box."""
+    drawer = service.drawer
+    question = next((one for one in drawer.questions if one.id == question_id), None)
+    if question is None:
+        raise Problem(404, "question_gone", "That question has been answered, or a newer photo was sent.")
+    with drawer.changing() as known:
+        known += (socks := question.taught(body.yes, known))
+    check = None
+    if drawer.check and question in drawer.check.questions:
+        drawer.check = drawer.check.answered(question, body.yes)
+        check = documents.of_check(drawer.check)
+    elif drawer.lesson:
+        drawer.lesson = drawer.lesson.answered(question, body.yes)
+    return _document(drawer, socks).model_copy(update={"check": check})
 
 
 @router.post("/rulings", responses=problems(404))
-async def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
-    """Learns two socks from a game's photo. Forgetting those `added` takes that back."""
+def remember_ruling(body: Ruling, service: TheService) -> KnownDocument:
+    """Learns two socks from a game's photo, as they were judged. Forgetting those `added` takes that back."""
     snapshot = service.album.get(body.game, body.photo)
-    boxes = [sock.box for sock in snapshot.report.socks if sock.id in body.socks] if snapshot else []
-    if snapshot is None or len(boxes) != 2:
+    ruled = [sock for at, sock in enumerate(snapshot.socks if snapshot else ()) if at in body.socks]
+    if len(ruled) != 2:
         raise Problem(404, "photo_gone", "Those socks are in no photo that is still in memory.")
+    from sockcheck.vision.learn import ruling_on
 
-    def remembered() -> KnownDocument:
-        from sockcheck.vision.learn import ruling_on
+    with service.drawer.changing() as known:
+        known += (socks := ruling_on(ruled[0], ruled[1], body.match, tuple(known)))
+    return _document(service.drawer, socks)
 
-        photo = load(snapshot.original or snapshot.jpeg)
-        with service.drawer.changing() as known:
-            socks = ruling_on(photo, boxes, body.match, tuple(known))
-            known += socks
-        return _document(service.drawer, socks)
 
-    with service.queue.aside.place():
-        return await service.queue.aside.run(remembered)
+@router.put("/pairs/{pair_id}", responses=problems(404))
+def name_pair(pair_id: str, body: Naming, service: TheService) -> KnownDocument:
+    """Gives a pair a name, such as "Green dinosaurs". An empty one takes its name away."""
+    from sockcheck.vision.known.socks import by_pair, renamed
+
+    with service.drawer.changing() as known:
+        if pair_id not in by_pair(known):
+            raise Problem(404, "not_found", "No such pair is known.")
+        known[:] = renamed(known, pair_id, body.name)
+    return _document(service.drawer)
 
 
 async def _without_a_body(request: Request) -> None:
@@ -113,18 +116,14 @@ def forget(
 
 @router.post("/missing", responses=problems(415), openapi_extra=PHOTO_BODY)
 async def check_box(request: Request, service: TheService) -> BoxDocument:
-    """The known socks that a photo of everything does not show."""
+    """The known socks that a photo of everything does not show. A box is complete if nothing is `missing`
+    and there are no `warnings`. Each box of which the photo shows more than a fifth is checked."""
 
     def checked(upload: Upload) -> BoxDocument:
-        from sockcheck.vision.box import missing_from
+        from sockcheck.vision.box import check_box
 
-        check = missing_from(upload.photo(), service.drawer.read())
-        return BoxDocument(
-            missing=_socks(check.missing),
-            strangers=check.strangers,
-            warnings=list(check.warnings),
-            elsewhere=check.elsewhere,
-        )
+        service.drawer.check = check_box(upload.photo(), service.drawer.read().socks)
+        return documents.of_check(service.drawer.check)
 
     return await with_upload(request, service.queue.aside, checked)
 
@@ -132,22 +131,21 @@ async def check_box(request: Request, service: TheService) -> BoxDocument:
 @router.get("/socks/{sock_id}.png", response_class=PngResponse, responses=problems(404))
 def get_cut_out(sock_id: str, service: TheService) -> Response:
     """A sock that is known, in question, or was just found unusable."""
-    asked = (sock for question in service.drawer.questions.values() for sock in question.socks)
-    for sock in (*service.drawer.known, *asked, *service.drawer.unusable):
+    drawer = service.drawer
+    laid = drawer.lesson.laid if drawer.lesson else ()
+    for sock in chain(drawer.known, *laid, *((*one.like, *one.socks) for one in drawer.questions)):
         if sock.id == sock_id:
             return PngResponse(sock.png)
     raise Problem(404, "not_found", "No such sock is known.")
 
 
-def _socks(socks: Iterable["KnownSock"]) -> list[KnownSockDocument]:
-    return [
-        KnownSockDocument(id=one.id, pair=one.pair, picture=f"/known/socks/{one.id}.png") for one in socks
-    ]
-
-
 def _document(drawer: Drawer, added: Collection["KnownSock"] = ()) -> KnownDocument:
-    known, questions = drawer.read(), []
-    for name, question in list(drawer.questions.items()):
-        like = [sock for sock in known if sock.pair == question.like][:2]
-        questions.append(KnownQuestion(id=name, kind=question.kind, socks=_socks([*like, *question.socks])))
-    return KnownDocument(socks=_socks(known), questions=questions, added=[sock.id for sock in added])
+    from sockcheck.vision.known.file import label_of
+
+    known, damaged = drawer.read()
+    return KnownDocument(
+        socks=documents.of_socks(known),
+        questions=documents.of_questions(drawer.lesson.questions if drawer.lesson else ()),
+        added=[sock.id for sock in added],
+        damaged=[*map(label_of, damaged)],
+    )

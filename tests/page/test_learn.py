@@ -17,6 +17,10 @@ from tests.vision.scenes import TILE, pairs_of
 from training.scenes.mishaps import face_down
 from training.video.stream import as_jpeg
 
+NUMBERS_ON_SOCKS = """[...document.querySelectorAll(".mate circle")].map(({cx, cy}) =>
+    [...document.querySelectorAll(".mate polygon")].some((sock) =>
+        sock.isPointInFill(new DOMPoint(cx.baseVal.value, cy.baseVal.value))))"""
+
 
 @pytest.fixture
 def known(service):
@@ -40,12 +44,22 @@ def test_socks_are_learnt_asked_about_counted_and_forgotten(known, device, servi
     expect(phone.page.locator(".known li")).to_have_count(2)
     phone.reads("I have learnt 2 pairs.")
     choose(phone, "Learn from a photo", photo_of("mm"))
+    phone.reads("Which box do these socks belong in?")
+    phone.inspect("learn-which-box")
+    phone.tap('Add them to box "1"')
     phone.reads("I knew 2 pairs already.")
     assert {
         sock["known"] for sock in service.http.post("/verify", content=photo_of("mm")).json()["socks"]
     } == known()
-    choose(phone, "Is the box complete?", photo_of("m1"))
-    phone.reads("I cannot see this sock.")
+    with phone.page.expect_response("**/known/pairs/*"):
+        phone.page.get_by_label("Name of pair 2").fill("<b>Green</b> dinosaurs")
+        phone.page.keyboard.press("Enter")
+    choose(phone, "Is the box complete?", photo_of("mo"))
+    phone.reads("Are they the same?")
+    phone.inspect("learn-box-question")
+    phone.tap("Different")
+    phone.reads('Box "1" has 4 socks. I cannot see this sock.')
+    expect(phone.page.locator("figcaption")).to_have_text("<b>Green</b> dinosaurs")
     phone.inspect("learn-box")
     choose(phone, "Is the box complete?", photo_of("mm"))
     phone.reads("Every sock is there!")
@@ -69,15 +83,17 @@ def test_the_box_check_names_a_tile_that_lies_face_down_and_counts_another_boxs_
     *upright, last = laid = pairs_of((TILE, TILE), (GREEN_HEEL, GREEN_HEEL))
     back = replace(last, sprite=face_down(np.random.default_rng(2), last.sprite))
     ours, turned = (as_jpeg(scenes.photo_of(tiles)[..., ::-1]) for tiles in (laid, [*upright, back]))
-    for box in (ours, photo_of("mmmmmm")):
-        service.http.post("/known", content=box)
+    service.http.post("/known", content=ours)
     phone = device("phone", f"{service.url}/#/learn")
+    choose(phone, "Learn from a photo", photo_of("mm"))
+    phone.tap("Begin a new box")
+    phone.reads("I have learnt 2 pairs.")
     choose(phone, "Is the box complete?", turned)
     phone.reads("I cannot tell from this photo.")
     phone.reads("A tile lies face down.")
     choose(phone, "Is the box complete?", ours)
     phone.reads("Every sock is there!")
-    phone.reads("I did not look for 12 learnt socks")
+    phone.reads("I did not look for 4 learnt socks")
     phone.inspect("learn-elsewhere")
 
 
@@ -139,6 +155,7 @@ def test_what_could_not_be_learnt_is_shown_after_the_questions(known, device, se
     expect(phone.page.locator(".cut-outs img")).to_have_count(2)
     phone.inspect("learn-unusable")
     choose(phone, "Learn from a photo", photo_of(""))
+    phone.tap("Begin a new box")
     phone.reads("I have learnt nothing from this photo. Lay your socks out")
 
 
@@ -152,6 +169,12 @@ def test_a_wash_gives_mates_one_number_and_spoils_no_later_photo(known, device, 
     phone.inspect("wash")
     phone.page.locator(".mate[data-pair='2'] circle").first.click(force=True)
     expect(phone.page.locator(".mate.lit text")).to_have_text(["2", "2"])
+    assert phone.page.evaluate(NUMBERS_ON_SOCKS) == [False] * 4
+    width = phone.page.locator(".photo").bounding_box()["width"]
+    phone.tap("Enlarge the photo")
+    phone.reads("Show the whole photo")
+    assert phone.page.locator(".photo").bounding_box()["width"] > 2 * width
+    phone.inspect("wash-enlarged")
 
     phone.page.reload()
     phone.reads("Take another to see the mates.")

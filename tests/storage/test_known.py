@@ -5,13 +5,20 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
+from sockcheck.service.known.drawer import Drawer
+from sockcheck.vision.intake import load
 from sockcheck.vision.known.file import load_known
+from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.view.view import View
 from tests.processes import sockcheck
 from tests.service.running import problem, running
+from tests.vision.known.test_file import damaged_copy
 from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, RED_CUFF, STRANGER, twice
 from tests.vision.scenes import TILE, pairs_of, photo_of
 
@@ -22,7 +29,7 @@ def photos(tmp_path_factory):
     designs = {"plain": TILE, "heel": GREEN_HEEL, "cuff": RED_CUFF}
     pixels = {name: twice(design) for name, design in designs.items()}
     pixels["odd"] = photo_of(pairs_of((STRANGER, RED_CUFF)))
-    pixels["same"] = twice(RED_CUFF, RED_CUFF)
+    pixels["short"] = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
     for name, picture in pixels.items():
         Image.fromarray(picture).save(folder / f"{name}.png")
     return {name: folder / f"{name}.png" for name in pixels}
@@ -64,16 +71,27 @@ def test_the_service_knows_what_the_command_learnt_and_does_not_learn_it_again(s
     again = service.http.post("/known", content=photo).json()
     assert (again["added"], again["familiar"], len(again["socks"])) == ([], 1, 2)
     box = service.http.post("/known/missing", content=photo).json()
-    assert box == {"missing": [], "strangers": 0, "warnings": [], "elsewhere": 0}
+    assert box == {
+        "boxes": {"1": 2},
+        "missing": [],
+        "strangers": 0,
+        "warnings": [],
+        "questions": [],
+        "elsewhere": 0,
+    }
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
-def test_a_question_at_the_terminal_holds_nobody_up_and_its_answer_costs_nothing(service, file, photos):
+def test_a_question_at_the_terminal_holds_nobody_up_and_its_answer_costs_nothing(
+    service, file, photos, tmp_path
+):
     keyboard, terminal = os.openpty()
     command = [sys.executable, "-m", "sockcheck", "learn", photos["odd"], "--into", file]
-    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE) as asking:
+    with subprocess.Popen(
+        command, stdin=terminal, stdout=subprocess.PIPE, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as asking:
         asked = b""
-        while b"true pair?" not in asked:
+        while b"Enter to leave it" not in asked:
             asked += asking.stdout.read1() or pytest.fail(asked.decode())
         assert service.http.post("/known", content=photos["plain"].read_bytes()).json()["added"]
         os.write(keyboard, b"y\n")
@@ -82,12 +100,12 @@ def test_a_question_at_the_terminal_holds_nobody_up_and_its_answer_costs_nothing
     assert len(pairs_in(file)) == 2
 
 
-@pytest.mark.parametrize(("meanwhile", "added"), [("cuff", 0), ("heel", 4)])
+@pytest.mark.parametrize(("meanwhile", "added"), [("odd", 0), ("heel", 2)])
 def test_an_answer_adds_only_what_nobody_has_learnt_while_its_question_was_open(
     service, file, photos, meanwhile, added
 ):
-    (question,) = service.http.post("/known", content=photos["same"].read_bytes()).json()["questions"]
-    assert sockcheck("learn", photos[meanwhile], "--into", file).returncode == 0
+    (question,) = service.http.post("/known", content=photos["odd"].read_bytes()).json()["questions"]
+    assert sockcheck("learn", photos[meanwhile], "--into", file, "--yes", "all").returncode == 0
     answered = service.http.put(f"/known/questions/{question['id']}", json={"yes": True}).json()
     assert (len(answered["added"]), len(load_known(file))) == (added, 2 + added)
 
@@ -110,6 +128,49 @@ def test_a_file_that_is_damaged_meanwhile_is_named_and_left_as_it_is(service, fi
         assert problem(reply) == (409, "known_socks")
     assert service.http.post("/verify", content=photo).json()["verdict"] == "all_match"
     assert file.read_text() == "{"
+
+
+def test_the_service_starts_with_a_damaged_sock_and_names_it(tmp_path, photos):
+    damaged_copy(tmp_path / "known-socks.json")
+    with running(tmp_path) as started:
+        started.new_game()
+        known = started.http.get("/known").json()
+    assert (len(known["socks"]), known["damaged"]) == (3, ["'70d22134' ('plain')"])
+
+
+def test_a_file_that_cannot_be_read_at_all_holds_no_game_up(tmp_path, caplog):
+    (tmp_path / "known-socks.json").write_text("{")
+    assert Drawer(SimpleNamespace(known=None, data_dir=tmp_path)).known == ()
+    assert "damaged at line 1" in caplog.text
+
+
+def test_a_pair_is_named_and_a_question_on_the_box_is_answered_over_http(service, file, photos):
+    shutil.copy(FORMAT_1, file)
+    assert service.http.put("/known/pairs/green-heel", json={"name": " <b>Grün</b> "}).status_code == 200
+    assert problem(service.http.put("/known/pairs/typo", json={"name": "A"})) == (404, "not_found")
+    for name in ("two\nlines", "long" * 16):
+        assert problem(service.http.put("/known/pairs/plain", json={"name": name})) == (422, "invalid")
+    box = service.http.post("/known/missing", content=photos["short"].read_bytes()).json()
+    (question,) = box["questions"]
+    assert (box["missing"], box["warnings"][0]["code"]) == ([], "left_over")
+    assert [service.http.get(sock["picture"]).status_code for sock in question["socks"]] == [200, 200]
+    check = service.http.put(f"/known/questions/{question['id']}", json={"yes": False}).json()["check"]
+    assert ([sock["name"] for sock in check["missing"]], check["warnings"]) == (["<b>Grün</b>"], [])
+
+
+def test_a_ruling_learns_exactly_the_two_socks_that_were_judged(service, file, photos):
+    game, photo = service.new_game(), photos["short"].read_bytes()
+    spread = service.http.post(f"{game}/round/players/0/photo", content=photo).json()["open_round"][
+        "spreads"
+    ][0]
+    ruling = {"game": game.rpartition("/")[2], "photo": spread["photo"]["id"], "socks": [2, 3], "match": True}
+    assert problem(service.http.post("/known/rulings", json=ruling | {"socks": [2, 4]})) == (
+        404,
+        "photo_gone",
+    )
+    assert len(service.http.post("/known/rulings", json=ruling).json()["added"]) == 2
+    judged = examine(View(load(photo))).comparisons.cutouts[2:]
+    assert [sock.png for sock in load_known(file)] == [learnt(cutout, "").png for cutout in judged]
 
 
 def test_nothing_is_forgotten_unless_every_photo_can_be_read(tmp_path, photos):

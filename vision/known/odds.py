@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrasts
-from sockcheck.vision.describe.thumbnails import thumbnail_of, unlikeness
+from sockcheck.vision.describe.thumbnails import unlikeness
 from sockcheck.vision.known.look_alikes import leads
 from sockcheck.vision.known.socks import Known, KnownSock
 from sockcheck.vision.models.folder import models
@@ -35,26 +36,16 @@ def _colour(cutout: Cutout) -> Array:
     return np.asarray(np.log(np.add(cv2.mean(cutout.pixels, (cutout.mask > 0.5).view(np.uint8))[:3], 5)))
 
 
-def in_the_learnt_light(cutouts: Sequence[Cutout], known: Known) -> list[Description]:
+def in_the_learnt_light(socks: Sequence[Description], known: Known) -> list[Description]:
     """Most socks are nearest to their own picture in any light, so the usual step to that is the light's."""
-    nearest = unlikeness(
-        [*map(thumbnail_of, cutouts)], [sock.description.thumbnail for sock in known]
-    ).argmin(1)
-    steps = [
-        _colour(known[at].description.cutout) - _colour(cutout)
-        for cutout, at in zip(cutouts, nearest, strict=True)
-    ]
-    step = np.median(steps, 0)
+    cutouts = [sock.cutout for sock in socks]
+    distances = unlikeness([sock.thumbnail for sock in socks], [sock.description.thumbnail for sock in known])
+    colours = [_colour(known[at].description.cutout) for at in distances.argmin(1)]
+    step = np.median(np.subtract(colours, [*map(_colour, cutouts)]), 0)
     brighter, tint = step.mean(), step - step.mean()
     gains = np.diag(np.exp(brighter.clip(-MOST_BRIGHTER, MOST_BRIGHTER) + tint.clip(-MOST_TINT, MOST_TINT)))
-    return [
-        Description(
-            replace(
-                cutout, pixels=cv2.transform(cutout.pixels, gains), detail=cv2.transform(cutout.detail, gains)
-            )
-        )
-        for cutout in cutouts
-    ]
+    relit = partial(cv2.transform, m=gains)
+    return [Description(replace(one, pixels=relit(one.pixels), detail=relit(one.detail))) for one in cutouts]
 
 
 def nearest(
@@ -75,9 +66,17 @@ def nearest(
     return found
 
 
+def log_odds_of(evidence: Evidence) -> float:
+    """That a learnt sock and a seen one match, taken for the likelier material."""
+    if evidence.cloth > 0.5:
+        return -models().judge["odd cloth"].log_odds(evidence.as_cloth)
+    return -models().judge["odd tiles"].log_odds(evidence.as_tiles)
+
+
 def _as_cloth(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
-    measures = {pair: Evidence(seen, sock.description, LEARNT).as_cloth for pair, sock in tries.items()}
-    return {pair: math.exp(-models().judge["odd cloth"].log_odds(own)) for pair, own in measures.items()}
+    return {
+        pair: math.exp(log_odds_of(Evidence(one.description, seen, LEARNT))) for pair, one in tries.items()
+    }
 
 
 def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
@@ -87,7 +86,7 @@ def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
         pair, *left = left
         tile, rivals = tries[pair].description, [other for other in tries if other != pair]
         evidence = Evidence(tile, seen, LEARNT)
-        odds[pair] = math.exp(-models().judge["odd tiles"].log_odds(evidence.as_tiles))
+        odds[pair] = math.exp(log_odds_of(evidence))
         cutouts = [tries[other].description.cutout for other in rivals]
         ahead = dict(zip(rivals, leads(tile.cutout, evidence.overlay, cutouts), strict=True))
         lags |= {other: max(lags[other], ahead[other]) for other in rivals}
@@ -97,7 +96,7 @@ def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
 
 def odds_of(descriptions: Sequence[Description], known: Known, partners: Mapping[int, int]) -> list[Odds]:
     """For each sock. One that is partly hidden is only tried beside a partner that seems to be known."""
-    socks = in_the_learnt_light([sock.cutout for sock in descriptions], known)
+    socks = in_the_learnt_light(descriptions, known)
     found = [Odds() for _ in socks]
     for at in sorted(range(len(socks)), key=lambda at: -socks[at].cutout.intact):
         seen, cloth = socks[at], socks[at].cutout.sock.cloth > 0.5

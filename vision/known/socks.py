@@ -1,8 +1,11 @@
 """A learnt sock is its cut-out. All else is derived from that, so it outlasts any change of the networks."""
 
 import secrets
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import cv2
 import numpy as np
@@ -15,6 +18,8 @@ from sockcheck.vision.find.scene import PARTS, FoundSock
 RIM = 5
 """Pixels across the brush that widens a sock's mask, so that its blurred edge keeps its true colours."""
 BACKDROP = 128
+LEAST_BOX = 12
+"""Socks. Fewer than this make no box of their own, unless a person says so."""
 
 
 def new_id() -> str:
@@ -26,8 +31,8 @@ def new_id() -> str:
 class KnownSock:
     """One picture of a sock of the learnt pair `pair`. `png` shows it cuff up, and is transparent elsewhere.
 
-    Socks that were learnt from one photo share a `lesson`. One that has none is only a further picture of a
-    sock, as from an overrule, and is not counted when the box is checked.
+    Pictures from one photo share a `lesson`, and those from an overrule have none. One that is in no `box`
+    is only a further picture of a sock, and is not counted when a box is checked. `name` is the pair's.
     """
 
     id: str
@@ -35,6 +40,12 @@ class KnownSock:
     cloth: bool
     png: bytes
     lesson: str | None = None
+    box: str | None = None
+    name: str = ""
+
+    def joining(self, other: "KnownSock") -> "KnownSock":
+        """This picture, as one of the other's pair."""
+        return replace(self, pair=other.pair, name=other.name)
 
     @cached_property
     def description(self) -> Description:
@@ -56,6 +67,31 @@ def learnt(cutout: Cutout, pair: str, lesson: str | None = None) -> KnownSock:
     alpha = np.round(cv2.resize(cutout.mask, cutout.detail.shape[1::-1]) * 255).astype(np.uint8)
     own = cv2.dilate(alpha, np.ones((RIM, RIM), np.uint8))[..., None] > 127
     picture = np.dstack([np.where(own, cutout.detail[..., ::-1], BACKDROP), alpha]).astype(np.uint8)
-    return KnownSock(
-        new_id(), pair, cutout.sock.cloth > 0.5, cv2.imencode(".png", picture)[1].tobytes(), lesson
-    )
+    png = cv2.imencode(".png", picture)[1].tobytes()
+    return KnownSock(new_id(), pair, cutout.sock.cloth > 0.5, png, lesson)
+
+
+def by_pair(socks: Iterable[KnownSock]) -> dict[str, Known]:
+    """The pictures of each pair, by its id."""
+    pairs = dict[str, Known]()
+    for sock in socks:
+        pairs[sock.pair] = (*pairs.get(sock.pair, ()), sock)
+    return pairs
+
+
+def boxes_in(socks: Iterable[KnownSock]) -> Counter[str]:
+    """The number of socks in each box, by its name."""
+    return Counter(sock.box for sock in socks if sock.box)
+
+
+def renamed(known: Iterable[KnownSock], pair: str, name: str) -> Known:
+    """The socks, with that name for the pair with that id."""
+    return tuple(replace(sock, name=name) if sock.pair == pair else sock for sock in known)
+
+
+def box_for(socks: Known, known: Known) -> str:
+    """Where new socks go if nobody says: a few join the last box of their material, and more begin one."""
+    alike = boxes_in(sock for sock in known if any(sock.cloth == new.cloth for new in socks))
+    if alike and len(socks) < LEAST_BOX:
+        return [*alike][-1]
+    return next(str(number) for number in count(1) if str(number) not in boxes_in(known))

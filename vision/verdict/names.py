@@ -1,6 +1,7 @@
 """Says which learnt pair each sock is of, given the company that it is in."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,14 @@ NAMED = 0.8
 
 
 class Recognised(NamedTuple):
-    """The id of each sock's learnt pair, if any, and what that says of the couples whose socks have one."""
+    """The id of each sock's learnt pair, if any, and what that says of the couples whose socks have one.
+
+    `mates` are all the couples, which in a wash the ids may have changed.
+    """
 
     pairs: list[str | None]
     couples: dict[Couple, ByNames]
+    mates: Sequence[Couple] = ()
 
 
 def _stranger(odds: Array) -> float:
@@ -52,7 +57,7 @@ def _was_ruled_on(comparisons: Comparisons, couple: Couple, names: Sequence[str]
         nearest(comparisons.socks[at], tuple(sock for sock in known if sock.pair == name)).get(name)
         for at, name in zip(couple, names, strict=True)
     )
-    if first is None or second is None or first is second:
+    if first is None or second is None or first is second or first.lesson != second.lesson:
         return False
     return (weigh(Evidence(first.description, second.description)).chance > 0.5) != (names[0] == names[1])
 
@@ -64,34 +69,42 @@ def _shares(found: Sequence[Odds], names: Sequence[str], whole: Array) -> Array:
     return np.asarray(shares / shares.sum(1, keepdims=True))
 
 
-def recognise(comparisons: Comparisons, known: Known, couples: Sequence[Couple] = ()) -> Recognised:
+def _mates(comparisons: Comparisons, couples: Sequence[Couple], names: Sequence[str | None]) -> list[Couple]:
+    """Two socks of one learnt pair are mates, unless one of them is a firm match for another sock."""
+    firm = [couple for couple in couples if weigh(comparisons[couple]).verdict == "match"]
+    namesakes = [(a, b) for a, b in combinations(range(len(names)), 2) if names[a] and names[a] == names[b]]
+    namesakes.sort(key=lambda couple: -weigh(comparisons[couple]).chance)
+    mates = list[Couple]()
+    for couple in (*firm, *namesakes, *couples):
+        if all({*couple}.isdisjoint(other) for other in mates):
+            mates.append(couple)
+    return sorted(mates)
+
+
+def recognise(
+    comparisons: Comparisons, known: Known, couples: Sequence[Couple] = (), *, wash: bool = False
+) -> Recognised:
     """How a sock looks beside its partner counts too, which keeps a learnt name off a mere look-alike."""
     if not (comparisons.socks and known):
-        return Recognised([None] * len(comparisons.socks), {})
-    names, whole = (
-        sorted({sock.pair for sock in known}),
-        np.array([cutout.intact > 0.5 for cutout in comparisons.cutouts]),
-    )
-    shares = _shares(
-        odds_of(comparisons.socks, known, dict(couples) | {b: a for a, b in couples}), names, whole
-    )
-    by_names = {}
+        return Recognised([None] * len(comparisons.socks), {}, couples)
+    names, partners = sorted({sock.pair for sock in known}), dict(couples) | {b: a for a, b in couples}
+    whole = np.array([cutout.intact > 0.5 for cutout in comparisons.cutouts])
+    shares, by_names = _shares(odds_of(comparisons.socks, known, partners), names, whole), {}
 
     def name_of(sock: int) -> str | None:
         return names[shares[sock].argmax()] if shares[sock, :-1].max() > NAMED else None
 
+    if wash:
+        couples = _mates(comparisons, couples, [*map(name_of, range(len(shares)))])
     for a, b in couples:
         match, first, second = weigh(comparisons[a, b]).chance, name_of(a), name_of(b)
-        ruled = bool(
-            first
-            and second
-            and (match > 0.5) != (first == second)
-            and _was_ruled_on(comparisons, (a, b), (first, second), known)
-        )
+        ruled = False
+        if first and second and (match > 0.5) != (first == second):
+            ruled = _was_ruled_on(comparisons, (a, b), (first, second), known)
         # Two socks look alike wherever their difference is hidden, so then a likeness proves nothing.
         match = 0.5 if ruled else match if whole[a] and whole[b] else min(match, 0.5)
         both = _together(shares[a], shares[b], match)
         shares[a], shares[b] = both.sum(1), both.sum(0)
         if name_of(a) and name_of(b):
             by_names[a, b] = ByNames(float(np.trace(both) - both[-1, -1] * (1 - match)), ruled)
-    return Recognised([*map(name_of, range(len(shares)))], by_names)
+    return Recognised([*map(name_of, range(len(shares)))], by_names, couples)

@@ -1,11 +1,9 @@
 """Learning socks and recognising them, with the real models and the real command."""
 
 import io
-import json
 import re
-import subprocess
-import sys
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -14,24 +12,24 @@ import pytest
 from PIL import Image
 
 from sockcheck import verify
+from sockcheck.cli.contact_sheet import CELL
 from sockcheck.storage.known import save_known
-from sockcheck.vision.box import missing_from
 from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
-from sockcheck.vision.known import file
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.look_alikes import MOST_LEAD, leads
-from sockcheck.vision.known.socks import learnt
+from sockcheck.vision.known.socks import by_pair, learnt
 from sockcheck.vision.learn import lesson_from, ruling_on
 from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Pair
 from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.names import _was_ruled_on, recognise
 from sockcheck.vision.view.view import View
+from tests.processes import sockcheck
 from tests.service import photos as deck_photos
 from tests.vision.scenes import FABRIC, GREEN, PRINT_LIKE, RED, TILE, pairs_of, photo_of, slapped, verdicts
 
@@ -40,6 +38,7 @@ FORMAT_1 = Path(__file__).with_name("format-1.json")
 """TILE as the pair `plain`, and GREEN_HEEL as `green-heel`."""
 
 
+@cache
 def twice(*designs):
     return photo_of(pairs_of(*((design, design) for design in designs)))
 
@@ -49,8 +48,7 @@ def names(report):
 
 
 def learn(*arguments):
-    command = [sys.executable, "-m", "sockcheck", "learn", *map(str, arguments)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    return sockcheck("learn", *arguments)
 
 
 def test_socks_are_recognised_in_another_light_and_a_look_alike_is_not_forced_on_them():
@@ -96,17 +94,23 @@ def test_fabric_is_recognised_however_it_is_rolled(tmp_path):
     assert names(verify(photo, known=path)) == [sock.pair for sock in lesson.socks] != []
 
 
-def test_the_command_saves_what_is_sure_and_says_what_it_left_out(tmp_path):
+def test_the_command_saves_what_is_sure_and_a_flag_answers_what_it_left_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     pairs = (TILE, TILE), (GREEN_HEEL, STRANGER), (RED_CUFF, RED_CUFF), (RED_CUFF, RED_CUFF)
     Image.fromarray(photo_of(pairs_of(*pairs), width=1400)).save(photo := tmp_path / "box.png")
     done = learn(photo, "--into", into := tmp_path / "known.json")
     assert done.returncode == 0
-    assert re.search(r"Pair 2 .* looks odd.*\n +Pair 3 .* and pair 4 .* look the same", done.stdout)
-    first, second = load_known(into)
+    odd, same = re.search(r"(?s)looks odd.*?--yes (\w+).*all the same.*?--yes (\w+)", done.stdout).groups()
+    pictures = [Path(name) for name in re.findall(r"\S+\.png(?= [al])", done.stdout)]
+    assert [Image.open(picture).width for picture in pictures] == [CELL[0], 2 * CELL[0]]
+    first, second, _, _ = load_known(into)
     assert names(verify(twice(TILE), known=into)) == [first.pair, second.pair]
-    again = learn(photo, "--into", into)
-    assert again.returncode == 3 and "Pairs known already: 1." in again.stdout
-    assert (learn("--forget", first.pair, "--into", into).returncode, load_known(into)) == (0, ())
+    again = learn(photo, "--into", into, "--no", odd)
+    assert again.returncode == 3 and "Pairs known already: 2." in again.stdout and odd not in again.stdout
+    assert learn(photo, "--into", into, "--no", odd, "--yes", same).returncode == 0
+    assert [*map(len, by_pair(load_known(into)).values())] == [2, 4]
+    assert learn("--forget", first.pair, "--into", into).returncode == 0
+    assert len(load_known(into)) == 4 and first not in load_known(into)
 
 
 def test_a_photo_that_fails_costs_neither_the_other_photos_nor_what_was_known(tmp_path):
@@ -121,10 +125,10 @@ def test_a_photo_that_fails_costs_neither_the_other_photos_nor_what_was_known(tm
 def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
     known = tuple(replace(sock, pair="plain") for sock in lesson_from(load(twice(FABRIC)), ()).socks)
     red = replace(FABRIC, base=RED)
-    lesson = lesson_from(load(photo_of(pairs_of((FABRIC, FABRIC), (red, PRINT_LIKE)))), known)
-    odd, same = lesson.questions
-    assert (lesson.socks, len(odd.answered(True)), odd.answered(False)) == ((), 2, ())
-    assert [[sock.pair == "plain" for sock in same.answered(yes)] for yes in (True, False)] == [
+    lesson = lesson_from(load(photo_of(pairs_of((FABRIC, FABRIC), (red, PRINT_LIKE), seed=50))), known)
+    same, odd = lesson.questions
+    assert (lesson.socks, len(odd.taught(True, known)), odd.taught(False, known)) == ((), 2, ())
+    assert [[sock.pair == "plain" for sock in same.taught(yes, known)] for yes in (True, False)] == [
         [True] * 2,
         [False] * 2,
     ]
@@ -144,11 +148,6 @@ def test_a_recognised_sock_that_is_partly_hidden_does_not_silence_a_stack():
     assert [one.socks for one in warnings_for(doubts, [replace(pair, verdict="unsure")])] == [(0,)]
 
 
-def test_an_empty_table_is_no_complete_box_where_only_rulings_are_known():
-    rulings = tuple(replace(sock, lesson=None) for sock in load_known(FORMAT_1))
-    assert missing_from(load(photo_of([])), rulings).missing == rulings != ()
-
-
 def test_a_cut_out_holds_nothing_of_the_room():
     for sock in (socks := lesson_from(load(twice(TILE)), ()).socks):
         picture = np.asarray(Image.open(io.BytesIO(sock.png)))
@@ -160,9 +159,8 @@ def test_a_cut_out_holds_nothing_of_the_room():
 def test_a_remembered_overrule_decides_the_next_time(tmp_path):
     photo = photo_of(pairs_of((TILE, STRANGER)))
     report = verify(photo)
-    save_known(
-        path := tmp_path / "known.json", ruling_on(load(photo), [sock.box for sock in report.socks], True, ())
-    )
+    one, other = (learnt(cutout, "") for cutout in examine(View(load(photo))).comparisons.cutouts)
+    save_known(path := tmp_path / "known.json", ruling_on(one, other, True, ()))
     assert (verdicts(report), verdicts(verify(photo, known=path))) == (["odd"], ["match"])
 
 
@@ -173,7 +171,7 @@ def test_a_remembered_difference_is_looked_for_though_the_two_pass_for_a_match()
     )
     marked = replace(marked, detail=cv2.resize(marked.pixels, cutouts[1].detail.shape[1::-1]))
     known = learnt(cutouts[0], "plain"), learnt(marked, "marked")
-    pairs, couples = recognise(Comparisons([*map(Description, (cutouts[0], marked))]), known, [(0, 1)])
+    pairs, couples, _ = recognise(Comparisons([*map(Description, (cutouts[0], marked))]), known, [(0, 1)])
     assert pairs == ["plain", "marked"] and couples[0, 1].chance < 0.2
 
 
@@ -185,62 +183,6 @@ def test_a_ruling_may_overturn_a_match_but_a_lessons_near_twins_may_not():
     assert not _was_ruled_on(
         same, (0, 1), ("plain", "marked"), tuple(replace(one, lesson="box") for one in near_twins)
     )
-
-
-def test_a_box_with_two_identical_pairs_is_not_complete_with_one_of_them_missing():
-    lesson = lesson_from(load(twice(TILE, TILE, GREEN_HEEL)), ())
-    known = lesson.socks + lesson.questions[0].answered(True)
-    assert missing_from(load(twice(TILE, TILE, GREEN_HEEL)), known).missing == ()
-    assert len(missing_from(load(twice(TILE, GREEN_HEEL)), known).missing) == 2
-
-
-def test_a_second_learnt_deck_is_not_missing_from_the_first():
-    ours = load_known(FORMAT_1)
-    theirs = lesson_from(load(deck_photos.photo_of("mmmmmm")), ours).socks
-    check = missing_from(load(twice(TILE, GREEN_HEEL)), ours + theirs)
-    assert (check.missing, check.elsewhere) == ((), 12)
-
-
-def test_a_blurred_photo_of_the_box_calls_nothing_missing():
-    check = missing_from(load(cv2.GaussianBlur(twice(TILE, GREEN_HEEL), (0, 0), 9)), load_known(FORMAT_1))
-    assert (check.missing, check.warnings[0].code) == ((), "blurred")
-
-
-def test_a_file_of_the_first_format_keeps_every_sock_and_its_box_when_it_is_saved_again(tmp_path):
-    save_known(path := tmp_path / "known.json", old := load_known(FORMAT_1))
-    stored = [(one["id"], one["pair"], one["png"]) for one in json.loads(FORMAT_1.read_text())["socks"]]
-    assert [(one["id"], one["pair"], one["png"]) for one in json.loads(path.read_text())["socks"]] == stored
-    assert load_known(path) == old and [sock.lesson for sock in old] == ["tiles"] * 4
-
-
-def test_the_missing_sock_is_named():
-    photo = photo_of(pairs_of((TILE, TILE), (GREEN_HEEL, STRANGER)))
-    overruled = replace(load_known(FORMAT_1)[0], id="alone", pair="alone", lesson=None)
-    check = missing_from(load(photo), (overruled, *load_known(FORMAT_1)))
-    assert ([sock.pair for sock in check.missing], check.strangers) == (["green-heel"], 1)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda text: text[:-200], "damaged"),
-        (lambda text: "[]", "damaged"),
-        (lambda text: text[:5000] + text[5000:5040].swapcase() + text[5040:], "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "later sockcheck"),
-        (lambda text: text + " " * 10**6, "too large"),
-    ],
-)
-def test_a_file_that_cannot_be_used_says_why(tmp_path, monkeypatch, spoil, cause):
-    monkeypatch.setattr(file, "MOST_BYTES", 10**6)
-    (path := tmp_path / "known.json").write_text(spoil(FORMAT_1.read_text()))
-    with pytest.raises(ValueError, match=cause):
-        verify(twice(), known=path)
-
-
-def test_a_file_that_an_editor_saved_again_is_the_same(tmp_path):
-    text = json.dumps(json.loads(FORMAT_1.read_text()), indent=4)
-    (path := tmp_path / "known.json").write_text(text, "utf-8-sig", newline="\r\n")
-    assert load_known(path) == load_known(FORMAT_1) != ()
 
 
 def test_learning_replaces_no_other_file(tmp_path):

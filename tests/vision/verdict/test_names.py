@@ -27,7 +27,7 @@ def recognise(monkeypatch):
         compared.socks = compared.cutouts = [
             SimpleNamespace(intact=at not in hidden) for at in range(len(odds))
         ]
-        pairs, couples = names.recognise(compared, KNOWN, [(0, 1)])
+        pairs, couples, _ = names.recognise(compared, KNOWN, [(0, 1)])
         return pairs[:2], couples[0, 1].chance if couples else None
 
     return given
@@ -62,3 +62,16 @@ def test_a_sock_that_plainly_differs_from_its_known_partner_is_not_forced_on_tha
 
 def test_two_socks_that_each_pass_for_one_pair_but_differ_are_left_to_their_looks(recognise):
     assert recognise({"red": 2}, {"red": 2}, *[BLUE] * 8, alike=0.1) == ([None, None], None)
+
+
+@pytest.mark.parametrize(("verdict", "mates"), [("unsure", [(0, 2), (3, 4)]), ("match", [(0, 1), (3, 4)])])
+def test_in_a_wash_two_socks_of_one_learnt_pair_are_mates_unless_one_has_a_firm_match(
+    monkeypatch, verdict, mates
+):
+    odds = {"red": 200}, FOREIGN, {"red": 200}, BLUE, BLUE
+    monkeypatch.setattr(names, "odds_of", lambda *_: odds)
+    monkeypatch.setattr(names, "weigh", lambda _: SimpleNamespace(chance=0.6, verdict=verdict))
+    compared = Compared(dict.fromkeys([(0, 1), (0, 2), (3, 4)]))
+    compared.socks = compared.cutouts = [SimpleNamespace(intact=1)] * len(odds)
+    assert names.recognise(compared, KNOWN, [(0, 1)], wash=True).mates == mates
+    assert names.recognise(compared, KNOWN, [(0, 1)]).mates == [(0, 1)]

@@ -4,22 +4,33 @@ import { MATE_COLOURS } from "/page/constants.js";
 import { h } from "../dom.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
+import { button } from "./controls.js";
 import { markedPhoto } from "./marked-photo.js";
 import { smallPair, socksPicture, warningTexts } from "./pair.js";
 
 /** Warnings that are no fault in a wash. */
 const USUAL = ["single", "stacked", "unclear"];
 const THUMBNAIL = 200;
+/** A number's radius, as a share of the photo's longer side, and the directions in which it may lie. */
+const RADIUS = 1 / 48;
+const AROUND = Array.from({ length: 12 }, (_, at) => [
+  Math.cos((at * Math.PI) / 6),
+  Math.sin((at * Math.PI) / 6),
+]);
 
 const colourOf = (index) => MATE_COLOURS[index % MATE_COLOURS.length];
 
 /** The pair that is lit up. */
 let lit = null;
+/** The report whose photo is enlarged. */
+let enlarged = null;
+/** By report, as they take a moment to find. */
+const spots = new WeakMap();
 
 const light = (pair) => () => {
   lit = lit === pair ? null : pair;
   update();
-  document.querySelector(".mate")?.ownerSVGElement.scrollIntoView({ block: "nearest" });
+  document.querySelector(".magnifier")?.scrollIntoView({ block: "nearest" });
 };
 
 export const washText = ({ pairs, unpaired }) =>
@@ -40,19 +51,49 @@ export function sortedWash(report, shot) {
       h("b", index + 1),
     );
   const single = (id) => socksPicture({ socks: [id], verdict: null }, shot, THUMBNAIL);
+  const large = enlarged === report;
+  const toggle = () => {
+    enlarged = large ? null : report;
+    update();
+  };
+  const frame = { class: large && "enlarged", tabindex: large && 0 };
   return [
-    markedPhoto(report, shot, mateMarks(report)),
+    h("div.magnifier", frame, markedPhoto(report, shot, mateMarks(report))),
+    button("look", t(large ? "wash.shrink" : "wash.enlarge"), toggle),
     h("div.pairs", pairs.map(numbered)),
     unpaired.length > 0 &&
       h("section.card.leftovers", h("h2", t("wash.left")), h("div.pairs", unpaired.map(single))),
   ];
 }
 
-function mateMarks({ image: { width, height }, socks, pairs }) {
-  const mark = ({ id, box: [left, top, right, bottom], outline }) => {
+/** For each paired sock, the place against its outline where its number hides least. */
+function spotsFor({ image: { width, height }, socks, unpaired }, radius) {
+  const pen = document.createElement("canvas").getContext("2d");
+  const shapes = socks.map(({ outline }) => new Path2D(`M${outline.join("L")}Z`));
+  const found = new Map();
+  const round = ([x, y]) => AROUND.map(([across, down]) => [x + radius * across, y + radius * down]);
+  const harm = ([x, y]) => {
+    if (x < 0 || y < 0 || x > width || y > height) return 10;
+    if ([...found.values()].some((spot) => Math.hypot(spot[0] - x, spot[1] - y) < radius)) return 10;
+    const inBox = ({ box }) => x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3];
+    const under = socks.find((sock, at) => inBox(sock) && pen.isPointInPath(shapes[at], x, y));
+    return under ? (unpaired.includes(under.id) ? 1 : 3) : 0;
+  };
+  for (const { id, outline } of socks.filter(({ id }) => !unpaired.includes(id))) {
+    const places = outline.filter((_, at) => at % Math.ceil(outline.length / 12) === 0).flatMap(round);
+    const harms = places.map((place) => [place, ...round(place)].reduce((sum, one) => sum + harm(one), 0));
+    found.set(id, places[harms.indexOf(Math.min(...harms))]);
+  }
+  return found;
+}
+
+function mateMarks(report) {
+  const { image, socks, pairs } = report;
+  const radius = Math.max(image.width, image.height) * RADIUS;
+  if (!spots.has(report)) spots.set(report, spotsFor(report, radius));
+  const mark = ({ id, outline }) => {
     const index = pairs.findIndex((pair) => pair.socks.includes(id));
-    const [pair, x, y] = [pairs[index], (left + right) / 2, (top + bottom) / 2];
-    const size = Math.max(width, height) / 22;
+    const [pair, [x, y] = []] = [pairs[index], spots.get(report).get(id)];
     return h(
       "g.mate",
       {
@@ -63,10 +104,12 @@ function mateMarks({ image: { width, height }, socks, pairs }) {
       },
       h("polygon", { points: outline.join(" ") }),
       pair && [
-        h("circle", { cx: x, cy: y, r: size * 0.7 }),
-        h("text", { x, y, "font-size": size }, `${index + 1}${pair.verdict === "match" ? "" : "?"}`),
+        h("circle", { cx: x, cy: y, r: radius }),
+        h("text", { x, y, "font-size": radius * 1.25 }, `${index + 1}${pair.verdict === "match" ? "" : "?"}`),
       ],
     );
   };
-  return socks.map(mark);
+  // The numbers of the paired socks lie over the outlines of the others.
+  const paired = ({ id }) => spots.get(report).has(id);
+  return [...socks.filter((sock) => !paired(sock)), ...socks.filter(paired)].map(mark);
 }

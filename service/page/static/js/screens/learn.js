@@ -5,7 +5,7 @@ import { hasPicture } from "../camera-link.js";
 import { h } from "../dom.js";
 import { busy, saying } from "../parts/art.js";
 import { advice, answerButtons, button, iconButton, menu, photoButton, row } from "../parts/controls.js";
-import { askFirst } from "../parts/dialog.js";
+import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { warningTexts } from "../parts/pair.js";
 import { address, state } from "../state.js";
 import { onNews } from "../stream.js";
@@ -28,21 +28,39 @@ function afresh(job) {
   work(job);
 }
 
-const learn = (file) => afresh(async () => (lesson = drawer = await request("POST", "/known", file)));
-const learnFromCamera = () =>
-  afresh(async () => learn(await request("GET", `/camera/picture.jpg?width=${FULL_WIDTH}`)));
 const checkBox = (file) => afresh(async () => (box = await request("POST", "/known/missing", file)));
 const forget = (query) => afresh(async () => (drawer = await request("DELETE", `/known${query}`)));
+// The reply is not shown, as it would undo what is being typed into the next field.
+const rename = (pair, name) => attempt(() => request("PUT", `/known/pairs/${pair}`, { name }));
+const learnFromCamera = () =>
+  afresh(async () => learn(await request("GET", `/camera/picture.jpg?width=${FULL_WIDTH}`)));
 
-function answer(id, verdict) {
+/** Once there is a box, only a person knows whether new socks belong in it. */
+function learn(file) {
+  const boxes = [...new Set(drawer?.socks.map((sock) => sock.box).filter(Boolean))];
+  const send = (box) => request("POST", `/known?${new URLSearchParams({ box })}`, file);
+  const into = (name) => () => afresh(async () => (lesson = drawer = await send(name)));
+  if (!boxes.length) return into("")();
+  let number = 1;
+  while (boxes.includes(String(number))) number++;
+  const choices = () => [
+    boxes.map((name) => button("tick", t("learn.add_to_box", { name }), closing(into(name)))),
+    button("plus", t("learn.new_box"), closing(into(number))),
+  ];
+  openDialog(() => ({ title: t("learn.which_box"), body: choices() }));
+}
+
+function answer({ id, kind }, verdict) {
   work(async () => {
     try {
       drawer = await request("PUT", `/known/questions/${id}`, { yes: verdict === "match" });
       lesson?.added.push(...drawer.added);
+      if (lesson && verdict === "match" && kind === "same") lesson.familiar++;
+      box = drawer.check;
     } catch (failure) {
       // Another device has answered it, and this one cannot know what that added.
       if (failure.code === "question_gone") {
-        lesson = null;
+        lesson = box = null;
         await fetchDrawer();
       }
       throw failure;
@@ -52,7 +70,13 @@ function answer(id, verdict) {
 
 onNews((before) => before.offline && !state.offline && state.route.screen === "learn" && work(fetchDrawer));
 
-const pictures = (socks) => socks.map(({ picture }) => h("img", { src: picture, alt: t("learn.sock") }));
+const picture = ({ picture, name }) => h("img", { src: picture, alt: name || t("learn.sock") });
+const cutOuts = (socks) =>
+  socks.length > 0 &&
+  h(
+    "div.card.cut-outs",
+    socks.map((sock) => h("figure", picture(sock), h("figcaption", sock.name))),
+  );
 
 export function learnScreen() {
   const screen = {
@@ -66,7 +90,7 @@ export function learnScreen() {
   if (isWorking("learn")) return { ...screen, body: busy() };
   if (!drawer)
     return { ...screen, body: row(button("again", t("retry"), screen.enter, { class: "go" }), done) };
-  const [question] = drawer.questions;
+  const [question] = (box ?? drawer).questions;
   if (question) return { ...screen, controls: question.id, body: [asking(question), done] };
   const pairs = [...new Set(drawer.socks.map((sock) => sock.pair))];
   const forgetAll = () =>
@@ -75,6 +99,7 @@ export function learnScreen() {
     ...screen,
     body: [
       box ? boxNews() : lesson ? lessonNews() : saying("match", t("learn.how")),
+      advice(drawer.damaged.map((name) => t("learn.damaged", { name }))),
       menu(
         photoButton(t("learn.photo"), learn, { capture: false, class: "go" }),
         hasPicture() && button("webcam", t("learn.camera"), learnFromCamera),
@@ -88,41 +113,51 @@ export function learnScreen() {
 
 function knownPair(pair, index) {
   const label = t("learn.forget", { number: index + 1 });
-  const socks = pictures(drawer.socks.filter((sock) => sock.pair === pair));
-  const text = [h("span.cut-outs", socks), t("learn.forget_text")];
+  const socks = drawer.socks.filter((sock) => sock.pair === pair).slice(0, 2);
+  const text = [h("span.cut-outs", socks.map(picture)), t("learn.forget_text")];
   const ask = () => askFirst(label, text, "bin", t("forget.yes"), () => forget(`?id=${pair}`));
-  return h("li", { key: pair }, socks, iconButton("bin", label, ask));
+  const field = {
+    type: "text",
+    value: socks[0].name,
+    maxlength: 60,
+    placeholder: t("learn.unnamed"),
+    "aria-label": t("learn.name", { number: index + 1 }),
+    oninput: ({ target }) => (socks[0].name = target.value),
+    onchange: ({ target }) => rename(pair, target.value),
+  };
+  return h("li", { key: pair }, socks.map(picture), iconButton("bin", label, ask), h("input", field));
 }
 
-function asking({ id, kind, socks }) {
-  return [
-    saying("unsure", t(`learn.${kind}`)),
-    h("div.card.cut-outs", pictures(socks)),
-    answerButtons((verdict) => answer(id, verdict)),
-  ];
-}
+const asking = (question) => [
+  saying("unsure", t(box ? "box.same" : `learn.${question.kind}`)),
+  cutOuts(question.socks),
+  answerButtons((verdict) => answer(question, verdict), { class: "onward" }),
+];
 
 const counted = (key, count) => (count ? [t(key, { count })] : []);
 
 function lessonNews() {
   const { added, familiar, unusable, warnings } = lesson;
-  const news = [...counted("learn.added", added.length / 2), ...counted("learn.familiar", familiar)];
+  const socks = drawer.socks.filter((sock) => sock.box && added.includes(sock.id));
+  const news = [
+    ...counted("learn.added", Math.ceil(socks.length / 2)),
+    ...counted("learn.familiar", familiar),
+  ];
   return [
     news.length ? saying("match", news.join(" ")) : saying("unsure", `${t("learn.none")} ${t("learn.how")}`),
     advice([...counted("learn.unusable", unusable.length / 2), ...warningTexts(warnings)]),
-    unusable.length > 0 && h("div.card.cut-outs", pictures(unusable)),
+    cutOuts(unusable),
   ];
 }
 
 function boxNews() {
-  const { missing, strangers, elsewhere, warnings } = box;
-  if (warnings.length) return [saying("unsure", t("box.unsure")), advice(warningTexts(warnings))];
+  const { boxes, missing, strangers, elsewhere, warnings } = box;
+  const sizes = Object.entries(boxes).map(([name, count]) => t("box.size", { name, count }));
+  const headline = (mood, key) => saying(mood, [...sizes, t(key, { count: missing.length })].join(" "));
+  if (warnings.length) return [headline("unsure", "box.unsure"), advice(warningTexts(warnings))];
   return [
-    saying(
-      missing.length ? "odd" : "match",
-      missing.length ? t("box.missing", { count: missing.length }) : t("box.complete"),
-    ),
-    missing.length > 0 && h("div.card.cut-outs", pictures(missing)),
+    missing.length ? headline("odd", "box.missing") : headline("match", "box.complete"),
+    cutOuts(missing),
     advice([...counted("box.strangers", strangers), ...counted("box.elsewhere", elsewhere)]),
   ];
 }
