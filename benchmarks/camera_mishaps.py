@@ -16,14 +16,13 @@ import cv2
 import numpy as np
 
 from benchmarks.games import ODD_SHARE
-from sockcheck.calibration.seats import preset
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.rules.scoring import Count, score_round
 from sockcheck.game.rules.setup import Player, Setup
-from sockcheck.game.table.referee import Grab, Referee
+from sockcheck.game.table.referee import Begin, Grab
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
@@ -82,7 +81,9 @@ def play_game(seed: int, mishap: Mishap, store: Store) -> Counter[str]:
     games, clock = Games(store, album), count(0, FRAME_SECONDS)
     game_id = games.create(Setup(tuple(map(Player, names)))).game
     games.change(game_id, lambda game: moves.take_seats(game, {name: at for at, name in enumerate(names)}))
-    link = Link(games, album, game_id, preset(len(names))[0], Referee(1, True, "searching"))
+    link = Link(games, album)
+    link.game_id = game_id
+    link.tell(Begin())
 
     def still_frames() -> Iterator[Frame]:
         picture = seen_in_the_room(seed, mishap, table)
@@ -91,7 +92,8 @@ def play_game(seed: int, mishap: Mishap, store: Store) -> Counter[str]:
 
     def watch() -> None:
         for frame in still_frames():
-            if settled := watcher.look(frame):
+            link.tell()
+            if settled := watcher.look(frame, insist=link.now()[0].state in ("looking", "checking")):
                 link.show(settled)
 
     while (game := games.get(game_id).game).phase == "playing":

@@ -16,10 +16,11 @@ from benchmarks.grouping import KEPT_ASIDE, from_outlines
 from benchmarks.grouping_tables import LENGTH, WholeTable, whole_table
 from sockcheck.game.round.clusters import overview_of
 from sockcheck.game.round.geometry import box_around, centre, corners
-from sockcheck.game.round.owners import Seat, divide, likely_owners
+from sockcheck.game.round.owners import likely_owners
 from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import Laid
 from sockcheck.game.rules.setup import Player
+from sockcheck.game.table.division import Division, Seat
 from sockcheck.vision.find.scene import box_round
 
 MOST_SHIFT = 1.5
@@ -58,7 +59,7 @@ def tally_of(seed: int, crowded: bool) -> Counter[str]:
         shift = cmath.rect(rng.uniform(0, MOST_SHIFT) * LENGTH, rng.uniform(0, 2 * np.pi))
         polygon = [corner + shift for corner in corners(box)]
         seats[name] = Seat(tuple((at.real / width, at.imag / height) for at in polygon), "drawn")
-    owners = divide(picture, seats).owners
+    owners = Division(picture, seats).owners
     wrong = [pair for pair in picture.pairs if owners[pair.id][0] != truth.get(pair.socks[0])]
     silent = (
         any(truth.get(pair.socks[0]) not in owners[pair.id] for pair in wrong) and not picture.is_ungrouped

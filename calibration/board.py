@@ -35,7 +35,7 @@ Points = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
-class View:
+class SheetView:
     """The board's corners as (N, 2) millimetres on the sheet, and where they lie in the picture."""
 
     mm: Points
@@ -53,7 +53,7 @@ def charuco() -> cv2.aruco.CharucoBoard:
     return cv2.aruco.CharucoBoard((COLUMNS, ROWS), SQUARE_MM, MARKER_MM, dictionary)
 
 
-def find_board(pixels: Pixels) -> View | None:
+def find_board(pixels: Pixels) -> SheetView | None:
     """The board in an RGB picture, if enough of it shows."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     shrink = -(-max(grey.shape) // SEARCH_SIDE)
@@ -69,4 +69,4 @@ def find_board(pixels: Pixels) -> View | None:
     mm = np.array(charuco().getChessboardCorners(), np.float64).reshape(-1, 3)[
         np.asarray(ids, np.intp).ravel(), :2
     ]
-    return View(mm, (np.asarray(corners, np.float64).reshape(-1, 2) + 0.5) * shrink - 0.5)
+    return SheetView(mm, (np.asarray(corners, np.float64).reshape(-1, 2) + 0.5) * shrink - 0.5)

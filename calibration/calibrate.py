@@ -11,7 +11,7 @@ from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.colour import measure_white_balance
 from sockcheck.calibration.fit import fit_plane
 from sockcheck.calibration.judging import why_stale
-from sockcheck.calibration.profile import Lens, Profile, ProfileError, Size, Table
+from sockcheck.calibration.profile import Lens, Profile, ProfileError, Size, TablePlane
 from sockcheck.calibration.seats import Corners, centre, crosses_itself
 from sockcheck.vision.intake import Pixels
 from sockcheck.vision.view.plane import Plane
@@ -46,7 +46,7 @@ class Calibration:
 
     def __init__(self, board_mm: float = board.WIDTH_MM) -> None:
         """`board_mm` is the board's width as it came out of the printer."""
-        self.views: list[board.View] = []
+        self.views: list[board.SheetView] = []
         self._print_scale = board_mm / board.WIDTH_MM
         self._first: Pixels | None = None
 
@@ -79,7 +79,7 @@ class Calibration:
             raise ProfileError("no_views", "Show the sheet to the camera first.")
         if before is None or why_stale(before, pixels):
             before = _blank(pixels, camera)
-        scaled = [board.View(view.mm * self._print_scale, view.pixels) for view in self.views]
+        scaled = [board.SheetView(view.mm * self._print_scale, view.pixels) for view in self.views]
         fit = fit_plane(scaled, before.size)
         plane = fit.plane
         if max(abs(plane.k1), abs(plane.k2)) > 1:
@@ -87,7 +87,7 @@ class Calibration:
                 "no_fit", "These views fit no lens. Take them again, with the sheet quite flat."
             )
         measured = {
-            "table": Table.model_validate({"mm_to_pixels": _rounded(plane.homography)}),
+            "table": TablePlane.model_validate({"mm_to_pixels": _rounded(plane.homography)}),
             "lens": _lens(plane) if fit.has_lens else None,
             "white_balance": measure_white_balance(pixels, self.views[0]),
             "grain": grain.pack(pixels),

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sockcheck.calibration.board import PATCHES, View
+from sockcheck.calibration.board import PATCHES, SheetView
 from sockcheck.calibration.profile import WhiteBalance
 from sockcheck.vision.intake import Pixels
 
@@ -15,7 +15,7 @@ USABLE = (25, 245)
 MAX_GAIN = 3.0
 
 
-def measure_white_balance(pixels: Pixels, view: View) -> WhiteBalance | None:
+def measure_white_balance(pixels: Pixels, view: SheetView) -> WhiteBalance | None:
     """The gains that make the patches in an RGB picture grey, or None if no two patches are usable."""
     height, width = pixels.shape[:2]
     gains = []

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from sockcheck.calibration.board import Points, View
+from sockcheck.calibration.board import Points, SheetView
 from sockcheck.vision.report import ImageSize
 from sockcheck.vision.view.plane import Plane, transform
 
@@ -32,7 +32,7 @@ class Fit:
     error_mm: float
 
 
-def fit_plane(views: Sequence[View], image: ImageSize) -> Fit:
+def fit_plane(views: Sequence[SheetView], image: ImageSize) -> Fit:
     plane = _through(Plane(image, np.eye(3), (image.width / 2, image.height / 2)), views[0])
     has_lens = len(views) >= LENS_VIEWS
     if has_lens:
@@ -45,13 +45,13 @@ def fit_plane(views: Sequence[View], image: ImageSize) -> Fit:
     return Fit(plane, has_lens, float(np.sqrt((misses**2).sum(axis=1).mean())))
 
 
-def _through(plane: Plane, view: View) -> Plane:
+def _through(plane: Plane, view: SheetView) -> Plane:
     """The plane of this view alone, through the same lens."""
     homography, _ = cv2.findHomography(view.mm, plane.undistort(view.pixels))
     return replace(plane, homography=np.asarray(homography, np.float64))
 
 
-def _pose(plane: Plane, view: View) -> Points:
+def _pose(plane: Plane, view: SheetView) -> Points:
     """The angle, x and y at which the sheet would lie on the plane."""
     on_sheet, on_table = view.mm @ (1, 1j), plane.to_table(view.pixels) @ (1, 1j)
     angle = np.angle(np.vdot(on_sheet - on_sheet.mean(), on_table - on_table.mean()))
@@ -64,12 +64,12 @@ def _laid(mm: Points, pose: Points) -> Points:
     return transform(np.array([[cos, -sin, pose[1]], [sin, cos, pose[2]], [0, 0, 1]]), mm)
 
 
-def _lies_on(plane: Plane, view: View) -> bool:
+def _lies_on(plane: Plane, view: SheetView) -> bool:
     misses = plane.to_table(view.pixels) - _laid(view.mm, _pose(plane, view))
     return bool(np.sqrt((misses**2).sum(axis=1).mean()) <= FLAT_MM)
 
 
-def _refine(start: Plane, groups: Sequence[Sequence[View]], *, lens: bool) -> Plane:
+def _refine(start: Plane, groups: Sequence[Sequence[SheetView]], *, lens: bool) -> Plane:
     """Least squares over the lens, a plane for each group, and each further sheet's pose on its plane."""
     from scipy.optimize import least_squares  # Slow to import, and needed for several views only.
 

@@ -20,6 +20,14 @@ def marker_cells() -> Pixels:
     )
 
 
+def _either_way_round() -> cv2.aruco.Dictionary:
+    """The marker and its mirror image, as many cameras mirror their picture."""
+    bits = marker_cells()[1:-1, 1:-1] // 255
+    codes = [cv2.aruco.Dictionary.getByteListFromBits(each) for each in (bits, bits[:, ::-1].copy())]
+    usual = cv2.aruco.getPredefinedDictionary(DICTIONARY)
+    return cv2.aruco.Dictionary(np.concatenate(codes), usual.markerSize, usual.maxCorrectionBits)
+
+
 def find_monster(pixels: Pixels) -> tuple[float, float] | None:
     """Where the token lies in an RGB picture, in fractions of its size. Two tokens name nobody."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
@@ -28,9 +36,7 @@ def find_monster(pixels: Pixels) -> tuple[float, float] | None:
     settings = cv2.aruco.DetectorParameters()
     # One threshold pass instead of three, as this is part of the wait for a verdict.
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 23
-    detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(DICTIONARY), settings)
-    corners, ids, _ = detector.detectMarkers(grey)
-    found = [] if ids is None else [c for c, i in zip(corners, ids.ravel(), strict=True) if i == MARKER_ID]
+    found, _, _ = cv2.aruco.ArucoDetector(_either_way_round(), settings).detectMarkers(grey)
     if len(found) != 1:
         return None
     x, y = found[0].reshape(4, 2).mean(axis=0) / grey.shape[::-1]

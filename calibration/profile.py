@@ -72,7 +72,7 @@ class Lens(_Part):
     k2: float = Field(ge=-1, le=1)
 
 
-class Table(_Part):
+class TablePlane(_Part):
     """The table plane: a homography from millimetres on the table to pixels of the undistorted picture."""
 
     mm_to_pixels: tuple[Row, Row, Row]
@@ -95,7 +95,7 @@ class Profile(_Part):
     heap: Polygon | None = None
     white_balance: WhiteBalance | None = None
     lens: Lens | None = None
-    table: Table | None = None
+    table: TablePlane | None = None
     grain: str | None = None
 
     @field_validator("grain")

@@ -22,6 +22,8 @@ EXPOSURE_SHARE = 0.6
 # The most that a flicker band, or a lamp or soft shadow on part of the table, changes the light there.
 BAND_GAIN = 1.35
 PATCH_GAIN = 1.15
+# No camera's exposure jumps by more. Beyond it the lamp is off, or the picture is of something else.
+MOST_GAIN = 2.5
 # In poor light, a cell must be off by this many times the typical cell's error.
 NOISE_FACTOR = 5.0
 # Cells that must differ within a 3 x 3 square. A lone one is a glint or a hot pixel.
@@ -51,6 +53,8 @@ def differing(now: Small, before: Small) -> Mask:
     # A rolling shutter turns a lamp's flicker into bands, so each row has a gain of its own.
     rows = _median((now[:, ::step] + FLOOR) / (before[:, ::step] + FLOOR), axis=1)
     overall = _median(rows, axis=0)
+    if np.abs(np.log(overall)).max() > np.log(MOST_GAIN):
+        return np.ones(now.shape[:2], bool)
     gain = np.repeat(rows.clip(overall / BAND_GAIN, overall * BAND_GAIN), now.shape[1], axis=1)
     # A still table ends here, which keeps watching it cheap.
     if np.count_nonzero(_error(now, before, gain) > NOISE_LEVELS) < MIN_CELLS:

@@ -30,6 +30,11 @@ class Freezing:
         """Whether no frame has differed for a long time."""
         return time.monotonic() - self._differed > FROZEN_SECONDS
 
+    @property
+    def is_noisy(self) -> bool:
+        """Whether the camera has shown a sensor's noise, so that none of its repeats is given out."""
+        return self._noisy_frames >= NOISY_FRAMES
+
     def wait_afresh(self) -> None:
         """A source that comes back after a silence gets the whole time again."""
         self._differed = time.monotonic()
@@ -41,12 +46,11 @@ class Freezing:
         repeats, even before they count as frozen.
         """
         last, sample = self._sample, pixels[::16, ::16].copy()
-        is_noisy = self._noisy_frames >= NOISY_FRAMES
         if last is not None and np.array_equal(sample, last):
-            self.repeating = is_noisy or self.frozen
+            self.repeating = self.is_noisy or self.frozen
             return not self.repeating
         self._sample, self._differed, self.repeating = sample, time.monotonic(), False
-        if not is_noisy:
+        if not self.is_noisy:
             self._noisy_frames = self._noisy_frames + 1 if last is not None and _is_noise(sample, last) else 0
         return True
 

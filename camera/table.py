@@ -26,7 +26,7 @@ REACH_SOCKS = 2.5
 BRUSHED_SHARE = 0.08
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """`seats` are those of the profile, if it has any and still fits."""
 

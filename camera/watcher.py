@@ -97,10 +97,14 @@ class Watcher:
         settling.release(anyway=True)
         return self._tell(seen)
 
+    def forget(self) -> None:
+        """After a gap, nothing is compared with what was seen before."""
+        self._settling = self._judged = self._told = None
+
     def _advance(self, frame: Frame) -> Settling:
         if self._settling is None or frame.pixels.shape != self._size:
+            self.forget()
             self._settling, self._size = Settling(frame), frame.pixels.shape
-            self._judged = self._told = None
         else:
             self._settling.look(frame)
         return self._settling

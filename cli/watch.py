@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sockcheck.camera.sources import LiveCamera, VideoFile
     from sockcheck.camera.table import Table
     from sockcheck.camera.watcher import Watcher
+    from sockcheck.game.table.sight import Sight
 
 
 @click.command(short_help="Judge the table under a camera each time it settles.")
@@ -57,18 +58,24 @@ def watch(
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
+    from sockcheck.camera.gaps import Gaps
     from sockcheck.camera.sources import VideoFile, status_text
     from sockcheck.cli.table import describe, json_line
+    from sockcheck.game.table.memory import SockMemory
+    from sockcheck.service.live.sights import sight_without_players
 
     check_now = threading.Event()
     if not source.address.is_video:
         threading.Thread(target=_listen, args=(check_now,), daemon=True).start()
     said, tables, flickering = "connecting", 0, False
+    gaps, socks = Gaps(source), SockMemory(vouched=True)
     while said != "ended":
-        frame = source.read(watcher.interval)
+        frame = gaps.read(watcher.interval)
         if (status := source.status) != said:
             said = status
             say(status_text(source.address, status))
+        if gaps.is_open:
+            watcher.forget()
         if frame is None:
             continue
         if check_now.is_set():
@@ -80,7 +87,17 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
             say(english("advice.flicker"))
         if table is not None:
             tables += 1
-            lines = [describe(table.report), *_places(table), ""]
+            sight = sight_without_players(table)
+            socks = socks.seeing(sight, sight.pairs, just_begun=len(sight.pairs) < socks.most)
+            lines = [
+                describe(table.report),
+                *(_tally(table, sight, name) for name in sight.division.seats),
+                "",
+            ]
+            if not socks.cleared and sight.pairs:
+                say("The table has not been cleared since the monster was taken, so these socks are old.")
+            elif sight.clear and (holder := sight.division.holder) and sight.division.pairs_of(holder):
+                socks = socks.after_verdict(sight)
             show_styled(json_line(table.report) if as_json else "\n".join(lines))
     if isinstance(source, VideoFile) and source.lost_frames:
         say(f"The video is damaged: at least {source.lost_frames} frames were lost, and went unjudged.")
@@ -101,19 +118,16 @@ def _listen(check_now: threading.Event) -> None:
         return
 
 
-def _places(table: "Table") -> list[str]:
-    """Each player's tally, with the numbers that their pairs have in the table above it."""
-    from sockcheck.service.live.places import places_of
-
-    lines, numbers = [], {pair.socks[0]: number for number, pair in enumerate(table.report.pairs, 1)}
-    for number, place in enumerate(places_of(table), 1):
-        verdicts, stacks = (
-            [pair.verdict for pair in place.pairs],
-            sum(it.seen == "stacked" for it in place.laid),
-        )
-        tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("match", "odd", "unsure") if v in verdicts)
-        pairs = " ".join(str(numbers[pair.socks[0]]) for pair in place.pairs)
-        held = [f"{tally} (pair{'s' * (len(verdicts) > 1)} {pairs})" if verdicts else "no pairs"]
-        held += [f"{stacks} stacked"] * bool(stacks) + ["and the monster"] * place.monster
-        lines.append(f"  {'seat' if table.seats else 'player'} {number}: {', '.join(held)}")
-    return lines
+def _tally(table: "Table", sight: "Sight", name: str) -> str:
+    """One player's pairs, with the numbers that they have in the table above."""
+    numbers = {pair.socks[0]: number for number, pair in enumerate(table.report.pairs, 1)}
+    spread = sight.division.spread_of(name)
+    verdicts, stacks = (
+        [pair.verdict for pair in spread.pairs],
+        sum(it.seen == "stacked" for it in spread.laid),
+    )
+    tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("match", "odd", "unsure") if v in verdicts)
+    pairs = " ".join(str(numbers[pair.socks[0]]) for pair in spread.pairs)
+    held = [f"{tally} (pair{'s' * (len(verdicts) > 1)} {pairs})" if verdicts else "no pairs"]
+    held += [f"{stacks} stacked"] * bool(stacks) + ["and the monster"] * (sight.division.holder == name)
+    return f"  {'seat' if table.seats else 'player'} {name}: {', '.join(held)}"

@@ -1,5 +1,6 @@
 """Places in a picture, in its pixels. A point is x + iy."""
 
+import cmath
 from collections.abc import Collection, Sequence
 
 import shapely
@@ -27,9 +28,14 @@ def corners(box: Box) -> Polygon:
     return complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)
 
 
+def angle(one: complex, other: complex) -> float:
+    """Between two steps, in radians. A step of no length points any way."""
+    return abs(cmath.phase(one * other.conjugate())) if one and other else 0
+
+
 def distance(point: complex, polygon: Polygon) -> float:
     """How far outside the polygon a point lies; 0 within it."""
-    return shapely.Polygon(map(_xy, polygon)).distance(shapely.Point(_xy(point)))
+    return shapely.Polygon([*map(_xy, polygon)]).distance(shapely.Point(_xy(point)))
 
 
 def outline_round(boxes: Collection[Box]) -> list[tuple[int, int]]:

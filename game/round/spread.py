@@ -10,7 +10,7 @@ from sockcheck.game.rules.scoring import Count
 Verdict = Literal["match", "odd", "unsure", "single", "stacked", "ignored"]
 """`single` is one sock alone, `stacked` one with signs of a hidden second, and `ignored` does not count."""
 Ruling = Literal["match", "odd", "single", "ignored"]
-Mistrust = Literal["empty_photo", "poor_photo", "missed_pair", "whole_table", "grouping"]
+Mistrust = Literal["empty_photo", "poor_photo", "missed_pair", "whole_table", "grouping", "left_over"]
 """Why a picture may not show exactly this player's pairs."""
 Source = Literal["photo", "camera", "typed"]
 
@@ -52,7 +52,7 @@ class Laid:
     socks: tuple[int, ...] = ()
     box: Box | None = None
     disputed: bool = False
-    """It may be another player's, or left over from an earlier round."""
+    """It may be another player's."""
     reason: Uncertainty | None = None
 
     @property

@@ -1,70 +1,86 @@
-"""The camera's referee, as a pure state machine: `step` takes a state and gives the next, with its orders.
+"""The camera's referee, as a pure state machine: `step` gives the next state, and the game's next events.
 
-It keeps one promise: unasked, it scores only socks that were laid after the table was last seen cleared.
-The table of transitions is in docs/camera-reference.md.
+It keeps one promise: unasked, it scores only socks that were laid after their table was last seen cleared.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from sockcheck.game import moves
+from sockcheck.game.events import Event
+from sockcheck.game.fold import fold
 from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.state import Game
-from sockcheck.game.table.orders import Count, Name, Order
-from sockcheck.game.table.sight import Sight, Spot, is_among, was_moved
+from sockcheck.game.table.division import Seat
+from sockcheck.game.table.memory import CLEARED_SHARE, SockMemory
+from sockcheck.game.table.sight import UNTOUCHED_LOOK, Sight
 from sockcheck.game.table.tries import Tries
 
-State = Literal["looking", "doubting", "clearing", "searching", "checking", "holding", "aside"]
-Stage = Literal["searching", "checking", "asking", "clearing"]
+Duty = Literal["checking", "holding", "aside"]
+State = Literal["looking", "doubting", "clearing", "searching", Duty]
+Turn = tuple[str, int]
+"""A game's id, and a number that changes whenever its rounds move on or back."""
 
-# Children may clear the table and start again without a still moment. It can have been cleared when less
-# than this share of the old socks lies where it did.
-CLEARED_SHARE = 0.25
+NUDGE_SHARE = 0.04
+"""The share of the picture's long side within which the token has only been nudged."""
 
 
 @dataclass(frozen=True)
 class Referee:
     """All that the camera knows and the game does not."""
 
-    turn: int
-    """The game's turn that it has caught up with."""
-    cleared: bool = False
-    """The table was seen cleared in this turn, so nothing on it has been scored."""
-    state: State = "looking"
-    calls: int = 0
-    """How many of the game's `calls` it knows of."""
+    turn: Turn = ("", 0)
+    game: Game | None = None
+    """As it was at the last step."""
+    socks: SockMemory = field(default_factory=SockMemory)
+    tries: Tries = field(default_factory=Tries)
     sight: Sight | None = None
     """The newest picture, unless a gap or a person's verdict came after it."""
-    old: Sight | None = None
-    """The socks that have to go before anything more is scored."""
-    tries: Tries = field(default_factory=Tries)
-    stray_token: Spot | None = None
+    looking: bool = False
+    """It has had no legible picture since then."""
+    duty: Duty | None = None
+    """Its part in the count, once somebody has grabbed."""
+    counted: Sight | None = None
+    """The picture of its last count, until those socks have gone."""
+    stray_token: complex | None = None
     """Where the token was left, until it is put back or taken away."""
+    seats_shown: Mapping[str, Seat] = field(default_factory=dict)
+    """Where its counts have shown the players to sit."""
+
+    @property
+    def state(self) -> State:
+        if self.duty or self.looking:
+            return self.duty or "looking"
+        return "searching" if self.socks.cleared else "clearing" if self.counted else "doubting"
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether the picture is of something else than the table that the socks lay on."""
+        return self.sight is not None and not self.sight.poor and not self.socks.is_table(self.sight.surface)
 
 
 @dataclass(frozen=True)
-class Wait:
-    """Frames come, but no new picture. People may have moved meanwhile."""
+class Begin:
+    """People give the camera a game. Before its first round, they vouch for socks that it has not seen."""
 
 
 @dataclass(frozen=True)
 class Gap:
-    """The camera is lost, changed or reseated. If it is `frozen`, its last pictures were old already."""
+    """The camera is lost or changed, or the computer slept. If `stale`, its last picture was old already."""
 
-    frozen: bool = False
+    stale: bool = False
 
 
 @dataclass(frozen=True)
 class Settled:
-    """The table as it lies now."""
+    """The table as it lies now, perhaps as a person has `asked`.
+
+    With `afresh` they vouch for the socks, and give up what was counted.
+    """
 
     sight: Sight
-
-
-@dataclass(frozen=True)
-class CheckNow:
-    """A person asks for a look. With `afresh` they vouch for the socks, and give up what was counted."""
-
-    sight: Sight
+    asked: bool = False
     afresh: bool = False
 
 
@@ -81,164 +97,171 @@ class ByHand:
     """People will count this grab themselves."""
 
 
-Input = Wait | Gap | Settled | CheckNow | Grab | ByHand
-Step = tuple[Referee, list[Order]]
+Input = Begin | Gap | Settled | Grab | ByHand | None
+"""With None, only the game may have changed."""
+Step = tuple[Referee, list[Event]]
 
 
-def step(referee: Referee, game: Game, turn: int, happening: Input) -> Step:
-    """The next state holds once its orders are carried out on this very game. `Grab` may raise `NotNow`."""
+def step(referee: Referee, game: Game, turn: Turn, happening: Input = None) -> Step:
+    """The next state holds once its events are saved in this very game. `Grab` may raise `NotNow`."""
     # A picture that was being judged while people gave a verdict is older than that verdict.
-    outdated = referee.state != "holding" and (turn, len(game.calls)) != (referee.turn, referee.calls)
+    was = referee.game or game
+    is_outdated = referee.duty != "holding" and (referee.turn, was.calls) != (turn, game.calls)
     referee = _with_round(_with_verdicts(referee, game, turn), game)
+    if was.seats != game.seats:
+        referee = _after_gap(referee, stale=False)
     match happening:
-        case Gap(frozen):
-            state: State = "aside" if _is_counting(game) else "looking"
-            referee = replace(
-                referee, cleared=referee.cleared and not frozen, tries=referee.tries.after_gap()
-            )
-            return _blind(referee, state), []
-        case ByHand() if _is_counting(game):
-            return replace(referee, state="aside"), []
+        case Begin() if not game.rounds:
+            referee = replace(referee, socks=replace(referee.socks, vouched=True), sight=None, looking=False)
+        case Gap(stale):
+            referee = _after_gap(referee, stale)
+        case ByHand() if referee.duty:
+            referee = replace(referee, duty="aside")
         case Grab(player, afresh):
             return _grabbed(referee, game, player, afresh)
-        case CheckNow(sight, afresh) if game.open_round.stage != "searching" and not outdated:
-            referee = replace(referee, sight=sight)
-            if afresh or _may_count(referee, game):
-                return _counted(referee, sight, game.open_round.grabber)
-        case Settled(sight) if referee.state == "checking" and sight.clear:
-            return _counted(referee, sight, game.open_round.grabber)
-        case Settled(sight) | CheckNow(sight) if not outdated:
-            referee = replace(referee, sight=sight)
+        case Settled(sight, asked, afresh) if not is_outdated:
+            afresh = afresh and game.open_round.stage != "searching"
+            referee = _remembering(_vouching(referee) if afresh else referee, game, sight)
+            is_due = (referee.duty == "checking" and sight.clear) or (asked and _may_count(referee, game))
+            if afresh or (is_due and not referee.is_elsewhere):
+                return _counted(referee, game, sight, game.open_round.grabber)
     return _watched(referee, game, referee.sight) if referee.sight else (referee, [])
-
-
-def wants_picture(referee: Referee) -> bool:
-    """Whether it needs the table as it lies now, even if that has not changed."""
-    return referee.state in ("looking", "checking")
-
-
-def stage_of(referee: Referee, game: Game) -> Stage:
-    """The state in the words of a round."""
-    if referee.state in ("holding", "aside") or game.unsure_try:
-        return "asking"
-    if referee.state == "checking":
-        return "checking"
-    return "searching" if referee.cleared and game.phase != "finished" else "clearing"
-
-
-def _is_counting(game: Game) -> bool:
-    return game.open_round.stage != "searching" or game.open_round.is_begun
-
-
-def _blind(referee: Referee, state: State = "looking") -> Referee:
-    """Forgets the pictures, so that the next one is looked at afresh."""
-    return Referee(referee.turn, referee.cleared, state, referee.calls, tries=referee.tries)
-
-
-def _with_verdicts(referee: Referee, game: Game, turn: int) -> Referee:
-    """Catches up with rounds that were scored or taken back, and with people's verdicts in the decider."""
-    calls, sight = len(game.calls), referee.sight
-    if turn != referee.turn:
-        # A pair that was lying there at the score must not win the decider.
-        scored = referee.old if referee.state == "holding" else sight
-        tries = Tries(scored.all_pairs if scored else referee.tries.spent)
-        if referee.state == "holding":
-            return replace(referee, turn=turn, cleared=False, state="clearing", calls=calls, tries=tries)
-        return Referee(turn, calls=calls, tries=tries)
-    if calls == referee.calls:
-        return referee
-    return _blind(
-        replace(referee, calls=calls, tries=referee.tries.after_calls(game.calls[referee.calls :], sight))
-    )
-
-
-def _with_round(referee: Referee, game: Game) -> Referee:
-    """Catches up with the grab and the count. A count that people have begun is theirs to finish."""
-    state, playing = referee.state, game.open_round
-    if not _is_counting(game):
-        return _blind(referee) if state in ("checking", "holding", "aside") else referee
-    if playing.is_begun:
-        ours = state == "holding" and playing.stage == "held"
-        return referee if ours else replace(referee, state="aside")
-    trusted = state == "checking" or (referee.cleared and state in ("looking", "searching"))
-    return replace(referee, state="checking" if trusted else "aside")
-
-
-def _may_count(referee: Referee, game: Game) -> bool:
-    """Whether the socks are this round's, and counting them would cost nobody's work."""
-    spreads, sight, old = game.open_round.spreads, referee.sight, referee.old
-    if not game.open_round.is_begun:
-        return referee.cleared
-    still_there = sight is not None and old is not None and _share_left(old, sight) >= CLEARED_SHARE
-    return referee.state == "holding" and still_there and all(it.untouched for it in spreads.values())
-
-
-def _grabbed(referee: Referee, game: Game, player: str | None, afresh: bool) -> Step:
-    if afresh or (referee.state == "holding" and _may_count(referee, game)):
-        return replace(referee, state="checking"), [Name(player, anew=True)]
-    if referee.state == "clearing" and game.phase == "playing":
-        raise NotNow("seats_not_empty", "These socks have been scored. Put them back on the heap.")
-    return referee, [Name(player)]
-
-
-def _counted(referee: Referee, sight: Sight, grabber: str | None) -> Step:
-    referee = replace(referee, state="holding", sight=sight, old=sight)
-    return _with_token(referee, sight), [Count(grabber)]
-
-
-def _watched(referee: Referee, game: Game, sight: Sight) -> Step:
-    """What follows from the newest picture. Seeing the same one again changes nothing."""
-    tries = referee.tries
-    if referee.state == "looking" and sight.legible:
-        cleared = referee.cleared or (game.phase == "decider" and tries.looks_begun(game, sight))
-        state: State = "searching" if cleared else "doubting"
-        tries = replace(tries, unwatched=True)
-        referee = _with_token(replace(referee, state=state, cleared=cleared, old=sight), sight)
-    if referee.state in ("doubting", "clearing") and referee.old and _is_cleared(game, referee.old, sight):
-        tries = tries.on_clearing(referee.old, sight)
-        referee = _with_token(replace(referee, state="searching", cleared=True), sight)
-    if game.phase == "finished":
-        # The win may yet be taken back.
-        tries = replace(tries, unwatched=True)
-    elif referee.state == "searching" and game.phase == "decider":
-        tries, orders = tries.watch(game, sight)
-        return replace(referee, tries=tries), [*orders]
-    referee = replace(referee, tries=tries)
-    is_searching = referee.state == "searching" and game.phase == "playing"
-    return _searched(referee, game, sight) if is_searching else (referee, [])
-
-
-def _share_left(old: Sight, sight: Sight) -> float:
-    return sum(is_among(spot, sight.spots) for spot in old.spots) / max(len(old.spots), 1)
-
-
-def _is_cleared(game: Game, old: Sight, sight: Sight) -> bool:
-    if not sight.legible or game.phase == "finished":
-        return False
-    if not sight.pairs and not sight.stackers:
-        return True
-    # A bumped camera moves every sock too, but takes none away.
-    fewer = len(sight.pairs) < len(old.pairs) and not has_full_count(game, sight)
-    return fewer and _share_left(old, sight) < CLEARED_SHARE
 
 
 def has_full_count(game: Game, sight: Sight) -> list[str]:
     """The players with enough pairs to grab."""
-    return [player.name for player in game.setup.players if sight.count(player.name) >= player.target]
+    return [it.name for it in game.setup.players if len(sight.division.pairs_of(it.name)) >= it.target]
+
+
+def _with_verdicts(referee: Referee, game: Game, turn: Turn) -> Referee:
+    """Catches up with another game, with rounds scored or taken back, and with verdicts in the decider."""
+    was, socks, tries = referee.game, referee.socks, referee.tries
+    referee, last_turn = replace(referee, turn=turn, game=game), referee.turn
+    if turn[0] != last_turn[0]:
+        has_scored = game.rounds or (was is not None and was.phase != "playing")
+        return Referee(turn, game, socks.after_verdict() if has_scored else socks, looking=True)
+    if turn != last_turn and referee.duty == "holding" and referee.counted and game.rounds:
+        division, spreads = referee.counted.division, game.rounds[-1].spreads
+        shown = {name: division.seat_shown(name, spread) for name, spread in spreads.items()}
+        socks = socks.after_verdict(referee.counted)
+        referee = replace(
+            referee,
+            socks=socks,
+            tries=Tries(socks.old),
+            duty=None,
+            seats_shown={**referee.seats_shown, **shown},
+        )
+        return _remembering(referee, game, referee.sight) if referee.sight else referee
+    if turn != last_turn:
+        socks, tries = socks.after_verdict(), Tries(socks.newest, unwatched=True)
+        return Referee(turn, game, socks, tries, looking=True, seats_shown=referee.seats_shown)
+    if calls := game.calls[len(was.calls if was else ()) :]:
+        # A match settles the tie, even if it is taken back.
+        if "match" in calls and tries.tied:
+            tries = Tries((*tries.spent, *socks.newest), tries.gone)
+        return replace(referee, tries=replace(tries, unwatched=True), sight=None, looking=True)
+    return referee
+
+
+def _with_round(referee: Referee, game: Game) -> Referee:
+    """Catches up with the grab and the count. A count that people have begun is theirs to finish."""
+    playing = game.open_round
+    if playing.is_begun:
+        is_ours = referee.duty == "holding" and playing.stage == "held"
+        return replace(referee, duty="holding" if is_ours else "aside")
+    if playing.stage != "searching":
+        is_ours = referee.duty in (None, "checking") and referee.socks.cleared
+        return replace(referee, duty="checking" if is_ours else "aside")
+    return replace(referee, duty=None, counted=None, sight=None, looking=True) if referee.duty else referee
+
+
+def _after_gap(referee: Referee, stale: bool) -> Referee:
+    socks, sight = referee.socks, referee.sight
+    if stale and sight and not sight.pairs and not socks.most:
+        # No socks were seen to go, so the empty picture may be from before they were laid.
+        socks = replace(socks, bare=())
+    socks, tries = socks if socks.cleared else replace(socks, most=0), replace(referee.tries, unwatched=True)
+    return Referee(referee.turn, referee.game, socks, tries, looking=True, duty=referee.duty and "aside")
+
+
+def _vouching(referee: Referee) -> Referee:
+    return replace(
+        referee, socks=SockMemory(newest=referee.socks.newest, vouched=True), tries=Tries(), duty="checking"
+    )
+
+
+def _remembering(referee: Referee, game: Game, sight: Sight) -> Referee:
+    """Takes in a new picture."""
+    was, tries = referee.socks, referee.tries
+    lying = [it for it in sight.pairs if it.owners[0] and (it.may_match or game.phase == "playing")]
+    # A bumped camera moves every sock too, but takes none away.
+    is_fewer = len(lying) < was.most and not (game.phase == "playing" and has_full_count(game, sight))
+    may_be_tries = not was.most and game.phase == "decider" and len(lying) <= len(game.finalists)
+    socks = was.seeing(sight, lying, just_begun=is_fewer or may_be_tries)
+    is_now_cleared, was_looking = socks.cleared and not was.cleared, referee.looking
+    referee = replace(referee, socks=socks, sight=sight, looking=was_looking and not sight.legible)
+    if is_now_cleared:
+        tries = replace(tries.left_in(sight), unwatched=was_looking or not was.most)
+        referee = replace(referee, tries=tries, counted=None)
+    return _with_round(_with_token(referee, sight) if is_now_cleared or was_looking else referee, game)
+
+
+def _may_count(referee: Referee, game: Game) -> bool:
+    """Whether the socks are this round's, and counting them would cost nobody's work."""
+    playing, sight, counted = game.open_round, referee.sight, referee.counted
+    if not playing.is_begun:
+        return playing.stage != "searching" and referee.socks.cleared
+    if referee.duty != "holding" or sight is None or counted is None:
+        return False
+    still_there = sum(pair.is_among(sight.pairs) for pair in counted.pairs)
+    return still_there >= CLEARED_SHARE * len(counted.pairs) and all(
+        spread.untouched for spread in playing.spreads.values()
+    )
+
+
+def _grabbed(referee: Referee, game: Game, player: str | None, afresh: bool) -> Step:
+    if afresh or (referee.duty == "holding" and _may_count(referee, game)):
+        referee = _vouching(referee) if afresh else replace(referee, duty="checking")
+        return referee, moves.clear_round(game) + moves.grab(game, player)
+    if referee.state == "clearing" and game.phase == "playing":
+        raise NotNow("seats_not_empty", "These socks have been scored. Put them back on the heap.")
+    return referee, moves.grab(game, player)
+
+
+def _counted(referee: Referee, game: Game, sight: Sight, grabber: str | None) -> Step:
+    """Everyone's pairs are taken from the picture, in place of any photo of the table."""
+    spreads = {name: sight.division.spread_of(name, sight.photo) for name in game.setup.names}
+    for pair in sight.pairs:
+        # One pair that has been away may well have been found and laid again.
+        is_old = pair.is_among(referee.tries.spent) or pair.is_among(referee.socks.old, UNTOUCHED_LOOK)
+        if (name := pair.owners[0]) and is_old:
+            spreads[name] = replace(spreads[name], mistrust="left_over")
+    log = moves.clear_round(game) if game.open_round.overview else []
+    referee = _with_token(replace(referee, duty="holding", counted=sight), sight)
+    return referee, log + moves.end_round(fold(log, game), grabber, spreads)
+
+
+def _watched(referee: Referee, game: Game, sight: Sight) -> Step:
+    """What follows from the newest picture while people search. Seeing it again changes nothing."""
+    if game.phase == "finished":
+        # The win may yet be taken back.
+        return replace(referee, tries=replace(referee.tries, unwatched=True)), []
+    if referee.state != "searching" or referee.is_elsewhere:
+        return referee, []
+    if game.phase == "decider":
+        tries, log = referee.tries.watch(game, sight, referee.socks.old)
+        return replace(referee, tries=tries), log
+    holder, token, stray = sight.division.holder, sight.token, referee.stray_token
+    if holder is None or token is None or not (sight.division.pairs_of(holder) or holder in sight.stackers):
+        return _with_token(referee, sight), []
+    # A token that never went back to the middle may only have been pushed aside.
+    if stray and not (abs(token - stray) > NUDGE_SHARE and holder in has_full_count(game, sight)):
+        return referee, []
+    if sight.clear:
+        return _counted(referee, game, sight, holder)
+    return _with_token(referee, sight), moves.grab(game, holder)
 
 
 def _with_token(referee: Referee, sight: Sight) -> Referee:
     """Notes where the token lies, so that lying there names nobody."""
-    return replace(referee, stray_token=None if sight.token_back else sight.token or referee.stray_token)
-
-
-def _searched(referee: Referee, game: Game, sight: Sight) -> Step:
-    holder, stray = sight.holder, referee.stray_token
-    if holder is None or not (sight.count(holder) or holder in sight.stackers):
-        return _with_token(referee, sight), []
-    # A token that never went back to the middle may only have been pushed aside.
-    if stray and not (was_moved(stray, sight.token) and holder in has_full_count(game, sight)):
-        return referee, []
-    if sight.clear:
-        return _counted(referee, sight, holder)
-    return _with_token(replace(referee, state="checking"), sight), [Name(holder)]
+    return replace(referee, stray_token=None if sight.token_is_back else sight.token or referee.stray_token)

@@ -1,111 +1,108 @@
-"""One settled picture from the camera, reduced to what the referee decides by."""
+"""One settled picture from the camera, and how a pair or the table is known again in another."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sockcheck.game.round.geometry import centre
-from sockcheck.game.round.owners import Division, Owners
 from sockcheck.game.round.spread import Laid
+from sockcheck.game.table.division import Division, Owners
 
-Spot = tuple[float, float]
-"""A point, in fractions of the picture's width and height."""
+Look = NDArray[np.float32]
+"""A part of a picture, reduced to a few cells: (h, w, 3), RGB in levels of 255."""
 
-SAME_SPOT_SHARE = 0.02
-"""The share of the picture within which a sock lies where it did."""
-NUDGE_SHARE = 0.04
-"""The same for the token, which is lifted and put down again."""
+SAME_LOOK = 0.9
+"""The correlation from which two looks are of one pair. It is over 0.94 after a bump in another light."""
+UNTOUCHED_LOOK = 0.97
+"""The same for a pair that nobody has touched. One that was laid again in its old place can reach 0.94."""
+REACH_SHARE = 0.08
+"""The share of the picture's long side by which a nudge, or a bump of the camera, may shift a pair."""
+SAME_COLOUR, SAME_SURFACE_SHARE = 0.2, 0.5
+"""The logarithm by which a cell's channels may differ, and the share of cells that one table keeps so."""
+MOST_GAIN = 0.5
+"""The logarithm by which the exposure may change over one table."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SeenPair:
-    """A pair, whose it may be, and where its socks lie."""
+    """A pair and whose it may be. `spot` is in shares of the picture's long side."""
 
     laid: Laid
     owners: Owners
-    spots: tuple[Spot, ...]
+    spot: complex
+    look: Look
 
     @property
     def may_match(self) -> bool:
         return self.laid.verdict != "odd"
 
+    def is_among(self, pairs: Iterable["SeenPair"], likeness: float = SAME_LOOK) -> bool:
+        """Whether one of these lay about here and looked the same."""
+        near = (pair for pair in pairs if abs(pair.spot - self.spot) < REACH_SHARE)
+        return any(np.vdot(self._pattern, pair._pattern) > likeness for pair in near)
 
-@dataclass(frozen=True)
+    @cached_property
+    def _pattern(self) -> Look:
+        pattern: Look = self.look - self.look.mean(axis=(0, 1))
+        return pattern / np.float32(np.linalg.norm(pattern) or 1)
+
+
+@dataclass(frozen=True, eq=False)
 class Sight:
-    """The players' pairs and the monster token."""
+    """`photo` is the picture's id. `surface` is the look of all of it, and `looks` has each pair's, by id."""
 
-    pairs: tuple[SeenPair, ...] = ()
-    strays: tuple[SeenPair, ...] = ()
-    """Pairs that are most likely nobody's."""
-    stackers: frozenset[str] = frozenset()
-    """The players with socks on top of each other."""
-    may_have_more: frozenset[str] = frozenset()
-    """The players of whom a pair may have been missed."""
+    division: Division
+    photo: str
+    surface: Look
+    looks: Mapping[str, Look]
     clear: bool = True
     """No hand or motion keeps any sock from view."""
-    poor: bool = False
-    """So dark or blurred that a seat may only seem empty."""
-    ungrouped: bool = False
-    """It could not be told which pairs lie together."""
-    token: Spot | None = None
-    """Where the token lies, unless that is in the middle."""
-    token_back: bool = True
-    """The token is in the middle, or plainly off the table."""
-    holder: str | None = None
-    """The player who has the token."""
+    hands: bool = False
+    """Something moves or a hand is in view, if only away from the socks."""
+
+    @property
+    def poor(self) -> bool:
+        """Whether it is so dark or blurred that a seat may only seem empty."""
+        return self.division.picture.mistrust == "poor_photo"
 
     @property
     def legible(self) -> bool:
         """Whether a sock that it does not show is really not there."""
         return self.clear and not self.poor
 
-    @property
-    def all_pairs(self) -> tuple[SeenPair, ...]:
-        return (*self.pairs, *self.strays)
+    @cached_property
+    def pairs(self) -> tuple[SeenPair, ...]:
+        """Also those that are most likely nobody's."""
+        picture, owners = self.division.picture, self.division.owners
+        return tuple(
+            SeenPair(it, owners[it.id], centre(picture.box_of(it)) / max(picture.size), self.looks[it.id])
+            for it in picture.pairs
+        )
 
     @property
-    def spots(self) -> list[Spot]:
-        return [spot for pair in self.pairs for spot in pair.spots]
+    def token(self) -> complex | None:
+        """Where the monster token lies, as for a pair's `spot`."""
+        picture = self.division.picture
+        return picture.token and picture.token / max(picture.size)
 
-    def count(self, player: str) -> int:
-        return sum(pair.owners[0] == player for pair in self.pairs)
+    @property
+    def token_is_back(self) -> bool:
+        """Whether it is in the middle, or plainly off the table."""
+        picture = self.division.picture
+        return not self.hands if picture.token is None else picture.is_in_middle(picture.token)
 
-
-def sight_of(division: Division, *, clear: bool, hands: bool) -> Sight:
-    """With `hands`, something moves or a hand is in view, if only away from the socks."""
-    picture, owners = division.picture, division.owners
-
-    def spot(point: complex) -> Spot:
-        return point.real / picture.size[0], point.imag / picture.size[1]
-
-    pairs = [
-        SeenPair(pair, owners[pair.id], tuple(spot(centre(picture.socks[sock])) for sock in pair.socks))
-        for pair in picture.pairs
-    ]
-    stackers = {owners[laid.id][0] for laid in picture.singles if laid.seen == "stacked"}
-    missing = (
-        set(division.seats) if picture.mistrust else {it for laid in picture.missed for it in owners[laid.id]}
-    )
-    is_home = picture.token is not None and picture.is_in_middle(picture.token)
-    return Sight(
-        pairs=tuple(pair for pair in pairs if pair.owners[0] is not None),
-        strays=tuple(pair for pair in pairs if pair.owners[0] is None),
-        stackers=frozenset(filter(None, stackers)),
-        may_have_more=frozenset(filter(None, missing)),
-        clear=clear,
-        poor=picture.mistrust == "poor_photo",
-        ungrouped=picture.is_ungrouped,
-        token=None if picture.token is None or is_home else spot(picture.token),
-        token_back=is_home or (picture.token is None and not hands),
-        holder=division.holder,
-    )
+    @property
+    def stackers(self) -> set[str | None]:
+        """The players with socks on top of each other."""
+        singles, owners = self.division.picture.singles, self.division.owners
+        return {owners[laid.id][0] for laid in singles if laid.seen == "stacked"} - {None}
 
 
-def is_among(spot: Spot, spots: Iterable[Spot]) -> bool:
-    """Whether a sock lies where one of these did."""
-    return any(math.dist(spot, other) < SAME_SPOT_SHARE for other in spots)
-
-
-def was_moved(old: Spot, new: Spot | None) -> bool:
-    """Whether the token is seen, and more than a nudge from where it was."""
-    return new is not None and math.dist(old, new) > NUDGE_SHARE
+def is_same_surface(one: Look, other: Look) -> bool:
+    """Whether two pictures show one table, with whatever lies on it. A bump changes too little to matter."""
+    ratios = np.log((one + 8) / (other + 8))
+    gain = np.clip(np.median(ratios), -MOST_GAIN, MOST_GAIN)
+    return bool((np.abs(ratios - gain).max(axis=2) < SAME_COLOUR).mean() >= SAME_SURFACE_SHARE)

@@ -1,11 +1,13 @@
 """Judged photos, in memory only, so that every device can show the reveal."""
 
-import secrets
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+from sockcheck.game.events import Event
+from sockcheck.game.moves import Move
+from sockcheck.game.round.spread import new_id
 from sockcheck.game.state import Game
 from sockcheck.vision.report import Report
 
@@ -14,8 +16,6 @@ if TYPE_CHECKING:
 
 ALBUM_BYTES = 128_000_000
 """A few rounds of six phone photos each; the oldest then make room."""
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Snapshot:
     original: bytes | None = None
     socks: "Known" = ()
     """The cut-out of each sock of the report, by its id, for a ruling that is to be remembered."""
+    id: str = field(default_factory=new_id)
 
     @property
     def size(self) -> int:
@@ -42,29 +43,21 @@ class Album:
         self._snapshots: dict[tuple[str, str], Snapshot] = {}
         self._lock = threading.Lock()
 
-    def keep(self, game_id: str, snapshot: Snapshot) -> str:
-        """Keeps a snapshot and returns its id."""
-        photo_id = secrets.token_hex(8)
+    def keep(self, game_id: str, snapshot: Snapshot) -> None:
         with self._lock:
             size = snapshot.size + sum(kept.size for kept in self._snapshots.values())
             while size > self._capacity and self._snapshots:
                 size -= self._snapshots.pop(next(iter(self._snapshots))).size
-            self._snapshots[game_id, photo_id] = snapshot
-        return photo_id
+            self._snapshots[game_id, snapshot.id] = snapshot
 
-    def keeping(
-        self, game_id: str, snapshots: Sequence[Snapshot], move: Callable[[Game, Sequence[str]], T]
-    ) -> Callable[[Game], T]:
-        """A move that keeps its pictures here and is given their ids. If refused, it leaves none behind."""
+    def keeping(self, game_id: str, snapshots: Collection[Snapshot], move: Move) -> Move:
+        """A move that keeps its pictures here, unless it is refused."""
 
-        def kept(game: Game) -> T:
-            photo_ids = [self.keep(game_id, snapshot) for snapshot in snapshots]
-            try:
-                return move(game, photo_ids)
-            except Exception:
-                for photo_id in photo_ids:
-                    self.forget(game_id, photo_id)
-                raise
+        def kept(game: Game) -> Sequence[Event]:
+            log = move(game)
+            for snapshot in snapshots:
+                self.keep(game_id, snapshot)
+            return log
 
         return kept
 
@@ -72,9 +65,6 @@ class Album:
         """The snapshot, if it is still here."""
         return self._snapshots.get((game_id, photo_id))
 
-    def forget(self, game_id: str, photo_id: str | None = None) -> None:
-        """Drops one snapshot, or all of a game's."""
+    def forget(self, game_id: str) -> None:
         with self._lock:
-            for game, photo in list(self._snapshots):
-                if game == game_id and photo_id in (None, photo):
-                    del self._snapshots[game, photo]
+            self._snapshots = {key: kept for key, kept in self._snapshots.items() if key[0] != game_id}

@@ -28,7 +28,7 @@ def picture_of(report: Report, token: tuple[float, float] | None = None) -> Judg
 
 def _laid(pair: Pair) -> Laid:
     flaws = tuple(Flaw(it.where, it.what, it.text, it.colours, it.kind) for it in pair.differences)
-    reason = pair.reason and Uncertainty(pair.reason.code, pair.reason.text, pair.reason.where)
+    reason = Uncertainty(pair.reason.code, pair.reason.text, pair.reason.where) if pair.reason else None
     socks = tuple(map(int, pair.socks))
     return Laid(new_id(), pair.verdict, score=float(pair.score), flaws=flaws, socks=socks, reason=reason)
 

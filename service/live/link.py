@@ -1,102 +1,78 @@
-"""Joins the referee to one saved game: it shows it the pictures, and saves what it orders."""
+"""Joins the referee to a saved game: it shows it the pictures, and saves the events that follow."""
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
-from sockcheck.calibration.seats import Corners
+from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners, preset
 from sockcheck.camera.table import Table
 from sockcheck.game.events import Event
 from sockcheck.game.guard import Seen
-from sockcheck.game.moves import Move
-from sockcheck.game.round.owners import ANYWHERE, Division, Seat, divide
-from sockcheck.game.rules.errors import NotNow
+from sockcheck.game.rules.errors import NotNow, StorageError, UnknownGame
 from sockcheck.game.state import Game
-from sockcheck.game.table.orders import Count, Name, Order, carry_out
-from sockcheck.game.table.referee import CheckNow, Input, Referee, Settled, Wait, step
-from sockcheck.game.table.sight import Sight, sight_of
-from sockcheck.service.games.album import Album, Snapshot
+from sockcheck.game.table.division import ANYWHERE, Seat
+from sockcheck.game.table.referee import Input, Referee, Settled, step
+from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
-from sockcheck.service.games.pictures import picture_of
-from sockcheck.service.photos.exports import full_jpeg
-from sockcheck.vision.intake import load
+from sockcheck.service.games.snapshots import table_snapshot
+from sockcheck.service.http.problems import Problem
+from sockcheck.service.live.sights import sight_of
 
 
 class Link:
-    """Its methods may be called from any thread."""
+    """Its methods may be called from any thread. The referee remembers the socks from game to game."""
 
-    def __init__(
-        self, games: Games, album: Album, game_id: str, seats: Sequence[Corners], referee: Referee
-    ) -> None:
-        self.game_id = game_id
-        self.seats = {number: Seat(polygon, "guessed") for number, polygon in enumerate(seats)}
-        """Where the players are taken to sit while no drawn seats fit the picture."""
-        self.referee = referee
-        self.division: Division | None = None
-        """Whose pairs are whose in the newest picture."""
-        self._games, self._album = games, album
+    def __init__(self, games: Games, album: Album) -> None:
+        self.game_id: str | None = None
+        self.saved_seats: Sequence[Corners] = ()
+        """The profile's. While it does not fit the picture, they are only a guess."""
+        self._games, self._album, self._referee = games, album, Referee()
         self._table: Table | None = None
-        self._counted: tuple[Division, str] | None = None
         self._lock = threading.RLock()
 
-    def now(self) -> tuple[Referee, Game]:
-        """The game as it stands, and the referee as it will be once it has caught up with that."""
-        with self._lock:
-            saved = self._games.get(self.game_id)
-            referee, orders = step(self.referee, saved.game, saved.turn, Wait())
-            return self.referee if orders else referee, saved.game
-
-    def show(self, table: Table) -> None:
-        with self._lock:
-            self.tell(Settled(self._sight(table)))
-
-    def check_now(self, table: Table, *, afresh: bool) -> bool:
-        """Whether the table's pairs were counted."""
-        with self._lock:
-            orders = self.tell(CheckNow(self._sight(table), afresh))
-        return any(isinstance(order, Count) for order in orders)
-
-    def tell(self, happening: Input, round: int | None = None) -> list[Order]:
-        """Takes one step, and gives the orders that were carried out."""
-        with self._lock:
-            while True:
+    def now(self) -> tuple[Referee, Game] | None:
+        """The game as it stands, if there is one, and the referee once it has caught up with that."""
+        with self._lock, suppress(UnknownGame, StorageError):
+            if self.game_id is not None:
                 saved = self._games.get(self.game_id)
-                Seen(round).check_round(saved.game)
-                referee, orders = step(self.referee, saved.game, saved.turn, happening)
+                return step(self._referee, saved.game, (saved.id, saved.turn))[0], saved.game
+        return None
+
+    def polygons(self, game: Game) -> Sequence[Corners]:
+        """The seats, by their numbers. Without saved ones they are the usual ones."""
+        room = max(game.seats.values(), default=0) + 1
+        return self.saved_seats or preset(min(max(room, MIN_SEATS), MAX_SEATS))[0]
+
+    def show(self, table: Table, *, asked: bool = False, afresh: bool = False) -> Sequence[Event]:
+        with self._lock:
+            if (now := self.now()) is None:
+                return []
+            referee, game = now
+            places = {
+                at: Seat(it, "drawn" if table.seats else "guessed")
+                for at, it in enumerate(self.polygons(game))
+            }
+            seats = {name: places.get(game.seats.get(name, -1), ANYWHERE) for name in game.setup.names}
+            self._table = table
+            sight = sight_of(table, seats if table.seats else {**seats, **referee.seats_shown})
+            return self.tell(Settled(sight, asked, afresh))
+
+    def tell(self, happening: Input = None, round: int | None = None) -> Sequence[Event]:
+        """Takes one step, and gives the events that were saved."""
+        with self._lock:
+            if self.game_id is None:
+                raise Problem(409, "no_game", "Give the camera a game to referee first.")
+            saved = self._games.get(self.game_id)
+            Seen(round).check_round(saved.game)
+            referee, log = step(self._referee, saved.game, (saved.id, saved.turn), happening)
+            if log:
+                table, sight = self._table, referee.sight
+                is_shown = any(event.kind in ("pairs_laid", "decider_tried") for event in log)
+                shown = [table_snapshot(table, sight.photo)] if is_shown and table and sight else []
+                move = self._album.keeping(saved.id, shown, lambda _: log)
                 try:
-                    if orders:
-                        seen = Seen(version=saved.version, minds="everything")
-                        self._games.change(self.game_id, self._move(orders), seen)
-                except NotNow as refusal:
-                    if refusal.code == "moved_on":
-                        continue
-                    raise
-                self.referee = referee
-                return orders
-
-    def _sight(self, table: Table) -> Sight:
-        game = self._games.get(self.game_id).game
-        if self._counted and game.rounds:
-            counted, photo = self._counted
-            shown = counted.seats_shown(photo, game.rounds[-1].spreads)
-            self.seats |= {game.seats[name]: seat for name, seat in shown.items() if name in game.seats}
-        drawn = {number: Seat(polygon, "drawn") for number, polygon in enumerate(table.seats)}
-        seats = {
-            name: (drawn or self.seats).get(game.seats.get(name, -1), ANYWHERE) for name in game.setup.names
-        }
-        self._table, self.division = table, divide(picture_of(table.report, table.monster), seats)
-        return sight_of(self.division, clear=table.clear, hands=bool(table.blocked.any()))
-
-    def _move(self, orders: Sequence[Order]) -> Move:
-        table, division = self._table, self.division
-        if table is None or division is None or isinstance(orders[0], Name):
-            return lambda game: carry_out(game, orders, None, None)
-
-        def move(game: Game, photos: Sequence[str]) -> list[Event]:
-            self._counted = division, photos[0]
-            return carry_out(game, orders, division, photos[0])
-
-        from sockcheck.vision.known.socks import learnt
-
-        socks = tuple(learnt(cutout, "") for cutout in table.cutouts)
-        snapshot = Snapshot(table.report, full_jpeg(load(table.pixels)), socks=socks)
-        return self._album.keeping(self.game_id, [snapshot], move)
+                    self._games.change(saved.id, move, Seen(version=saved.version, minds="everything"))
+                except NotNow:
+                    return self.tell(happening, round)
+            self._referee = referee
+            return log

@@ -32,10 +32,6 @@ class Memory(BaseModel, frozen=True):
     source: str | None = None
     sitters: tuple[str | None, ...] = ()
     game: str | None = None
-    cleared: int | None = None
-    """The game's turn in which the table was seen cleared."""
-    turn: int | None = None
-    """Version 1's word for that: how many rounds had been scored by then."""
 
 
 def source_to_keep(address: Address) -> str | None:
@@ -66,6 +62,6 @@ def recall(data_dir: Path) -> Memory:
 
 def remember(data_dir: Path, memory: Memory) -> None:
     try:
-        write_whole(data_dir / FILE, memory.model_dump_json(exclude={"turn"}).encode() + b"\n", private=True)
+        write_whole(data_dir / FILE, memory.model_dump_json().encode() + b"\n", private=True)
     except OSError as error:
         log.warning("The camera and its game will not outlast a restart: %s.", error.strerror)

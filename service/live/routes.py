@@ -186,14 +186,14 @@ def unlink_game(station: TheStation) -> CameraState:
 @router.post("/camera/grab", responses=problems(404))
 def name_camera_grabber(station: TheStation, grab: Grab) -> CameraState:
     """Names the grabber. Once no hand covers any socks, everyone's pairs fill in and the round is scored."""
-    station.the_link().tell(referee.Grab(grab.player, grab.afresh), grab.round)
+    station.link.tell(referee.Grab(grab.player, grab.afresh), grab.round)
     return render_camera(station)
 
 
 @router.delete("/camera/grab", responses=problems(404))
 def count_by_hand(station: TheStation) -> CameraState:
     """Leaves the count of this grab to people."""
-    station.the_link().tell(referee.ByHand())
+    station.link.tell(referee.ByHand())
     return render_camera(station)
 
 

@@ -9,7 +9,8 @@ from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.advice import Code as FramingCode
 from sockcheck.calibration.profile import Polygon
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners
-from sockcheck.game.table.referee import Stage, State
+from sockcheck.game.table.referee import State
+from sockcheck.game.table.waiting import Stage, Waiting
 from sockcheck.vision.doubt import Code as WarningCode
 from sockcheck.vision.report import ImageSize, Report
 
@@ -107,10 +108,13 @@ class RoundState(BaseModel):
         "game waits for a person's answer, `clearing` until the seats are empty."
     )
     state: State = Field(description="The referee's state, of which `stage` is a summary.")
+    waiting: Waiting | None = Field(
+        description="What keeps the camera from scoring; null while people search."
+    )
     proposed: str | None = Field(description="The only player whose seat shows its full count.")
     grabber: str | None
     tied: list[str] = Field(
-        description="In the decider, the players whose pairs appeared at once. People say who was first."
+        description="In the decider, the players between whom people must decide. `waiting` says why."
     )
 
 
@@ -122,30 +126,40 @@ class CameraAdvice(BaseModel):
     value: int | None = Field(default=None, description="The number that `text` names, if it does.")
 
 
-class CalibrationState(BaseModel):
-    views: int = Field(description="Views of the sheet taken for the calibration in progress.")
-    measured: bool = Field(description="The profile has a table plane.")
-    stale: bool = Field(description="The camera was bumped or changed its size, so the profile is not used.")
-    advice: list[Advice] = Field(description="What the last view, or the finished calibration, showed.")
+class CalibrationState(BaseModel, json_schema_serialization_defaults_required=True):
+    views: int = Field(default=0, description="Views of the sheet taken for the calibration in progress.")
+    measured: bool = Field(default=False, description="The profile has a table plane.")
+    stale: bool = Field(
+        default=False, description="The camera was bumped or resized, so the profile is not used."
+    )
+    advice: list[Advice] = Field(
+        default=[], description="What the last view, or the finished calibration, showed."
+    )
 
 
-class CameraState(BaseModel):
-    status: Status
-    text: str = Field(description="The status as a sentence.")
-    source: str | None = Field(description="The camera in use, without any password.")
-    video: bool = Field(description="It is a recording, and shows no real table.")
-    image: ImageSize | None
-    moving: bool
-    settled: bool = Field(description="The picture is at rest and judged, so `advice` is complete.")
-    seats_from: Literal["profile", "clusters"]
-    seats: list[SeatState] = Field(description="Presets run clockwise from the bottom of the picture.")
-    saved_seats: list[Corners] = Field(description="The profile's seats, even while it is stale.")
+class CameraState(BaseModel, json_schema_serialization_defaults_required=True):
+    """The defaults are those with no camera."""
+
+    status: Status = "off"
+    text: str = Field(default="No camera is chosen.", description="The status as a sentence.")
+    source: str | None = Field(default=None, description="The camera in use, without any password.")
+    video: bool = Field(default=False, description="It is a recording, and shows no real table.")
+    image: ImageSize | None = None
+    moving: bool = False
+    settled: bool = Field(
+        default=False, description="The picture is at rest and judged, so `advice` is complete."
+    )
+    seats_from: Literal["profile", "clusters"] = "clusters"
+    seats: list[SeatState] = Field(
+        default=[], description="Presets run clockwise from the bottom of the picture."
+    )
+    saved_seats: list[Corners] = Field(default=[], description="The profile's seats, even while it is stale.")
     sitters: list[str | None] = Field(description="Who last sat in each seat, as `PUT /camera/sitters`.")
-    heap: Corners | None
-    advice: list[CameraAdvice] = Field(description="What to change; empty when all is well.")
+    heap: Corners | None = None
+    advice: list[CameraAdvice] = Field(default=[], description="What to change; empty when all is well.")
     tables: int = Field(description="How often the table has been judged; it grows with each new state.")
-    round: RoundState | None
-    calibration: CalibrationState
+    round: RoundState | None = None
+    calibration: CalibrationState = CalibrationState()
 
 
 class Check(BaseModel):

@@ -2,36 +2,21 @@
 
 from sockcheck.game.round.geometry import distance
 from sockcheck.game.state import Game
-from sockcheck.game.table.referee import Referee, has_full_count, stage_of
+from sockcheck.game.table.division import outline_of
+from sockcheck.game.table.referee import Referee, has_full_count
+from sockcheck.game.table.waiting import stage_of, waiting_for
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
-from sockcheck.service.live.places import Place, place_of, places_of
 from sockcheck.service.live.schema import CalibrationState, CameraState, Check, RoundState, SeatState
+from sockcheck.service.live.sights import sight_without_players
 from sockcheck.service.live.station import Station
 from sockcheck.vision.report import ImageSize
 
 
 def render_camera(station: Station) -> CameraState:
-    feed, (link, referee, game) = station.feed, station.refereed() or (None, None, None)
+    feed, now = station.feed, station.link.now()
     if feed is None:
-        return CameraState(
-            status="off",
-            text="No camera is chosen.",
-            source=None,
-            video=False,
-            image=None,
-            moving=False,
-            settled=False,
-            seats_from="clusters",
-            seats=[],
-            saved_seats=[],
-            sitters=list(station.sitters),
-            heap=None,
-            advice=[],
-            tables=station.tables,
-            round=None,
-            calibration=CalibrationState(views=0, measured=False, stale=False, advice=[]),
-        )
+        return CameraState(sitters=list(station.sitters), tables=station.tables)
     frame, profile, status, stale = feed.frame, feed.profile, feed.source.status, feed.stale is not None
     seated = profile is not None and bool(profile.seats) and not stale
     return CameraState(
@@ -43,13 +28,13 @@ def render_camera(station: Station) -> CameraState:
         moving=feed.watcher.moving,
         settled=feed.watcher.latest is not None and not feed.watcher.moving,
         seats_from="profile" if seated else "clusters",
-        seats=_seats(feed, link, game, seated),
+        seats=_seats(feed, station.link, now, seated),
         saved_seats=list(profile.seats) if profile else [],
         sitters=list(station.sitters),
         heap=profile.heap if profile and seated else None,
         advice=feed.advice(),
         tables=station.tables,
-        round=render_round(link.game_id, referee, game) if link and referee and game else None,
+        round=render_round(*now, has_picture=status in ("live", "ended")) if now else None,
         calibration=CalibrationState(
             views=len(feed.calibration.views),
             measured=profile is not None and profile.table is not None,
@@ -61,51 +46,60 @@ def render_camera(station: Station) -> CameraState:
 
 def render_check(station: Station, *, counted: bool = False) -> Check:
     """A verdict before the grab would help the players, so there is none."""
-    feed, refereed = station.feed, station.refereed()
+    feed, refereed = station.feed, station.link.now()
     table = feed.table if feed else None
-    secret = refereed is not None and stage_of(*refereed[1:]) == "searching"
+    secret = refereed is not None and stage_of(*refereed) == "searching"
     return Check(
         tables=station.tables, report=table.report if table and not secret else None, counted=counted
     )
 
 
-def render_round(game_id: str, referee: Referee, game: Game) -> RoundState:
+def render_round(referee: Referee, game: Game, *, has_picture: bool = True) -> RoundState:
     searching = referee.state == "searching" and game.phase == "playing"
     full = has_full_count(game, referee.sight) if searching and referee.sight else []
     return RoundState(
-        game=game_id,
+        game=referee.turn[0],
         stage=stage_of(referee, game),
         state=referee.state,
+        waiting=waiting_for(referee, game, has_picture=has_picture),
         proposed=full[0] if len(full) == 1 else None,
         grabber=game.open_round.grabber,
         tied=list(referee.tries.tied),
     )
 
 
-def _seats(feed: Feed, link: Link | None, game: Game | None, seated: bool) -> list[SeatState]:
+def _seats(feed: Feed, link: Link, now: tuple[Referee, Game] | None, seated: bool) -> list[SeatState]:
+    """A seat that nobody has drawn is shown where its pairs lie."""
     table, latest = feed.table, feed.watcher.latest
-    players = {seat: name for name, seat in game.seats.items()} if game else {}
-    if seated and feed.profile:
-        places = [Place(polygon) for polygon in feed.profile.seats]
-    else:
-        places = [Place(seat.polygon) for seat in link.seats.values()] if link else []
-    if table and link is None:
-        places = places_of(table)
-    elif table and link and (division := link.division):
-        places = [place_of(division, players[at]) if at in players else it for at, it in enumerate(places)]
-    # A table with a hand on it is held back, but the players need to know whose hand that is.
-    polygons = [[complex(*corner) for corner in place.polygon] for place in places]
-    blamed = {
-        min(range(len(places)), key=lambda at: distance(complex(*spot), polygons[at]))
-        for spot in (latest.obstacles if latest and places else ())
-    }
-    return [
-        SeatState(
-            polygon=place.polygon,
-            player=players.get(at),
-            pairs=len(place.pairs),
-            covered=at in blamed,
-            monster=place.monster,
+    polygons, names, sight = [*link.saved_seats] * seated, {}, None
+    if now:
+        referee, game = now
+        polygons, sight = [*link.polygons(game)], referee.sight
+        names = {at: name for name, at in game.seats.items()}
+    elif table:
+        sight = sight_without_players(table)
+        polygons, names = (
+            [it.polygon for it in sight.division.seats.values()],
+            dict(enumerate(sight.division.seats)),
         )
-        for at, place in enumerate(places)
-    ]
+    states = []
+    for at, polygon in enumerate(polygons):
+        name = names.get(at)
+        pairs = sight.division.pairs_of(name) if sight and name else []
+        states.append(
+            SeatState(
+                polygon=outline_of(sight.division.picture, pairs)
+                if sight and pairs and not seated
+                else polygon,
+                player=name if now else None,
+                pairs=len(pairs),
+                covered=False,
+                monster=bool(sight and name and sight.division.holder == name),
+            )
+        )
+    # A table with a hand on it is held back, but the players need to know whose hand that is.
+    for spot in latest.obstacles if latest and states else ():
+        min(
+            states, key=lambda seat: distance(complex(*spot), [complex(*at) for at in seat.polygon])
+        ).covered = True
+    return states

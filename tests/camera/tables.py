@@ -26,6 +26,14 @@ def tabletop(players=2, seed=6):
     return deepcopy(_first(players, seed))
 
 
+def dealt(players, deal):
+    """The same table after so many rounds, which leave other socks on top of the heap."""
+    table = tabletop(players)
+    for _ in range(deal):
+        table.clear()
+    return table
+
+
 def lay(table: Tabletop, *pairs: str, monster: int | None = None, scattered: bool = False):
     """Clears the table and lays each seat's pairs, `=` matching and `x` odd. Returns its picture."""
     table.clear(scattered=scattered)

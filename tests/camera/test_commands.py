@@ -112,3 +112,13 @@ def test_ctrl_c_is_quiet_while_a_stream_stutters(tmp_path):
                 time.sleep(pause)
                 watch.send_signal(signal.SIGINT)
             assert (watch.communicate(timeout=PATIENCE_SECONDS)[1], watch.returncode) == ("", 130)
+
+
+def test_watch_says_when_socks_lay_there_as_the_monster_was_last_taken(tmp_path):
+    top = tabletop()
+    scored = lay(top, "==", "=", monster=0)
+    pictures = [scored, np.full_like(scored, (200, 0, 0)), scored, lay(top), lay(top, "=")]
+    video = write_video(tmp_path / "game.avi", [picture for picture in pictures for _ in range(3)], 2)
+    done = sockcheck("watch", "--camera", video, "--json", "--data-dir", tmp_path)
+    assert [len(json.loads(line)["pairs"]) for line in done.stdout.splitlines()] == [3, 0, 3, 0, 1]
+    assert done.stderr.count("these socks are old") == 1

@@ -5,7 +5,6 @@ from functools import cache
 import cv2
 import pytest
 
-from sockcheck.calibration.seats import preset
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import table_of
 from sockcheck.camera.watcher import Watcher
@@ -13,21 +12,21 @@ from sockcheck.game import moves
 from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.rules.setup import Player, Setup
-from sockcheck.game.table.referee import Gap, Grab, Referee, Wait
+from sockcheck.game.table.referee import Begin, Gap, Grab
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
 from sockcheck.service.live.link import Link
-from sockcheck.service.live.places import places_of
+from sockcheck.service.live.sights import sight_without_players
 from sockcheck.service.live.status import render_round
 from sockcheck.vision.doubt import Doubt
-from tests.camera.tables import lay, seated, tabletop
+from tests.camera.tables import dealt, lay, seated, tabletop
 
 
 @cache
-def table(bottom="", top="", *, left="", right="", monster=None):
-    """A table judged by the real models, with no profile. The monster is in seat 0 (bottom) or 2 (top)."""
-    picture = lay(tabletop(4), bottom, left, top, right, monster=monster)
+def table(bottom="", top="", *, left="", right="", monster=None, deal=0):
+    """Judged by the real models. The monster is in seat 0 (bottom) or 2 (top). A `deal` has its own socks."""
+    picture = lay(dealt(4, deal), bottom, left, top, right, monster=monster)
     return Watcher("test").check_now(Frame(picture, 0))
 
 
@@ -38,19 +37,24 @@ class Match:
         album = Album()
         self.games = Games(store, album)
         self.id = self.games.create(Setup((Player("Ann", target=2), Player("Bo", target=2)))).game
-        self.link = Link(self.games, album, self.id, preset(2)[0], Referee(1, True, "searching"))
-        self.move(moves.take_seats, {"Ann": 0, "Bo": 1})
+        self.games.change(self.id, lambda game: moves.take_seats(game, {"Ann": 0, "Bo": 1}))
+        self.link = Link(self.games, album)
+        self.link.game_id = self.id
+        self.link.tell(Begin())
 
     def move(self, move, *arguments):
         """People move, and the next frame comes."""
         self.games.change(self.id, lambda game: move(game, *arguments))
-        self.link.tell(Wait())
+        self.link.tell()
 
     def see(self, *tables):
         for one in tables:
             self.link.show(one)
-            self.link.tell(Wait())
-        return render_round(self.id, *self.link.now())
+            self.link.tell()
+        return render_round(*self.link.now())
+
+    def check_now(self, table, *, afresh):
+        return any(event.kind == "pairs_laid" for event in self.link.show(table, asked=True, afresh=afresh))
 
     @property
     def game(self):
@@ -81,6 +85,12 @@ def test_the_token_names_the_grabber_and_everyones_pairs_fill_in(match):
     assert (scored.grabber, scored.counts) == ("Ann", {"Ann": Count(2), "Bo": Count(1)})
 
 
+def test_the_token_is_seen_in_a_mirrored_picture(match):
+    mirrored = lay(tabletop(4), "==", "", "=", monster=0)[:, ::-1].copy()
+    match.see(Watcher("test").check_now(Frame(mirrored, 0)))
+    assert match.pegs == [1, 1]
+
+
 def test_a_tap_names_the_grabber_and_the_next_settled_table_is_scored(match):
     match.see(table("=", "="))
     match.link.tell(Grab("Ann"), 1)
@@ -98,13 +108,13 @@ def test_the_same_socks_are_never_scored_twice(match):
 
 
 def test_a_table_cleared_without_a_still_moment_still_opens_the_next_round(match):
-    assert match.see(table("==", "=", monster=0), table("    =", "    =")).stage == "searching"
+    assert match.see(table("==", "=", monster=0), table("    =", "    =", deal=1)).stage == "searching"
 
 
 def test_a_token_left_in_its_seat_names_nobody_in_the_next_round(match):
-    match.see(table("==", "=", monster=0), table(monster=0), table("==", "=", monster=0))
+    match.see(table("==", "=", monster=0), table(monster=0), table("==", "=", monster=0, deal=1))
     assert len(match.game.rounds) == 1
-    match.see(table("=", "==", monster=2))
+    match.see(table("=", "==", monster=2, deal=1))
     assert [scored.grabber for scored in match.game.rounds] == ["Ann", "Bo"]
 
 
@@ -142,15 +152,15 @@ def test_check_now_leaves_an_undone_rounds_pairs_until_someone_agrees(match):
     match.see(table("==", "=", monster=0))
     match.move(moves.undo)
     before = match.game
-    assert not match.link.check_now(table(), afresh=False) and match.game == before
-    assert match.link.check_now(table("==", "=="), afresh=True)
+    assert not match.check_now(table(), afresh=False) and match.game == before
+    assert match.check_now(table("==", "=="), afresh=True)
     assert match.game.rounds[0].counts["Bo"] == Count(2)
 
 
 def test_check_now_counts_a_held_round_again_while_its_socks_lie_there(match):
     match.see(table("=", "=", monster=0))
-    assert not match.link.check_now(table(), afresh=False)
-    assert match.link.check_now(table("==", "="), afresh=False) and match.pegs == [1, 1]
+    assert not match.check_now(table(), afresh=False)
+    assert match.check_now(table("==", "="), afresh=False) and match.pegs == [1, 1]
 
 
 def test_a_gap_in_the_search_costs_nothing(match):
@@ -180,10 +190,12 @@ def test_a_doubt_about_whose_pairs_are_whose_is_asked_and_not_scored(match, seen
 
 def test_players_who_sit_elsewhere_than_was_guessed_are_asked_about_once(match):
     match.see(table(left="==", right="="))
-    [grabber] = [name for name in ("Ann", "Bo") if match.link.referee.sight.count(name) == 2]
+    [grabber] = [
+        name for name in ("Ann", "Bo") if len(match.link.now()[0].sight.division.pairs_of(name)) == 2
+    ]
     for number in (1, 2):
         match.link.tell(Grab(grabber))
-        match.see(table(left="==", right="="))
+        match.see(table(left="==", right="=", deal=number - 1))
         if number == 1:
             assert match.game.questions[0].kind == "grouping"
             match.move(moves.confirm_count, grabber)
@@ -194,7 +206,8 @@ def test_players_who_sit_elsewhere_than_was_guessed_are_asked_about_once(match):
 def test_pairs_that_cross_the_line_of_a_seat_count_for_their_player(shared):
     picture = cv2.imread(str(shared / "photos/tables/table-001.jpg"))
     seen = Watcher("test", seated(picture, 3)).check_now(Frame(picture, 0))
-    assert [len(place.pairs) for place in places_of(seen)] == [5, 5, 5]
+    division = sight_without_players(seen).division
+    assert [len(division.pairs_of(name)) for name in division.seats] == [5, 5, 5]
 
 
 @pytest.fixture

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from sockcheck.camera.address import parse_address
+from sockcheck.game.events import SeatsTaken
 from sockcheck.service.live.memory import source_to_keep
+from tests.camera.clocked import clocked
 from tests.camera.tables import NARROW, lay, tabletop
 from tests.camera.waiting import eventually
 from tests.processes import sockcheck
@@ -35,7 +37,7 @@ def test_a_whole_game_is_scored_from_a_video(tmp_path):
     film = Film(4, 2, NARROW, rate=5)
     rounds = [Round(("=====", "=="), 0, "away"), Round(("===", "==x=="), 1), Round(("=====", "===="), 0)]
     video = write_video(tmp_path / "game.avi", film.game(rounds, rest=1.0), film.rate)
-    with running(tmp_path, "--camera", str(video)) as service:
+    with clocked(tmp_path, str(video)) as service:
         game = service.new_game("Ann", "Bo")
         link(service, game)
         over = eventually(lambda: (now := service.http.get(game).json())["winner"] and now)
@@ -237,17 +239,30 @@ def test_the_camera_and_the_seating_outlast_a_restart_between_games(tmp_path, ph
         assert camera_when(service, lambda state: state["image"])["sitters"] == ["owl", None, "fox"]
 
 
-@pytest.mark.parametrize(("turn", "stage"), [(0, "clearing"), (1, "searching")])
-def test_a_camera_file_of_version_1_is_taken_up(tmp_path, phone, turn, stage):
+@pytest.mark.parametrize("fields", [{"version": 1, "turn": 1}, {"version": 2, "cleared": 3}])
+def test_a_camera_file_of_an_earlier_release_is_taken_up_and_its_socks_are_doubted(tmp_path, phone, fields):
     with running(tmp_path) as service:
         game = service.new_game("Ann", "Bo")
         service.http.put(f"{game}/seats", json={"seats": {"Ann": 0, "Bo": 1}})
         service.http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5))
-    old = {"version": 1, "source": phone.url, "game": game.rsplit("/", 1)[1], "turn": turn}
+    old = {"source": phone.url, "game": game.rsplit("/", 1)[1], **fields}
     (tmp_path / "camera.json").write_text(json.dumps(old))
     with running(tmp_path) as service:
-        state = service.http.get("/camera").json()
-        assert (state["source"], state["round"]["stage"]) == (phone.url, stage)
+        assert stage_is(service, "clearing", waiting="doubting")["source"] == phone.url
+
+
+def test_a_seventh_seat_is_refused_and_a_game_that_holds_one_still_opens(tmp_path):
+    with clocked(tmp_path) as service:
+        game = service.new_game()
+        service.http.put("/camera", json={"source": "browser"})
+        link(service, game)
+        seats = {"A": 0, "B": 6}
+        assert problem(service.http.put(f"{game}/seats", json={"seats": seats})) == (422, "invalid")
+        service.http.app.state.service.games.change(game.rsplit("/", 1)[1], lambda _: [SeatsTaken(seats)])
+        assert len(service.camera()["seats"]) == 6
+    with clocked(tmp_path) as service:
+        assert [player["seat"] for player in service.http.get(game).json()["players"]] == [0, 6]
+        assert [seat["player"] for seat in link(service, game)["seats"]] == ["A", "B"]
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,11 @@ def test_the_table_is_still_a_moment_after_the_last_motion_and_not_before(table)
     assert found.index(State.SETTLED) == gone + round(STILL_SECONDS * RATE)
 
 
+@pytest.mark.parametrize("colour", [(200, 0, 0), (0, 0, 0), (128, 128, 128)])
+def test_a_card_in_place_of_the_table_is_no_change_of_light(table, colour):
+    assert not states_at([*[table] * 8, np.full_like(table, colour)])[-1].still
+
+
 def test_a_slow_arm_is_motion(table):
     assert State.SETTLED not in states_at(with_arm(table, 100 + number * 1.2) for number in range(25))
 

@@ -9,7 +9,7 @@ from sockcheck.camera.difference import grown
 from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import cells_of, lies_in, with_covered
 from sockcheck.camera.watcher import Watcher
-from sockcheck.service.live.places import places_of
+from sockcheck.service.live.sights import sight_without_players
 from sockcheck.vision.doubt import Doubt
 from tests.camera.tables import SIZE, lay, seated, tabletop
 from training.video.tabletop import Tabletop
@@ -40,12 +40,21 @@ class Room:
         return [table for table in told if table]
 
 
+def division_of(table):
+    return sight_without_players(table).division
+
+
+def places(table):
+    """The pairs of each seat or cluster."""
+    return [*map(division_of(table).pairs_of, division_of(table).seats)]
+
+
 def counts(table):
-    return [len(place.pairs) for place in places_of(table)]
+    return [len(pairs) for pairs in places(table)]
 
 
 def covered(table):
-    return [any(table.covered.intersection(pair.socks) for pair in place.pairs) for place in places_of(table)]
+    return [any(table.covered.intersection(pair.socks) for pair in pairs) for pairs in places(table)]
 
 
 def test_the_same_socks_are_not_judged_again_after_an_arm_has_passed():
@@ -104,7 +113,7 @@ def test_a_child_fiddling_with_their_socks_holds_up_only_their_own_seat():
     # At the end of the row, so that some of the child's pairs are still in view.
     [early] = room.show(picture, 3.4, hand=room.top.slot(0, 2), wag=0.4)
     assert covered(early) == [True, False] and counts(early)[1] == 4
-    assert {pair.verdict for pair in places_of(early)[0].pairs} == {"unsure"}
+    assert {pair.verdict for pair in places(early)[0]} == {"unsure"}
     [late] = room.show(picture)
     assert counts(late) == [3, 4] and late.clear
 
@@ -140,12 +149,8 @@ def test_a_heap_scattered_over_the_middle_is_ignored(seats, pairs):
 def test_four_players_are_found_without_a_profile_and_so_is_the_one_with_the_monster():
     room = Room(4)
     table = room.watcher.check_now(room.frame(lay(room.top, "==", "=====", "=", "===", monster=1)))
-    assert sorted((len(place.pairs), place.monster) for place in places_of(table)) == [
-        (1, False),
-        (2, False),
-        (3, False),
-        (5, True),
-    ]
+    division = division_of(table)
+    assert sorted(counts(table)) == [1, 2, 3, 5] and len(division.pairs_of(division.holder)) == 5
 
 
 def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():

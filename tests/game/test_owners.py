@@ -10,10 +10,10 @@ from sockcheck.calibration.seats import preset
 from sockcheck.game import moves
 from sockcheck.game.round.clusters import overview_of
 from sockcheck.game.round.geometry import distance
-from sockcheck.game.round.owners import ANYWHERE, Seat, divide
 from sockcheck.game.round.picture import JudgedPicture, own_spread
 from sockcheck.game.round.spread import Laid, stack_at, typed_spread
 from sockcheck.game.rules.scoring import Count
+from sockcheck.game.table.division import ANYWHERE, Division, Seat
 from tests.game.tables import SEEN, make, new_game, typed
 
 BOTTOM, LEFT, RIGHT = (480, 800, 160), (120, 130, 160j), (1480, 130, 160j)
@@ -44,7 +44,7 @@ def three_seats(basis="drawn"):
 
 
 def counted(seen, seats=None, **options):
-    division = divide(seen, seats or three_seats())
+    division = Division(seen, seats or three_seats())
     return make(new_game(**options), moves.end_round, "A", {it: division.spread_of(it, None) for it in "ABC"})
 
 
@@ -68,15 +68,15 @@ def test_a_row_that_reaches_into_another_seat_stays_whole_and_is_asked_about_if_
     left, right, questions
 ):
     seen = picture(((330, 800, 160), "mmmmmm"), (LEFT, left), (RIGHT, right))
-    assert len(divide(seen, three_seats()).laid_by("A")) == 6
+    assert len(Division(seen, three_seats()).pairs_of("A")) == 6
     game = counted(seen)
     assert asked(game) == questions
     assert (make(game, moves.confirm_count, "B") if questions else game).pegs == {"A": 1, "C": 1}
 
 
 def test_two_rows_that_pass_for_one_cluster_are_parted_along_the_line():
-    division = divide(picture(((120, 800, 160), "mmmmmmm")), three_seats())
-    assert [len(division.laid_by(name)) for name in "ABC"] == [5, 2, 0]
+    division = Division(picture(((120, 800, 160), "mmmmmmm")), three_seats())
+    assert [len(division.pairs_of(name)) for name in "ABC"] == [5, 2, 0]
 
 
 def test_a_pair_by_the_heap_is_nobodys_but_is_asked_about_if_it_could_change_a_peg():
@@ -98,7 +98,8 @@ def test_a_guess_is_in_doubt_if_two_clusters_share_a_seat_or_a_player_has_none()
 )
 def test_the_token_is_held_by_whoever_has_it_in_their_seat_or_beside_their_pairs(token, holder):
     assert (
-        divide(picture((BOTTOM, "mm"), ((300, 130, 160j), "mm"), token=token), three_seats()).holder == holder
+        Division(picture((BOTTOM, "mm"), ((300, 130, 160j), "mm"), token=token), three_seats()).holder
+        == holder
     )
 
 

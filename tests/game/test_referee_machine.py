@@ -3,25 +3,33 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
+import numpy as np
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from sockcheck.calibration.seats import preset
 from sockcheck.game import moves
-from sockcheck.game.fold import fold
-from sockcheck.game.round.spread import Laid, Spread, typed_spread
+from sockcheck.game.round.picture import JudgedPicture
+from sockcheck.game.round.spread import Laid, new_id, typed_spread
 from sockcheck.game.rules.errors import NotNow
-from sockcheck.game.rules.scoring import Count
+from sockcheck.game.rules.scoring import Count, score_round
 from sockcheck.game.rules.setup import Player, Setup
-from sockcheck.game.table import orders as machine
-from sockcheck.game.table.referee import CheckNow, Gap, Grab, Referee, Settled, Wait, step, wants_picture
-from sockcheck.game.table.sight import SeenPair, Sight
-from sockcheck.game.table.tries import Try
+from sockcheck.game.table.division import Division, Seat
+from sockcheck.game.table.referee import Begin, Gap, Grab, Referee, Settled, step
+from sockcheck.game.table.sight import Sight
+from sockcheck.game.table.waiting import stage_of, waiting_for
 from sockcheck.service.games.saved import replay
 from sockcheck.service.games.store import Change
 from tests.game.tables import seeded
 
 NAMES = ("Ann", "Bo")
+SEATS = {name: Seat(polygon, "drawn") for name, polygon in zip(NAMES, preset(2)[0], strict=True)}
+ROWS = {"Ann": 800, "Bo": 100}
+"""How far down their pairs lie, in a picture of 1600 by 900."""
+SURFACES = {"wood": (170, 130, 90), "a bare floor": (120, 120, 120), "no signal": (0, 0, 200)}
+SLOTS = 5
 players = st.sampled_from(NAMES)
 verdicts = st.sampled_from(["match", "match", "match", "odd", "unsure"])
 
@@ -31,26 +39,24 @@ class RealPair:
     number: int
     player: str
     verdict: str
-    slot: int
+    x: int
+    y: int
 
 
-def in_phase(*phases):
-    return precondition(lambda self: self.game.phase in phases)
-
-
-class Family(RuleBasedStateMachine):
+class Room:
     """After most things that happen the camera gets a frame, or notices that it has none."""
 
-    @initialize(rounds=st.integers(0, 2))
-    def sit_down(self, rounds):
-        self.saved, self.numbers = None, count()
+    def __init__(self, rounds=0):
+        self.saved, self.numbers = None, count(1)
         self.save(moves.start(Setup(tuple(Player(name, target=1) for name in NAMES))))
-        self.pairs, self.holder, self.shift, self.live, self.shown = [], None, 0.0, True, None
+        self.pairs, self.holder, self.shift = [], None, 0
+        self.live, self.scene, self.hand, self.shown = True, None, False, None
         self.scored = []
-        """For each verdict that stands, the pairs that it was about."""
+        """For each verdict that stands, in any game, the pairs that it was about."""
         self.known = set()
         """The pairs that lay there at a score or an undo, or that have been tried."""
-        self.referee = Referee(self.saved.turn, cleared=True)
+        self.referee = Referee()
+        self.tell(Begin())
         for _ in range(rounds):
             self.score_by_hand("Ann")
         self.frame()
@@ -59,9 +65,17 @@ class Family(RuleBasedStateMachine):
     def game(self):
         return self.saved.game
 
+    @property
+    def waiting(self):
+        return waiting_for(self.referee, self.game, has_picture=self.live)
+
+    @property
+    def stage(self):
+        return stage_of(self.referee, self.game)
+
     def save(self, log):
-        version = self.saved.version + 1 if self.saved else 1
-        self.saved = next(replay("game", [Change(version, 0, log)], self.saved))
+        version, game_id = (self.saved.version + 1, self.saved.id) if self.saved else (1, new_id())
+        self.saved = next(replay(game_id, [Change(version, 0, log)], self.saved))
 
     def play(self, log, about=None):
         """Saves a move, and notes which pairs any verdict in it has used up."""
@@ -75,158 +89,337 @@ class Family(RuleBasedStateMachine):
                 self.known |= {pair.number for pair in self.pairs}
 
     def sight(self):
-        def seen(pair):
-            x, y = 0.1 + 0.1 * pair.slot + self.shift, 0.1 + 0.8 * NAMES.index(pair.player)
-            laid = Laid(str(pair.number), pair.verdict, socks=(pair.number, -pair.number))
-            return SeenPair(laid, (pair.player,), ((x, y), (x, y + 0.05)))
+        """A pair's socks have its number and the negative of that. A hand hides the last pair."""
+        socks, groups, looks = {}, {name: [] for name in NAMES}, {}
+        for pair in [] if self.scene else self.pairs[: -1 if self.hand else None]:
+            x = pair.x + self.shift
+            socks[pair.number] = x - 60, pair.y - 45, x, pair.y + 45
+            socks[-pair.number] = x, pair.y - 45, x + 60, pair.y + 45
+            groups[pair.player].append(
+                laid := Laid(new_id(), pair.verdict, socks=(pair.number, -pair.number))
+            )
+            looks[laid.id] = np.random.default_rng(pair.number).uniform(0, 255, (12, 12, 3))
+        token = complex(1500, ROWS[self.holder]) if self.holder and not self.scene else None
+        picture = JudgedPicture(
+            (1600, 900), socks, tuple(tuple(it) for it in groups.values() if it), token=token
+        )
+        surface, hand = np.full((12, 12, 3), SURFACES[self.scene or "wood"]), self.hand and not self.scene
+        return Sight(Division(picture, SEATS), "photo", surface, looks, clear=not hand, hands=hand)
 
-        token = self.holder and (0.9, 0.1 + 0.8 * NAMES.index(self.holder))
-        return Sight(tuple(map(seen, self.pairs)), token=token, token_back=not token, holder=self.holder)
-
-    def spread(self, pairs):
-        return Spread("camera", tuple(Laid(str(next(self.numbers)), pair.verdict) for pair in pairs))
-
-    def tell(self, happening):
-        self.referee, orders = step(self.referee, self.game, self.saved.turn, happening)
-        agreed, used = getattr(happening, "afresh", False), set().union(*self.scored)
-        for order in orders:
-            game = self.game
-            if isinstance(order, machine.Count) or getattr(order, "anew", False):
-                spreads = game.open_round.spreads.values()
+    def tell(self, happening=None):
+        before, used = self.game, set().union(*self.scored)
+        self.referee, log = step(self.referee, before, (self.saved.id, self.saved.turn), happening)
+        agreed = getattr(happening, "afresh", False)
+        for event in log:
+            if event.kind in ("pairs_laid", "round_cleared"):
+                spreads = before.open_round.spreads.values()
                 assert agreed or all(spread.untouched for spread in spreads), "a person's count was replaced"
-                assert agreed or not spreads or game.open_round.stage == "held", "an undone round was wiped"
-            match order:
-                case machine.Name(grabber, anew):
-                    log = moves.clear_round(game) if anew else []
-                    self.play(log + moves.grab(fold(log, game), grabber))
-                case machine.Count(grabber):
-                    laid = {pair.laid.socks[0] for pair in self.referee.sight.pairs}
-                    assert self.live and (agreed or not laid & used), "the same socks were counted twice"
-                    spreads = {n: self.spread(p for p in self.pairs if p.player == n) for n in NAMES}
-                    self.play(moves.end_round(game, grabber, spreads))
-                case Try(player, pairs, unwatched):
-                    # A wrong pair that has moved may be found wrong again, which costs nothing.
-                    hopeful = {pair.laid.socks[0] for pair in pairs if pair.may_match}
-                    assert self.live and (unwatched or not hopeful & used), "a used pair was tried unasked"
-                    spread = self.spread(pair.laid for pair in pairs)
-                    spread = replace(spread, mistrust="grouping" if unwatched else None)
-                    self.play(moves.decide_by_camera(game, player, spread), hopeful)
-                    self.known |= hopeful
-                    if self.game.winner:
-                        rivals = {
-                            it.number for it in self.pairs if it.player != player and it.verdict != "odd"
-                        }
-                        assert rivals <= self.known, "a pair that may have been first was passed over"
+                assert agreed or not spreads or before.open_round.stage == "held", "an undone round was wiped"
+            if event.kind == "round_scored" and not agreed:
+                assert self.live and not {it.number for it in self.pairs} & used, "a pair scored twice"
+                self.check_pegs(event)
+            if event.kind == "decider_tried":
+                hopeful = {laid.socks[0] for laid in event.spread.laid if laid.verdict != "odd"}
+                assert event.verdict != "match" or not hopeful & used, "a used pair won unasked"
+                self.play([event], hopeful)
+                self.known |= hopeful
+                rivals = {it.number for it in self.pairs if it.player != event.player and it.verdict != "odd"}
+                assert not self.game.winner or rivals <= self.known, "a pair that may have been first lost"
+        if log and log[0].kind != "decider_tried":
+            self.play(log)
+        if log:
+            self.tell()
 
-    @rule()
+    def check_pegs(self, scored):
+        """An unsure pair may be either, so the pegs must be those of both."""
+        for unsure in ("match", "odd"):
+            truth = {}
+            for name in NAMES:
+                own = [it.verdict.replace("unsure", unsure) for it in self.pairs if it.player == name]
+                truth[name] = Count(own.count("match"), own.count("odd"))
+            given, due = (
+                score_round(self.game.setup, scored.grabber, it).pegs for it in (scored.counts, truth)
+            )
+            assert given == due, "a peg differs from the truth"
+
     def frame(self):
         """As the watcher does, it shows a table only if that is new or wanted."""
         if not self.live:
             self.shown = None
             return self.tell(Gap())
-        self.tell(Wait())
-        if self.sight() != self.shown or wants_picture(self.referee):
-            self.shown = self.sight()
-            self.tell(Settled(self.shown))
+        self.tell()
+        now = [*self.pairs], self.holder, self.shift, self.scene, self.hand
+        if now != self.shown or self.referee.state in ("looking", "checking"):
+            self.shown = now
+            self.tell(Settled(self.sight()))
         return None
 
-    @rule(player=players, verdict=verdicts, rest=st.booleans())
-    def lay(self, player, verdict, rest):
-        slot = sum(pair.player == player for pair in self.pairs)
-        self.pairs.append(RealPair(next(self.numbers) + 1, player, verdict, slot))
+    def lay(self, player, verdict="match", rest=True):
+        if (slot := sum(pair.player == player for pair in self.pairs)) < SLOTS:
+            self.pairs.append(RealPair(next(self.numbers), player, verdict, 400 + 160 * slot, ROWS[player]))
         if rest:
             self.frame()
 
-    @rule(rest=st.booleans())
-    def clear(self, rest):
+    def clear(self, rest=True):
         self.pairs, self.holder = [], None
         if rest:
             self.frame()
 
-    @rule(player=players)
     def take_the_token(self, player):
         self.holder = player
         self.frame()
+
+    def score_by_hand(self, player):
+        self.play(moves.score_counts(self.game, player, dict.fromkeys(NAMES, Count(1))))
+        self.frame()
+
+    def show(self, scene):
+        """Another scene than the table, or with None the table again."""
+        self.scene = scene
+        self.frame()
+
+    def interrupt(self, stale=False):
+        """The stream freezes or the laptop sleeps, and no frame comes until it is over."""
+        self.shown = None
+        self.tell(Gap(stale))
+
+    def restart(self):
+        self.referee = Referee()
+        self.interrupt()
+        self.frame()
+
+    def rematch(self):
+        log, self.saved = moves.start_again(self.game), None
+        self.save(log)
+        self.frame()
+
+
+def in_phase(*phases):
+    return precondition(lambda self: self.room.game.phase in phases)
+
+
+class Family(RuleBasedStateMachine):
+    @initialize(rounds=st.integers(0, 3))
+    def sit_down(self, rounds):
+        self.room = Room(rounds)
+
+    @rule(player=players, verdict=verdicts, rest=st.booleans())
+    def lay(self, player, verdict, rest):
+        self.room.lay(player, verdict, rest)
+
+    @rule(rest=st.booleans())
+    def clear(self, rest):
+        self.room.clear(rest)
+
+    @rule(player=players)
+    def take_the_token(self, player):
+        self.room.take_the_token(player)
 
     @in_phase("playing")
     @rule(player=players)
     def grab(self, player):
         try:
-            self.tell(Grab(player))
+            self.room.tell(Grab(player))
         except NotNow:
-            assert self.live, "play must go on without the camera"
-        self.frame()
+            assert self.room.live, "play must go on without the camera"
+        self.room.frame()
 
     @in_phase("playing")
-    @rule(player=players)
-    def type_a_count(self, player):
-        self.play(moves.lay(self.game, {player: typed_spread(Count(1))}))
-        self.frame()
-
-    @in_phase("playing")
-    @rule()
-    def take_back_the_grab(self):
-        self.play(moves.clear_round(self.game))
-        self.frame()
+    @rule(player=players, take_back=st.booleans())
+    def type_a_count_or_take_back_the_grab(self, player, take_back):
+        game = self.room.game
+        self.room.play(
+            moves.clear_round(game) if take_back else moves.lay(game, {player: typed_spread(Count(1))})
+        )
+        self.room.frame()
 
     @in_phase("playing")
     @rule(player=players)
     def score_by_hand(self, player):
-        self.play(moves.score_counts(self.game, player, dict.fromkeys(NAMES, Count(1))))
-        self.frame()
+        self.room.score_by_hand(player)
 
     @in_phase("decider")
     @rule(player=players, match=st.booleans())
     def decide_by_hand(self, player, match):
-        waiting = self.game.unsure_try
-        about = set() if waiting else {pair.number for pair in self.pairs if pair.player == player}
-        self.play(moves.decide(self.game, waiting.player if waiting else player, match), about)
-        self.frame()
+        room, waiting = self.room, self.room.game.unsure_try
+        about = set() if waiting else {pair.number for pair in room.pairs if pair.player == player}
+        room.play(moves.decide(room.game, waiting.player if waiting else player, match), about)
+        room.frame()
 
-    @precondition(lambda self: self.game.before)
+    @precondition(lambda self: self.room.game.before)
     @rule()
     def undo(self):
-        self.play(moves.undo(self.game, keep=False))
-        self.frame()
-
-    @precondition(lambda self: self.live)
-    @rule(afresh=st.booleans())
-    def check_now(self, afresh):
-        self.tell(CheckNow(self.sight(), afresh))
-        self.frame()
+        self.room.play(moves.undo(self.room.game, keep=False))
+        self.room.frame()
 
     @rule()
-    def lose_or_regain_the_camera(self):
-        self.live = not self.live
-        self.frame()
+    def rematch(self):
+        self.room.rematch()
+
+    @precondition(lambda self: self.room.live and not self.room.hand)
+    @rule(afresh=st.booleans())
+    def check_now(self, afresh):
+        self.room.tell(Settled(self.room.sight(), asked=True, afresh=afresh))
+        if afresh and self.room.referee.socks.vouched:
+            # People have said that these socks are this round's.
+            self.room.scored = [it - {pair.number for pair in self.room.pairs} for it in self.room.scored]
+        self.room.frame()
+
+    @rule(what=st.sampled_from(["live", "hand"]))
+    def begin_or_end_a_drop_or_a_hand(self, what):
+        setattr(self.room, what, not getattr(self.room, what))
+        self.room.frame()
+
+    @rule(scene=st.sampled_from([None, None, "a bare floor", "no signal"]))
+    def show_another_scene(self, scene):
+        self.room.show(scene)
+
+    @precondition(lambda self: self.room.pairs)
+    @rule(by=st.integers(-20, 20))
+    def nudge_a_pair(self, by):
+        first, *others = self.room.pairs
+        self.room.pairs = [*others, replace(first, y=ROWS[first.player] + by)]
+        self.room.frame()
 
     @rule()
     def bump_the_camera(self):
-        self.shift = 0.05 - self.shift
-        self.frame()
+        self.room.shift = 80 - self.room.shift
+        self.room.frame()
 
-    @rule(restart=st.booleans())
-    def change_the_camera(self, restart):
-        if restart:
-            self.referee = Referee(self.referee.turn, self.referee.cleared)
-        self.shift, self.shown = 0.05 - self.shift, None
-        self.tell(Gap())
-        self.frame()
+    @rule(stale=st.booleans())
+    def freeze_or_sleep(self, stale):
+        self.room.interrupt(stale)
+
+    @rule()
+    def restart(self):
+        self.room.restart()
+
+    @invariant()
+    def a_page_that_waits_says_for_what(self):
+        room = self.room
+        is_searching = room.live and room.referee.state == "searching" and not room.referee.tries.tied
+        assert room.waiting or room.game.phase == "finished" or (is_searching and room.stage == "searching")
 
     def teardown(self):
         """Whatever went before, a cleared table is scored by the camera again."""
-        if not hasattr(self, "referee") or self.game.phase == "finished" or self.game.unsure_try:
+        room = getattr(self, "room", None)
+        if room is None or room.game.phase == "finished" or room.game.unsure_try:
             return
-        self.live = True
-        if self.game.phase == "playing":
-            self.take_back_the_grab()
-        self.clear(rest=True)
-        before = self.game
-        self.lay("Ann", "match", rest=True)
+        room.live, room.scene, room.hand = True, None, False
+        if room.game.phase == "playing":
+            room.play(moves.clear_round(room.game))
+        room.clear()
+        before = room.game
+        room.lay("Ann")
         if before.phase == "playing":
-            self.take_the_token("Ann")
-        assert self.game.pegs["Ann"] == before.pegs["Ann"] + 1 or self.game.winner == "Ann"
+            room.take_the_token("Ann")
+        assert room.game.pegs["Ann"] == before.pegs["Ann"] + 1 or room.game.winner == "Ann"
 
 
 TestFamily = Family.TestCase
-TestFamily.settings = settings(seeded(200), stateful_step_count=40, suppress_health_check=list(HealthCheck))
+TestFamily.settings = settings(seeded(150), stateful_step_count=40, suppress_health_check=list(HealthCheck))
+
+
+@pytest.fixture
+def scored():
+    """The camera has scored the first round, whose socks and token still lie there."""
+    room = Room()
+    for name in (*NAMES, "Ann"):
+        room.lay(name)
+    room.take_the_token("Ann")
+    assert (room.game.round, room.waiting) == (2, "clearing")
+    return room
+
+
+@pytest.mark.parametrize("scene", SURFACES)
+def test_scored_socks_that_come_back_after_any_other_scene_score_nothing(scored, scene):
+    scored.show(scene)
+    assert scene == "wood" or (scored.stage, scored.waiting) == ("clearing", "same_table")
+    scored.show(None)
+    scored.take_the_token("Bo")
+    assert (scored.game.round, scored.game.open_round.stage, scored.stage) == (2, "searching", "clearing")
+
+
+def test_after_a_restart_socks_that_follow_a_card_are_not_trusted(scored):
+    scored.show("no signal")
+    scored.restart()
+    scored.show(None)
+    assert scored.waiting == "doubting"
+
+
+def test_a_pair_left_over_from_the_last_round_is_asked_about():
+    room = Room()
+    for _ in range(SLOTS):
+        room.lay("Ann")
+    room.take_the_token("Ann")
+    left_over = room.pairs[:1]
+    room.clear()
+    room.pairs = left_over
+    room.take_the_token("Ann")
+    assert [question.kind for question in room.game.questions] == ["left_over"]
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_a_freeze_in_the_second_round_leaves_the_round_and_says_so(scored, stale):
+    scored.clear()
+    scored.interrupt(stale)
+    scored.live = False
+    assert (scored.stage, scored.waiting) == ("searching", "camera")
+    scored.live = True
+    scored.lay("Bo")
+    scored.take_the_token("Bo")
+    assert scored.game.pegs["Bo"] == 2
+
+
+def test_an_empty_picture_that_had_frozen_before_a_typed_round_is_no_clearing():
+    room = Room()
+    room.score_by_hand("Ann")
+    room.interrupt(stale=True)
+    room.lay("Ann")
+    assert room.waiting == "doubting"
+
+
+def test_in_the_decider_a_match_wins_after_a_freeze_with_an_odd_pair_on_the_table():
+    room = Room(rounds=3)
+    room.lay("Ann", "odd")
+    room.interrupt(stale=True)
+    room.frame()
+    room.lay("Bo")
+    assert [(it.player, it.verdict) for it in room.game.tries] == [("Ann", "odd"), ("Bo", "match")]
+
+
+def test_the_pair_that_won_the_decider_is_old_in_the_rematch():
+    room = Room(rounds=3)
+    room.lay("Bo")
+    assert room.game.winner == "Bo"
+    room.rematch()
+    room.take_the_token("Bo")
+    assert (room.game.round, room.game.open_round.stage, room.waiting) == (1, "searching", "doubting")
+
+
+def test_one_pair_between_two_seats_is_asked_about_as_whose_it_is_and_two_pairs_as_who_was_first():
+    room = Room(rounds=3)
+    room.pairs = [RealPair(99, "Ann", "match", 200, 450)]
+    room.frame()
+    assert (room.waiting, room.referee.tries.tied) == ("owner", NAMES)
+    room.clear()
+    room.lay("Ann", rest=False)
+    room.lay("Bo")
+    assert room.waiting == "first"
+
+
+def test_a_pair_that_was_scored_by_hand_while_the_camera_looked_elsewhere_wins_no_decider():
+    room = Room(rounds=2)
+    room.show("a bare floor")
+    room.lay("Ann")
+    room.score_by_hand("Ann")
+    room.show(None)
+    assert (room.game.winner, room.waiting) == (None, "answer")
+
+
+def test_a_lamp_that_is_switched_on_in_the_middle_of_a_round_costs_nothing(scored, monkeypatch):
+    scored.clear()
+    scored.lay("Bo")
+    monkeypatch.setitem(SURFACES, "wood", (250, 150, 50))
+    scored.take_the_token("Bo")
+    assert scored.game.pegs["Bo"] == 2

@@ -12,15 +12,18 @@ from sockcheck.game import moves
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.table.referee import Gap
 from sockcheck.service.games.store import Store
-from tests.camera.tables import lay, tabletop
+from tests.camera.tables import dealt, lay, tabletop
 from tests.camera.test_referee import Match
 from tests.vision.test_living_room import dazzled
 
 
 @cache
-def table(ann="", bo=""):
-    """Judged by the real models. Ann's first pair always lies on one spot."""
-    return Watcher("test").check_now(Frame(lay(tabletop(), ann, bo), 0))
+def table(ann="", bo="", deal=1):
+    """Judged by the real models. Each `deal` has other socks, and Ann's first pair lies on one spot."""
+    picture = lay(dealt(2, deal), ann).copy()
+    # Bo's socks do not depend on how many Ann has taken.
+    picture[:250] = lay(dealt(2, deal + 3), "", bo)[:250]
+    return Watcher("test").check_now(Frame(picture, 0))
 
 
 @pytest.fixture
@@ -28,10 +31,10 @@ def match(tmp_path):
     """Ann and Bo have reached the decider, and the last round's socks still lie there."""
     with closing(Store(tmp_path)) as store:
         match = Match(store)
-        match.see(table("====", "=="))
+        match.see(table("====", "==", deal=0))
         for _ in range(3):
             match.move(moves.score_counts, "Ann", {"Ann": Count(4), "Bo": Count(2)})
-        assert match.see(table("====", "==")).stage == "clearing"
+        assert match.see(table("====", "==", deal=0)).stage == "clearing"
         yield match
 
 
@@ -50,7 +53,7 @@ def test_a_pair_laid_before_the_cleared_table_was_seen_is_tried(match):
 
 
 def test_a_pair_left_over_from_the_last_round_does_not_win(match):
-    assert match.see(table("="), table("=")).stage == "searching"
+    assert match.see(table("=", deal=0), table("=", deal=0)).stage == "searching"
     assert not tries(match)
 
 
@@ -85,7 +88,8 @@ def test_a_win_that_is_taken_back_is_not_awarded_again(match):
 def test_a_pair_that_was_ruled_out_and_then_pushed_aside_is_asked_about(match):
     match.see(table(), unsure(table("=")))
     match.move(moves.decide, "Ann", False)
-    assert match.see(table("  =")).tied == ["Ann", "Bo"] and tries(match) == [("Ann", "odd")]
+    assert match.see(table("  =")).waiting == "answer"
+    assert tries(match) == [("Ann", "odd"), ("Ann", "unsure")]
 
 
 def test_a_tie_that_is_decided_and_taken_back_within_one_frame_does_not_come_back(match):
@@ -93,12 +97,12 @@ def test_a_tie_that_is_decided_and_taken_back_within_one_frame_does_not_come_bac
     for move in (lambda game: moves.decide(game, "Bo", True), moves.undo):
         match.games.change(match.id, move)
     assert not match.see().tied and not match.see(table("=", "=")).tied and not tries(match)
-    match.see(table(), table("="))
+    match.see(table(), table("=", deal=2))
     assert match.game.winner == "Ann"
 
 
 @pytest.mark.parametrize(("answer", "winner"), [(True, "Bo"), (False, "Ann")])
-@pytest.mark.parametrize("gap", [Gap(), Gap(frozen=True)], ids=["lost", "frozen"])
+@pytest.mark.parametrize("gap", [Gap(), Gap(stale=True)], ids=["lost", "frozen"])
 @pytest.mark.parametrize("cleared", [True, False], ids=["after the clearing", "before it"])
 def test_a_pair_that_appeared_in_a_gap_is_asked_about_before_anyone_wins(match, cleared, gap, answer, winner):
     match.see(*[table()] * cleared)

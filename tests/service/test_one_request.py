@@ -1,6 +1,7 @@
 """A round in one request, and the manual's script, through the real models and a real server."""
 
 import io
+import re
 import subprocess
 import sys
 
@@ -164,5 +165,5 @@ def test_the_script_that_opens_the_manuals_page_plays_a_game_and_puts_its_questi
     )
     assert played.returncode == 0, played.stdout + played.stderr
     assert "Look at what Fox laid. I see only 4 of 5 pairs. Is that all?" in played.stdout
-    assert "Look at Owl's pair. Do these match?" in played.stdout
+    assert re.search(r"Look at Owl's pair\. The photo has no colour.* Do these match\?", played.stdout)
     assert played.stdout.count("grabbed the monster with") == 4 and played.stdout.endswith("Owl wins!\n")

@@ -158,6 +158,8 @@ def test_stacks_hold_the_round_only_if_they_could_change_a_peg(rival, stacks, he
 
 def test_the_oldest_pictures_make_room():
     album = Album(capacity=250)
-    ids = [album.keep("game", Snapshot(REPORT, bytes(40), bytes(60))) for _ in range(3)]
-    assert [album.get("game", each) is not None for each in ids] == [False, True, True]
-    assert album.get("another game", ids[2]) is None
+    snapshots = [Snapshot(REPORT, bytes(40), bytes(60)) for _ in range(3)]
+    for snapshot in snapshots:
+        album.keep("game", snapshot)
+    assert [album.get("game", each.id) is not None for each in snapshots] == [False, True, True]
+    assert album.get("another game", snapshots[2].id) is None

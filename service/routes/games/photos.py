@@ -118,10 +118,9 @@ async def _move_by_photo(
     table_of = before if index is None else None
     snapshot = await with_upload(request, service.queue, lambda it: snapshot_of(it, service.drawer, table_of))
 
-    def seen(game: Game, photos: Sequence[str]) -> Sequence[Event]:
-        return photo_move(game, picture_of(snapshot.report), photos[0])
-
-    return await run_in_threadpool(move, service.album.keeping(move.game_id, [snapshot], seen))
+    picture = picture_of(snapshot.report)
+    keeping = service.album.keeping(move.game_id, [snapshot], lambda it: photo_move(it, picture, snapshot.id))
+    return await run_in_threadpool(move, keeping)
 
 
 def _snapshot(service: Service, game_id: str, photo_id: str) -> Snapshot:

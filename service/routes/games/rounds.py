@@ -1,6 +1,6 @@
 """A whole round in one request: typed as JSON, or as a form that may hold photos."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -9,7 +9,6 @@ from starlette.routing import Match
 from starlette.types import Scope
 
 from sockcheck.game import moves
-from sockcheck.game.events import Event
 from sockcheck.game.round.picture import own_spread
 from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.state import Game
@@ -77,18 +76,15 @@ async def score_round_form(request: Request, move: Moving) -> Response:
             await service.queue.run(lambda: _judged(form, before, service), request) if form.photos else {}
         )
 
-    def played(game: Game, photos: Sequence[str]) -> Sequence[Event]:
-        ids = dict(zip(snapshots, photos, strict=True))
-        own = {name: typed_spread(count) for name, count in form.counts.items()}
-        for index, name in enumerate(game.setup.names):
-            if (field := photo_field(index)) in ids:
-                own[name] = own_spread(picture_of(snapshots[field].report), ids[field])
-        table = None
-        if TABLE in ids:
-            table = TablePhoto(picture_of(snapshots[TABLE].report), ids[TABLE], form.seats)
-        return play_round(game, form.grabber, own, table)
-
-    keeping = service.album.keeping(move.game_id, list(snapshots.values()), played)
+    own = {name: typed_spread(count) for name, count in form.counts.items()}
+    for index, name in enumerate(before.setup.names):
+        if kept := snapshots.get(photo_field(index)):
+            own[name] = own_spread(picture_of(kept.report), kept.id)
+    whole = snapshots.get(TABLE)
+    table = TablePhoto(picture_of(whole.report), whole.id, form.seats) if whole else None
+    keeping = service.album.keeping(
+        move.game_id, snapshots.values(), lambda game: play_round(game, form.grabber, own, table)
+    )
     return await run_in_threadpool(move, keeping, round=form.round, status=201)
 
 

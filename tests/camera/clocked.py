@@ -1,0 +1,90 @@
+"""A service within the test's own process, whose camera lives by a clock that the test drives."""
+
+import time
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import pytest
+from fastapi.testclient import TestClient
+
+from sockcheck.camera import freezing, gaps, replay
+from sockcheck.service.app import create_app
+from sockcheck.service.context import Service
+from sockcheck.service.games.album import Album
+from sockcheck.service.games.library import Games
+from sockcheck.service.games.store import Store
+from sockcheck.service.http.calls import Calls
+from sockcheck.service.known.drawer import Drawer
+from sockcheck.service.lan.network import Network
+from sockcheck.service.live import browser, feed
+from sockcheck.service.photos.queue import JudgingQueue
+from sockcheck.service.settings import Settings
+from tests.camera.waiting import eventually
+from tests.service import running
+from training.video.stream import as_jpeg
+
+FRAME_SECONDS = 0.35
+
+
+class Clock:
+    """It stands in for the module `time`, and moves only when it is told to."""
+
+    def __init__(self):
+        self.seconds, self.slept = 0.0, 0.0
+        """`slept` is the time for which the whole computer was asleep."""
+
+    def monotonic(self):
+        return self.seconds
+
+    def time(self):
+        return self.seconds + self.slept
+
+    def sleep(self, seconds):
+        """Only other threads get their turn."""
+        time.sleep(min(seconds, 0.005))
+
+
+@dataclass
+class Clocked(running.Service):
+    clock: Clock
+
+    def camera(self):
+        return self.http.get("/camera").json()
+
+    def send(self, jpeg, seconds=FRAME_SECONDS):
+        """One frame from a browser, so long after the last."""
+        self.clock.seconds += seconds
+        return self.http.post("/camera/frames?sender=phone", content=jpeg).json()
+
+    def film(self, picture, until):
+        """Sends that picture, with a sensor's noise, until the camera is as wanted. Gives the last frame."""
+        noise, picture = np.random.default_rng(0), np.ascontiguousarray(picture)
+        jpegs = [
+            as_jpeg(cv2.add(picture, noise.integers(6, size=picture.shape, dtype="u1"))) for _ in range(3)
+        ]
+
+        def send():
+            jpegs.append(jpegs.pop(0))
+            pace = self.send(jpegs[-1])
+            return until({**self.camera(), **pace})
+
+        eventually(send)
+        return jpegs[-1]
+
+
+@contextmanager
+def clocked(data_dir, camera=None):
+    settings, album, clock = Settings("127.0.0.1", 8000, data_dir, camera), Album(), Clock()
+    with ExitStack() as held:
+        patch = held.enter_context(pytest.MonkeyPatch.context())
+        for module in (browser, feed, freezing, gaps, replay):
+            patch.setattr(module, "time", clock)
+        games = Games(held.enter_context(closing(Store(data_dir))), album)
+        queue, network = held.enter_context(closing(JudgingQueue())), Network(settings, settings.port, None)
+        app = create_app(Service(settings, games, album, queue, network, Calls(), Drawer(settings)))
+        http = held.enter_context(TestClient(app, url := "http://127.0.0.1:8000", client=("127.0.0.1", 1)))
+        service = Clocked(None, http, url, data_dir, clock)
+        service.wait_for_models()
+        yield service
