@@ -115,6 +115,12 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     camera.show(lay(top))
     all_see(both, "search", "Round 2")
 
+    frozen = camera.frame_at(0)
+    camera.frame_at = lambda _: frozen
+    expect(phone.page.locator(".advice")).to_contain_text("The picture is frozen.")
+    phone.sees("search", "Round 2")
+    phone.inspect("frozen")
+
     camera.plugged = False
     phone.reads("The camera is gone.")
     phone.tap("Grabbed!", "Fox")

@@ -20,7 +20,7 @@ const MIDDLE_C_HZ = 261.63;
 /** What is read aloud wherever it appears: questions, warnings, problems and what the monster says. */
 const SPOKEN = [
   ".sheet > h2, .sheet > p:not(.link), .asking h2, .spoken, div.bubble, .large-pair figcaption span",
-  ".advice li, .problem p, .filming p, .live .status",
+  ".advice li, .problem p, .filming p, .live .status, .scoring legend, .scoring :checked + span > *",
 ].join();
 
 export const soundOn = remembered("sound", false);
@@ -43,7 +43,8 @@ function wake() {
   if (!soundOn.get()) return;
   if (!audio) speak("");
   // eslint-disable-next-line compat/compat -- Safari 14.0 has it under the other name.
-  (audio ??= new (window.AudioContext ?? window.webkitAudioContext)()).resume();
+  const Context = window.AudioContext ?? window.webkitAudioContext;
+  if (Context) (audio ??= new Context()).resume();
 }
 
 addEventListener("click", wake);

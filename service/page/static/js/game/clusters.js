@@ -39,7 +39,7 @@ export function ownersScreen() {
       !unknown && [
         without.length > 0 && advice([t("owners.without", { names: listed(without) })]),
         button("tick", t("owners.confirm"), confirm, { class: "go big onward" }),
-        h("p.hint", t("owners.swap")),
+        h("p.hint.spoken", t("owners.swap")),
       ],
       ownerButtons(current, { class: unknown && "onward" }),
       advice(warningTexts(table.warnings.filter(({ code }) => code !== "single"))),

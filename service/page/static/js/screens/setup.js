@@ -36,7 +36,7 @@ export function setupScreen() {
       h("fieldset.card.scoring", h("legend", t("setup.scoring")), SCORINGS.map(scoringOption)),
       enough
         ? button("play", t("setup.start"), start, { key: "start", class: "go big onward" })
-        : h("p.hint", { role: "status" }, t("setup.too_few")),
+        : h("p.hint.spoken", { role: "status" }, t("setup.too_few")),
       state.camera?.video && h("p.hint", t("video.chosen")),
       menu(
         button("webcam", [t("camera.title"), cameraOn() && sign("match")], address("camera")),
