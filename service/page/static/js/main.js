@@ -32,20 +32,18 @@ import { language, loadWords, t } from "./words.js";
  * called when the moment begins; `keys`, what plain keys do; and `onPhoto`, which gets a photo that is
  * dropped or pasted.
  */
-const SCREENS = new Map(
-  Object.entries({
-    home: homeScreen,
-    check: checkScreen,
-    setup: setupScreen,
-    camera: cameraScreen,
-    seats: seatsScreen,
-    calibrate: calibrateScreen,
-    practice: practiceScreen,
-    learn: learnScreen,
-    rules: rulesScreen,
-    game: gameScreen,
-  }),
-);
+const SCREENS = {
+  home: homeScreen,
+  check: checkScreen,
+  setup: setupScreen,
+  camera: cameraScreen,
+  seats: seatsScreen,
+  calibrate: calibrateScreen,
+  practice: practiceScreen,
+  learn: learnScreen,
+  rules: rulesScreen,
+  game: gameScreen,
+};
 
 // Below this height, the toolbar and the clothes-line would fill half of the window.
 const SIDEWAYS_PHONE_PX = 480;
@@ -58,7 +56,7 @@ let tappable = [];
 function readAddress() {
   const [, screen, id] = location.hash.split("/");
   const gameId = /^\w+$/.test(id ?? "") ? id : null;
-  const valid = SCREENS.has(screen) && (gameId || screen !== "game");
+  const valid = Object.keys(SCREENS).includes(screen) && (gameId || screen !== "game");
   follow(valid ? gameId : null);
   update({
     route: valid ? { screen, gameId } : { screen: "home", gameId: null },
@@ -71,7 +69,7 @@ function readAddress() {
 function draw() {
   const before = shown;
   const loading = !state.camera || (state.route.gameId && !state.game);
-  const screen = loading ? { name: "loading", title: t("loading") } : SCREENS.get(state.route.screen)();
+  const screen = loading ? { name: "loading", title: t("loading") } : SCREENS[state.route.screen]();
   const isNew = screen.name !== before?.name;
   // A dialog belongs to the moment in which it was opened, which another device may have ended.
   if (isNew && !state.dialog?.lasting) state.dialog = null;

@@ -6,7 +6,7 @@ import { move } from "../outbox.js";
 import { art, face, icon } from "../parts/art.js";
 import { advice, button, menu, photoButton, playerButton, quietButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
-import { at, middle, outlines } from "../parts/live-view.js";
+import { at, chair, middle, outlines } from "../parts/live-view.js";
 import { smallPair, warningTexts } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
 import { state, update } from "../state.js";
@@ -62,16 +62,15 @@ export function tablePicture(current) {
     const name = owner?.name ?? t(cluster.decided ? "owners.left_out" : "owners.unknown");
     const [x, y] = middle(polygons[index]);
     const inwards = Math.atan2((0.5 - y) * height, (0.5 - x) * width);
+    const style = { ...at([x, y]), "--inwards-x": Math.cos(inwards), "--inwards-y": Math.sin(inwards) };
     const props = {
-      type: "button",
       key: cluster.id,
-      style: { ...at([x, y]), "--inwards-x": Math.cos(inwards), "--inwards-y": Math.sin(inwards) },
-      "aria-label": t("camera.seat_pairs", { name, count: cluster.pairs }),
       "aria-current": cluster === current,
       onclick: () => examineCluster(cluster.id),
     };
+    const label = t("camera.seat_pairs", { name, count: cluster.pairs });
     const sign = cluster.decided ? icon("bin") : art("unsure");
-    return h("button.chair", props, owner ? face(owner) : sign, h("b", cluster.pairs));
+    return chair(label, style, props, owner ? face(owner) : sign, h("b", cluster.pairs));
   };
   return h(
     "div.live.overview",

@@ -1,8 +1,8 @@
 // Who grabbed the monster, and taking the count out of the camera's hands.
 
 import { move, seenGame } from "../outbox.js";
-import { button, playerButton, quietButton, row } from "../parts/controls.js";
-import { askFirst, closing, openDialog } from "../parts/dialog.js";
+import { playerButton, quietButton, row } from "../parts/controls.js";
+import { askFirst, closeDialog, closing, openDialog } from "../parts/dialog.js";
 import { play } from "../sound.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
@@ -17,17 +17,19 @@ export const grabKeys = () =>
 /** Naming the grabber again ends the questions, so that no correction scores the round by itself. */
 export const startFixing = () => grab(seenGame().open_round.grabber);
 
+/** The answers to who grabbed. `then` follows each. */
+export function grabbers(then) {
+  const choose = ({ name }) => {
+    grab(name);
+    then();
+  };
+  const nobody = quietButton("close", t("grab.nobody"), () => choose({ name: null }));
+  return [row(state.game.players.map((each) => playerButton(each, choose))), row(nobody)];
+}
+
 export function askWhoGrabbed() {
   play("grab");
-  const choose = (name) => closing(() => grab(name));
-  openDialog(() => ({
-    title: t("grab.who"),
-    keys: grabKeys(),
-    body: [
-      row(state.game.players.map((each) => playerButton(each, choose(each.name)))),
-      button("close", t("grab.nobody"), choose(null)),
-    ],
-  }));
+  openDialog(() => ({ title: t("grab.who"), keys: grabKeys(), body: grabbers(closeDialog) }));
 }
 
 export function isUncounted() {

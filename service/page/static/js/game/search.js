@@ -5,14 +5,14 @@ import { h } from "../dom.js";
 import { player } from "../game-link.js";
 import { move } from "../outbox.js";
 import { art, face, monster } from "../parts/art.js";
-import { button, playerButton, quietButton, row } from "../parts/controls.js";
+import { asking, button, playerButton, row } from "../parts/controls.js";
 import { adviceList, checkButton, liveTable, waitingNote } from "../parts/live-view.js";
 import { takePhoto } from "../photos.js";
 import { rulesGuide } from "../screens/rules.js";
 import { play, soundOn, speak } from "../sound.js";
 import { state } from "../state.js";
 import { t } from "../words.js";
-import { askWhoGrabbed, cancelButton, grab, grabKeys } from "./grab.js";
+import { askWhoGrabbed, cancelButton, grab, grabbers, grabKeys } from "./grab.js";
 import { isPhotographer, photoSender } from "./upload.js";
 
 export function searchScreen() {
@@ -49,18 +49,12 @@ export function searchScreen() {
 }
 
 /** On the device that photographs the table, naming the grabber opens its camera. */
-function grabAndShoot() {
-  const shoot = (name) => () => {
-    grab(name);
-    takePhoto(photoSender());
-  };
-  return h(
-    "section.card.asking",
-    h("h2", monster(), t("grab.who")),
-    row(state.game.players.map((each) => playerButton(each, shoot(each.name)))),
-    row(quietButton("close", t("grab.nobody"), shoot(null))),
+const grabAndShoot = () =>
+  asking(
+    monster(),
+    t("grab.who"),
+    grabbers(() => takePhoto(photoSender())),
   );
-}
 
 const watched = (...saidAnyway) =>
   h(
@@ -86,11 +80,8 @@ const starterText = () => t(byFeet() ? "starter.feet" : "starter.oldest");
 export const chooseStarter = ({ name }) => move("PUT", "/starter", { player: name });
 
 export function starterQuestion() {
-  return h(
-    "section.card.asking",
-    h("h2", art(byFeet() ? "foot" : "cake"), starterText()),
-    row(state.game.starter_candidates.map((name) => playerButton(player(name), chooseStarter))),
-  );
+  const candidates = state.game.starter_candidates.map((name) => playerButton(player(name), chooseStarter));
+  return asking(art(byFeet() ? "foot" : "cake"), starterText(), row(candidates));
 }
 
 export function handsAwayScreen() {

@@ -26,14 +26,13 @@ export function iconButton(picture, label, action, props = {}) {
 }
 
 export function playerButton(player, action, props = {}) {
-  const described = {
-    type: "button",
-    key: player.picture ?? player.name,
-    onclick: () => action(player),
-    ...props,
-  };
-  return h("button.player", described, face(player), nameOf(player));
+  const described = { type: "button", key: player.picture ?? player.name, onclick: () => action(player) };
+  return h("button.player", { ...described, ...props }, face(player), player.name && nameOf(player));
 }
+
+/** A card with a question that is answered by tapping players. */
+export const asking = (picture, text, ...answers) =>
+  h("section.card.asking", h("h2", picture, text), answers);
 
 /** One of the big buttons under a question, tinted as that verdict is. */
 export function answerButton(verdict, drawings, text, action) {

@@ -54,6 +54,10 @@ export function outlines(polygons, marked = -1) {
 
 export const at = ([x, y]) => ({ "--x": x, "--y": y });
 
+/** A round button over the picture, for whoever sits at a place. */
+export const chair = (label, style, props, ...content) =>
+  h("button.chair", { type: "button", "aria-label": label, style, ...props }, content);
+
 export const middle = (polygon) =>
   [0, 1].map((axis) => polygon.reduce((sum, point) => sum + point[axis], 0) / polygon.length);
 

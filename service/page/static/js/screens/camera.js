@@ -18,7 +18,7 @@ import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { film, lensChoice } from "../parts/filming.js";
-import { adviceList, at, liveView, middle } from "../parts/live-view.js";
+import { adviceList, at, chair, liveView, middle } from "../parts/live-view.js";
 import { askToForget, changeProfile } from "../profile.js";
 import { people, seats, sitters } from "../seating.js";
 import { address, go, state, update } from "../state.js";
@@ -160,13 +160,8 @@ function framing() {
   const sitting = sitters();
   const chairs = seats().map((polygon, index) => {
     const label = t("seats.label", { number: index + 1, name: sitting[index]?.name ?? t("seats.empty") });
-    const props = {
-      type: "button",
-      style: at(middle(polygon)),
-      "aria-label": label,
-      onclick: () => askWhoSits(index),
-    };
-    return h("button.chair", props, sitting[index] ? face(sitting[index]) : icon("plus"));
+    const picture = sitting[index] ? face(sitting[index]) : icon("plus");
+    return chair(label, at(middle(polygon)), { onclick: () => askWhoSits(index) }, picture);
   });
   const tooFew = seats().length < people().length;
   const placeSeats = () => askToDropSeats(() => saveSeats("PUT", { players: people().length }));

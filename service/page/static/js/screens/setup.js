@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import * as next from "../draft.js";
 import { gameStarter } from "../game-link.js";
 import { art, face, lowerTarget, sign } from "../parts/art.js";
-import { button, menu, option, playerButton, row, select } from "../parts/controls.js";
+import { asking, button, menu, option, playerButton, row, select } from "../parts/controls.js";
 import { connectPhone } from "../parts/phone.js";
 import { address, go, state } from "../state.js";
 import { onNews } from "../stream.js";
@@ -20,19 +20,13 @@ export function setupScreen() {
   const enough = players.length >= FEWEST_PLAYERS;
   const wears = ({ picture, matching_socks }) =>
     next.changePlayer(picture, { matching_socks: !matching_socks });
+  const wearer = (player) => playerButton(player, wears, { "aria-pressed": player.matching_socks });
   return {
     name: "setup",
     title: t("setup.title"),
     body: [
       h("div.animals", next.PICTURES.map(animal)),
-      enough &&
-        h(
-          "section.card.asking",
-          h("h2", art("pair-match"), t("setup.socks")),
-          row(
-            players.map((player) => playerButton(player, wears, { "aria-pressed": player.matching_socks })),
-          ),
-        ),
+      enough && asking(art("pair-match"), t("setup.socks"), row(players.map(wearer))),
       h("fieldset.card.scoring", h("legend", t("setup.scoring")), SCORINGS.map(scoringOption)),
       enough
         ? button("play", t("setup.start"), start, { key: "start", class: "go big onward" })
@@ -64,19 +58,10 @@ function animal(picture) {
     "aria-label": t("setup.name", { picture: kind }),
     oninput: ({ target }) => next.changePlayer(picture, { name: target.value }),
   };
+  const props = { "aria-label": kind, "aria-pressed": Boolean(player), disabled: full };
   return h(
     "div.animal",
-    h(
-      "button.player",
-      {
-        type: "button",
-        "aria-label": kind,
-        "aria-pressed": Boolean(player),
-        disabled: full,
-        onclick: () => next.togglePlayer(picture),
-      },
-      face({ picture }),
-    ),
+    playerButton({ picture }, () => next.togglePlayer(picture), props),
     player && [h("input", field), lowerTarget(player)],
   );
 }
