@@ -1,13 +1,17 @@
 """The camera through the page: a video file, and a stream from a server on loopback."""
 
+from typing import get_args
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from sockcheck.game.table.waiting import Waiting
+from sockcheck.words import english
 from tests.camera.tables import SIZE, lay, tabletop
 from tests.camera.test_certificates import fingerprint_of, secure_camera, self_signed
 from tests.camera.waiting import eventually
-from tests.page.device import all_see, open_game, skip_reveal
+from tests.page.device import all_see, in_view, open_game, skip_reveal
 from tests.service.running import PATIENCE_S, typed_round
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
@@ -21,6 +25,12 @@ new MutationObserver(() => {
     const odd = document.querySelector(".stage [data-verdict=odd] canvas") ? " odd" : "";
     sights.add(`${document.querySelector("main").dataset.screen}${odd} ${pegs.join(":")}`);
 }).observe(document.getElementById("app"), {subtree: true, childList: true, attributes: true});"""
+WAIT_FOR = """async ([waiting, tied]) => {
+    const {state, update} = await import("/page/js/state.js");
+    const round = {game: state.game.id, stage: "searching", waiting, tied};
+    update({camera: {...state.camera, status: "live", round}});
+}"""
+"""Tells the page what the service would. The referee's own tests bring each of these waits about."""
 
 
 @pytest.fixture
@@ -117,7 +127,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
 
     frozen = camera.frame_at(0)
     camera.frame_at = lambda _: frozen
-    expect(phone.page.locator(".advice")).to_contain_text("The picture is frozen.")
+    expect(phone.page.locator(".advice").get_by_text("The picture is frozen.")).to_be_visible()
     phone.sees("search", "Round 2")
     phone.inspect("frozen")
 
@@ -293,6 +303,21 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     expect(laptop.page.get_by_role("img", name="Fox: 0 pairs")).to_be_visible()
     camera.show(lay(top, "  ="))
     all_see(both, "winner", "Fox wins!", inspect="live-decider-winner")
+
+
+def test_a_decider_that_waits_says_for_what(device, service):
+    path = service.new_game("Fox", "Owl")
+    for _ in range(3):
+        service.http.post(f"{path}/rounds", json=typed_round("Fox", Fox=5, Owl=1))
+    service.http.post(f"{path}/decider", json={"player": "Fox", "match": False})
+    phone = open_game(device, service, path, "phone", fresh=True)
+    phone.reads("Keep searching!")
+    for waiting in get_args(Waiting):
+        phone.page.evaluate(WAIT_FOR, [waiting, ["Fox", "Owl"] if waiting in ("first", "owner") else []])
+        in_view(phone.page.get_by_text(english(f"waiting.{waiting}"), exact=True))
+    all_see([phone], "tie", "Whose pair is it?", inspect="whose-pair")
+    phone.tap("Owl")
+    phone.sees("winner", "Owl wins!")
 
 
 def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(camera, device, service):
