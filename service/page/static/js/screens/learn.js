@@ -13,6 +13,8 @@ import { t } from "../words.js";
 
 // The largest picture that the service gives of its camera.
 const FULL_WIDTH = 4096;
+// As in vision/known/naming.py.
+const LONGEST_NAME = 60;
 
 /** The service's last word on what is known, on the last photo that was learnt, and on the box. */
 let drawer = null;
@@ -119,7 +121,7 @@ function knownPair(pair, index) {
   const field = {
     type: "text",
     value: socks[0].name,
-    maxlength: 60,
+    maxlength: LONGEST_NAME,
     placeholder: t("learn.unnamed"),
     "aria-label": t("learn.name", { number: index + 1 }),
     oninput: ({ target }) => (socks[0].name = target.value),
