@@ -52,12 +52,15 @@ function learn(file) {
   openDialog(() => ({ title: t("learn.which_box"), body: choices() }));
 }
 
-function answer({ id, kind }, verdict) {
+/** How many of the socks with these ids are counted in a box, and not only further pictures. */
+const newSocks = (ids) => drawer.socks.filter((sock) => sock.box && ids.includes(sock.id)).length;
+
+function answer({ id }, verdict) {
   work(async () => {
     try {
       drawer = await request("PUT", `/known/questions/${id}`, { yes: verdict === "match" });
       lesson?.added.push(...drawer.added);
-      if (lesson && verdict === "match" && kind === "same") lesson.familiar++;
+      if (lesson && verdict === "match" && !newSocks(drawer.added)) lesson.familiar++;
       box = drawer.check;
     } catch (failure) {
       // Another device has answered it, and this one cannot know what that added.
@@ -140,9 +143,8 @@ const counted = (key, count) => (count ? [t(key, { count })] : []);
 
 function lessonNews() {
   const { added, familiar, unusable, warnings } = lesson;
-  const socks = drawer.socks.filter((sock) => sock.box && added.includes(sock.id));
   const news = [
-    ...counted("learn.added", Math.ceil(socks.length / 2)),
+    ...counted("learn.added", Math.ceil(newSocks(added) / 2)),
     ...counted("learn.familiar", familiar),
   ];
   return [
