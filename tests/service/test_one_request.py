@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from sockcheck.words import english
 from tests.camera.tables import table_photo
 from tests.packaging.project import CHECKOUT
 from tests.service.photos import photo_of
@@ -60,8 +61,9 @@ def test_a_held_round_is_202_and_its_question_says_and_shows_which_pair(judging,
     reply = send(http, path, photo0=photo_of("mm", grey=True), correct1=1)
     assert (reply.status_code, reply.json()["rounds"]) == (202, [])
     questions = reply.json()["open_round"]["questions"]
+    why = english("warning.greyscale")
     assert [it["text"] for it in questions] == [
-        f"Look at A's {which} pair from the left. Do these match?" for which in ("1st", "2nd")
+        f"Look at A's {which} pair from the left. {why} Do these match?" for which in ("1st", "2nd")
     ]
     first, second = (np.asarray(picture_of(http, it).resize((64, 64)), float) for it in questions)
     assert np.abs(first - second).mean() > 5
