@@ -94,7 +94,7 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
     )
     phone.reads("This device was turned")
     phone.inspect("filming-turned")
-    phone.tap("Keep it so")
+    phone.tap("Film this way")
     phone.reads("This device is the camera.")
     phone.page.reload()
     phone.reads("This device is the camera.")
