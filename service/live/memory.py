@@ -2,7 +2,6 @@
 
 import logging
 import re
-import time
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +12,6 @@ from sockcheck.service.live.browser import BROWSER, browser_address
 from sockcheck.storage.files import write_whole
 
 FILE = "camera.json"
-# A camera must not score into a game that was abandoned yesterday.
-RESUME_SECONDS = 3600
 # Cameras take credentials under any key, so only values under these keys are known to be harmless.
 _SETTING = re.compile(
     r"(?<=[?&])(?:action|camera|channel|codec|compression|format|fps|framerate|height|mode|profile|quality"
@@ -50,14 +47,11 @@ def kept_address(memory: Memory) -> Address | None:
 
 
 def recall(data_dir: Path) -> Memory:
-    """Without its game if that is not recent. Nothing is lost without the file but a few taps."""
-    path = data_dir / FILE
+    """Nothing is lost without the file but a few taps."""
     try:
-        memory = Memory.model_validate_json(path.read_bytes())
-        recent = time.time() - path.stat().st_mtime <= RESUME_SECONDS
+        return Memory.model_validate_json((data_dir / FILE).read_bytes())
     except (OSError, ValidationError):
         return Memory()
-    return memory if recent else memory.model_copy(update={"game": None})
 
 
 def remember(data_dir: Path, memory: Memory) -> None:

@@ -14,7 +14,7 @@ from sockcheck.camera.sources import Frame, VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
 from sockcheck.game.events import Event
-from sockcheck.game.rules.errors import UnknownGame
+from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.game.table.referee import Begin, Gap
 from sockcheck.game.table.seating import given_seats, sitters_in, usual_seats
 from sockcheck.game.table.waiting import stage_of
@@ -28,6 +28,8 @@ from sockcheck.service.settings import Settings, StartError
 
 # After a failure that may well recur, such as missing models or a full disk.
 REST_SECONDS = 2.0
+# A camera must not score into a game that was abandoned yesterday.
+RESUME_SECONDS = 3600
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +69,12 @@ class Station:
         self._streams = {startup.name: startup} if startup else {}
         with suppress(CameraError):
             if address := startup or kept_address(memory):
-                self.link.game_id = memory.game
+                with suppress(UnknownGame, StorageError):
+                    if (
+                        memory.game
+                        and time.time() - service.games.get(memory.game).change.at <= RESUME_SECONDS
+                    ):
+                        self.link.game_id = memory.game
                 self._swap(Feed(address, service.settings.data_dir, patient=True))
 
     @property

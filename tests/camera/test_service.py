@@ -1,4 +1,7 @@
 import json
+import os
+import time
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -6,6 +9,7 @@ import pytest
 
 from sockcheck.camera.address import parse_address
 from sockcheck.game.events import SeatsTaken
+from sockcheck.service.games import library
 from sockcheck.service.live.memory import source_to_keep
 from tests.camera.clocked import clocked
 from tests.camera.tables import NARROW, lay, tabletop
@@ -249,6 +253,24 @@ def test_a_camera_file_of_an_earlier_release_is_taken_up_and_its_socks_are_doubt
     (tmp_path / "camera.json").write_text(json.dumps(old))
     with running(tmp_path) as service:
         assert stage_is(service, "clearing", waiting="doubting")["source"] == phone.url
+
+
+@pytest.mark.parametrize("played_lately", [True, False])
+def test_a_restart_takes_up_a_game_by_when_it_was_last_played_and_not_by_when_it_began(
+    tmp_path, played_lately
+):
+    yesterday = time.time() - 24 * 3600
+    with clocked(tmp_path) as service:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(library, "time", SimpleNamespace(time=lambda: yesterday))
+            game = service.new_game("Ann", "Bo")
+            service.http.put("/camera", json={"source": "browser"})
+            link(service, game)
+        if played_lately:
+            service.http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5))
+    os.utime(tmp_path / "camera.json", (yesterday, yesterday))
+    with clocked(tmp_path) as service:
+        assert (service.camera()["round"] is not None) == played_lately
 
 
 def test_a_seventh_seat_is_refused_and_a_game_that_holds_one_still_opens(tmp_path):
