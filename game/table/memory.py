@@ -25,6 +25,8 @@ class SockMemory:
     """Each surface that has been seen cleared. One may be another table, or a "no signal" card."""
     vouched: bool = False
     """A person has said that no sock is old, if only by beginning a game."""
+    unknown: bool = False
+    """Socks may have been scored that it never saw, as before a restart. It could not know them again."""
 
     @property
     def cleared(self) -> bool:
@@ -36,7 +38,7 @@ class SockMemory:
     def after_verdict(self, counted: Sight | None = None) -> "SockMemory":
         """Unless the camera has `counted` them, any number of the scored socks may have gone unseen."""
         if counted is None:
-            return SockMemory(self.newest, 0, self.newest, self.table)
+            return SockMemory(self.newest, 0, self.newest, self.table, unknown=self.unknown)
         return SockMemory(counted.pairs, len(counted.pairs), counted.pairs, counted.surface)
 
     def seeing(self, sight: Sight, lying: Sequence[SeenPair], *, just_begun: bool = False) -> "SockMemory":
@@ -58,7 +60,7 @@ class SockMemory:
             memory = memory._with_bare(sight)
         if memory.cleared or not sight.clear:
             return memory
-        return replace(memory, old=(*self.old, *new), most=max(self.most, len(lying)))
+        return replace(memory, old=(*self.old, *new), most=max(self.most, len(lying)), unknown=False)
 
     def _with_bare(self, sight: Sight) -> "SockMemory":
         others = [surface for surface in self.bare if not is_same_surface(surface, sight.surface)]

@@ -33,7 +33,7 @@ class Referee:
     turn: Turn = ("", 0)
     game: Game | None = None
     """As it was at the last step."""
-    socks: SockMemory = field(default_factory=SockMemory)
+    socks: SockMemory = field(default_factory=lambda: SockMemory(unknown=True))
     tries: Tries = field(default_factory=Tries)
     sight: Sight | None = None
     """The newest picture, unless a gap or a person's verdict came after it."""
@@ -112,7 +112,8 @@ def step(referee: Referee, game: Game, turn: Turn, happening: Input = None) -> S
         referee = _after_gap(referee, stale=False)
     match happening:
         case Begin() if not game.rounds:
-            referee = replace(referee, socks=replace(referee.socks, vouched=True), sight=None, looking=False)
+            socks = replace(referee.socks, vouched=True, unknown=False)
+            referee = replace(referee, socks=socks, sight=None, looking=False)
         case Gap(stale):
             referee = _after_gap(referee, stale)
         case ByHand() if referee.duty:
@@ -234,7 +235,8 @@ def _counted(referee: Referee, game: Game, sight: Sight, grabber: str | None) ->
     for pair in sight.pairs:
         # One pair that has been away may well have been found and laid again.
         is_old = pair.is_among(referee.tries.spent) or pair.is_among(referee.socks.old, UNTOUCHED_LOOK)
-        if (name := pair.owners[0]) and is_old:
+        may_be_old = referee.socks.unknown and grabber in (None, pair.owners[0])
+        if (name := pair.owners[0]) and (is_old or may_be_old):
             spreads[name] = replace(spreads[name], mistrust="left_over")
     log = moves.clear_round(game) if game.open_round.overview else []
     referee = _with_token(replace(referee, duty="holding", counted=sight), sight)
@@ -249,7 +251,7 @@ def _watched(referee: Referee, game: Game, sight: Sight) -> Step:
     if referee.state != "searching" or referee.is_elsewhere:
         return referee, []
     if game.phase == "decider":
-        tries, log = referee.tries.watch(game, sight, referee.socks.old)
+        tries, log = referee.tries.watch(game, sight, referee.socks)
         return replace(referee, tries=tries), log
     holder, token, stray = sight.division.holder, sight.token, referee.stray_token
     if holder is None or token is None or not (sight.division.pairs_of(holder) or holder in sight.stackers):

@@ -1,12 +1,12 @@
 """Which pairs under the camera are tries in the decider. Each is tried once, or asked about."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.state import Game
+from sockcheck.game.table.memory import SockMemory
 from sockcheck.game.table.sight import SeenPair, Sight
 
 
@@ -29,7 +29,7 @@ class Tries:
         gone = [pair for pair in self.spent if not pair.is_among(sight.pairs)]
         return replace(self, spent=tuple(it for it in self.spent if it not in gone), gone=(*self.gone, *gone))
 
-    def watch(self, game: Game, sight: Sight, old: Sequence[SeenPair]) -> tuple["Tries", list[Event]]:
+    def watch(self, game: Game, sight: Sight, socks: SockMemory) -> tuple["Tries", list[Event]]:
         """Tries the newly laid pairs. If two players' may match, only the table knows who was first."""
         if not sight.legible or game.unsure_try:
             return self, []
@@ -45,12 +45,13 @@ class Tries:
             return replace(tries, tied=tied, of_one_pair=of_one_pair), []
         # A spent pair that was turned looks like a new one.
         unwatched = self.unwatched or any(pair.may_match and pair not in tries.spent for pair in self.spent)
-        known = [pair for pair in (*old, *self.gone) if pair.may_match]
+        known = [pair for pair in (*socks.old, *self.gone) if pair.may_match]
         log: list[Event] = []
         # Wrong pairs first, as a right one ends the game.
         for name in sorted(game.finalists, key=tied.__contains__):
             if own := [it for it in new if name in (it.owners if it.may_match else it.owners[:1])]:
-                doubted = unwatched or any(len(it.owners) > 1 or it.is_among(known) for it in own)
+                may_be_old = socks.unknown or any(it.is_among(known) for it in own)
+                doubted = unwatched or may_be_old or any(len(it.owners) > 1 for it in own)
                 spread = picture.spread("camera", sight.photo, [pair.laid for pair in own])
                 spread = replace(spread, mistrust="grouping" if doubted else None)
                 log += moves.decide_by_camera(fold(log, game), name, spread)

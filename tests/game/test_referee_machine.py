@@ -183,10 +183,13 @@ class Room:
         self.shown = None
         self.tell(Gap(stale))
 
-    def restart(self):
+    def restart(self, showing=None):
+        """The first picture may be of another scene."""
         self.referee = Referee()
         self.interrupt()
-        self.frame()
+        scene = self.scene
+        self.show(showing or scene)
+        self.show(scene)
 
     def rematch(self):
         log, self.saved = moves.start_again(self.game), None
@@ -294,6 +297,10 @@ class Family(RuleBasedStateMachine):
     def restart(self):
         self.room.restart()
 
+    @rule()
+    def restart_while_the_camera_sees_an_empty_part_of_the_table(self):
+        self.room.restart(showing="wood")
+
     @invariant()
     def a_page_that_waits_says_for_what(self):
         room = self.room
@@ -309,10 +316,16 @@ class Family(RuleBasedStateMachine):
         if room.game.phase == "playing":
             room.play(moves.clear_round(room.game))
         room.clear()
-        before = room.game
+        before, asks_once = room.game, room.referee.socks.unknown
         room.lay("Ann")
         if before.phase == "playing":
             room.take_the_token("Ann")
+        if asks_once:
+            assert room.waiting == "answer"
+            is_round = before.phase == "playing"
+            room.play(
+                moves.confirm_count(room.game, "Ann") if is_round else moves.decide(room.game, "Ann", True)
+            )
         assert room.game.pegs["Ann"] == before.pegs["Ann"] + 1 or room.game.winner == "Ann"
 
 
@@ -345,6 +358,38 @@ def test_after_a_restart_socks_that_follow_a_card_are_not_trusted(scored):
     scored.restart()
     scored.show(None)
     assert scored.waiting == "doubting"
+
+
+def test_scored_socks_that_come_back_after_a_restart_and_an_empty_picture_are_asked_about(scored):
+    scored.restart(showing="wood")
+    scored.frame()
+    assert (scored.game.round, scored.waiting) == (2, "answer")
+    assert [(it.kind, it.player) for it in scored.game.questions] == [("left_over", "Ann")]
+
+
+def test_the_last_rounds_pair_wins_no_decider_after_a_restart_and_an_empty_picture():
+    room = Room(rounds=2)
+    room.lay("Ann")
+    room.score_by_hand("Ann")
+    room.restart(showing="wood")
+    assert (room.game.winner, room.waiting) == (None, "answer")
+
+
+@pytest.mark.parametrize("saw_the_old_socks", [False, True])
+def test_a_restart_costs_one_question_at_most(scored, saw_the_old_socks):
+    if not saw_the_old_socks:
+        scored.clear()
+    scored.restart()
+    asked = []
+    for _ in range(2):
+        scored.clear()
+        scored.lay("Bo")
+        scored.take_the_token("Bo")
+        asked.append(scored.waiting == "answer")
+        if asked[-1]:
+            scored.play(moves.confirm_count(scored.game, "Bo"))
+            scored.frame()
+    assert (asked, scored.game.winner) == ([not saw_the_old_socks, False], "Bo")
 
 
 def test_a_pair_left_over_from_the_last_round_is_asked_about():
