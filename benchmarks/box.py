@@ -34,6 +34,8 @@ PHOTOGRAPHED = {
     "white": ("real", ("white-1.jpg", "white-loose-1.jpg", "white-loose-2.jpg")),
 }
 """Photos of one set of socks."""
+RELETTERED = {"white-loose-2.jpg": str.maketrans("abcde", "edcba")}
+"""The labels letter each photo's designs from the top, and in this one the pairs lie in the reverse order."""
 PARTS = "deck", "tiles", "drawers", "white"
 
 
@@ -52,7 +54,7 @@ def photographed(data: Path, part: str) -> list[Box]:
         Box(
             load(folder / name).pixels(10**5),
             np.array([one["box"] for one in labels[name]], float),
-            [one["design"] for one in labels[name]],
+            [one["design"].translate(RELETTERED.get(name, {})) for one in labels[name]],
         )
         for name in names
     ]
