@@ -11,7 +11,7 @@ from sockcheck.game.round.owners import bearings_after
 from sockcheck.game.round.spread import NOTHING, Spread
 from sockcheck.game.rules.scoring import score_round
 from sockcheck.game.rules.starter import elders_by_rank, first_starters, next_starters, with_all_that_follows
-from sockcheck.game.state import Game, OpenRound, ScoredRound, Try
+from sockcheck.game.state import Game, OpenRound, ScoredRound
 
 _SpreadEvent = (
     events.PairsLaid | events.PairAdded | events.PairRuled | events.PairRemoved | events.CountConfirmed
@@ -130,9 +130,9 @@ def _scored(game: Game, event: events.RoundScored) -> Game:
 def _tried(game: Game, event: events.DeciderTried) -> Game:
     waiting = game.unsure_try
     settled = game.tries if waiting is None else game.tries[:-1]
-    new = [Try(event.player, event.verdict, event.spread)]
+    new = [event]
     if waiting is not None and waiting.player == event.player:
-        new = [Try(event.player, event.verdict, event.spread or waiting.spread)]
+        new = [replace(event, spread=event.spread or waiting.spread)]
     elif waiting is not None and event.verdict == "odd":
         # Another player's wrong pair leaves the question open.
         new.append(waiting)

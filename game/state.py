@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from sockcheck.game.events import TryVerdict
+from sockcheck.game.events import DeciderTried, TryVerdict
 from sockcheck.game.round.overview import Overview
 from sockcheck.game.round.owners import Bearings, likely_owners
 from sockcheck.game.round.questions import Question, open_questions
@@ -46,15 +46,6 @@ class ScoredRound:
 
 
 @dataclass(frozen=True)
-class Try:
-    """One pair laid in the decider."""
-
-    player: str
-    verdict: TryVerdict
-    spread: Spread | None
-
-
-@dataclass(frozen=True)
 class Game:
     """`starters` are the candidates to start the open round. `before` is where undo leads."""
 
@@ -62,7 +53,7 @@ class Game:
     starters: tuple[str, ...]
     open_round: OpenRound = field(default_factory=OpenRound)
     rounds: tuple[ScoredRound, ...] = ()
-    tries: tuple[Try, ...] = ()
+    tries: tuple[DeciderTried, ...] = ()
     seats: Mapping[str, int] = field(default_factory=dict)
     bearings: Bearings = field(default_factory=dict)
     elders: frozenset[tuple[str, str]] = frozenset()
@@ -107,7 +98,7 @@ class Game:
         return len(self.rounds) if self.setup.one_sock_less and self.phase == "playing" else 0
 
     @property
-    def unsure_try(self) -> Try | None:
+    def unsure_try(self) -> DeciderTried | None:
         """The pair in the decider that waits for a person's verdict."""
         return self.tries[-1] if self.tries and self.tries[-1].verdict == "unsure" else None
 
