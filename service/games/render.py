@@ -1,6 +1,6 @@
-"""Turns a saved game into its documents."""
+"""Turns a saved game into its documents. Each takes the fields that it declares, and ignores the rest."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,12 +18,7 @@ from sockcheck.service.games.saved import Saved
 
 def render_summary(saved: Saved) -> documents.GameSummary:
     """The game's line in the listing."""
-    game = saved.game
-    players = [
-        documents.PlayerScore(name=player.name, pegs=game.pegs[player.name], picture=player.picture)
-        for player in game.setup.players
-    ]
-    return documents.GameSummary(**_heading(saved), players=players)
+    return documents.GameSummary(**_heading(saved))
 
 
 def render_game(saved: Saved, album: Album) -> documents.GameDocument:
@@ -33,12 +28,6 @@ def render_game(saved: Saved, album: Album) -> documents.GameDocument:
     starters = list(game.starters) if playing else []
     return documents.GameDocument(
         **_heading(saved),
-        players=[
-            documents.PlayerDocument(
-                **asdict(player), index=index, pegs=game.pegs[player.name], seat=game.seats.get(player.name)
-            )
-            for index, player in enumerate(game.setup.players)
-        ],
         one_sock_less=game.setup.one_sock_less,
         socks_out=game.socks_out,
         starter=starters[0] if len(starters) == 1 else None,
@@ -53,13 +42,18 @@ def render_game(saved: Saved, album: Album) -> documents.GameDocument:
 
 
 def _heading(saved: Saved) -> dict[str, Any]:
+    game = saved.game
     return {
         "id": saved.id,
-        "phase": saved.game.phase,
-        "round": saved.game.round,
-        "winner": saved.game.winner,
+        "phase": game.phase,
+        "round": game.round,
+        "winner": game.winner,
         "version": saved.version,
-        "scoring": saved.game.setup.scoring,
+        "scoring": game.setup.scoring,
+        "players": [
+            dict(vars(player), index=index, pegs=game.pegs[player.name], seat=game.seats.get(player.name))
+            for index, player in enumerate(game.setup.players)
+        ],
         "created": datetime.fromtimestamp(saved.created, UTC),
         "changed": datetime.fromtimestamp(saved.change.at, UTC),
     }
@@ -87,7 +81,7 @@ class _Parts:
         photo = self.photo(self.game.open_round.spreads.get(question.player, NOTHING).photo)
         close_up = f"?pair={question.pair}" if question.pair else ""
         return documents.QuestionDocument(
-            **asdict(question),
+            **vars(question),
             text=question_sentence(self.game, question),
             picture=f"{photo.image}/marked{close_up}" if photo else None,
         )
@@ -102,12 +96,10 @@ class _Parts:
     def cluster(self, overview: Overview, cluster: Cluster) -> documents.ClusterDocument:
         boxes = [overview.boxes[laid.id] for laid in cluster.spread.laid]
         return documents.ClusterDocument(
-            id=cluster.id,
+            **vars(cluster),
             pairs=cluster.pairs,
             box=box_around(boxes),
             outline=outline_round(boxes),
-            player=cluster.player,
-            decided=cluster.decided,
             proposed=self.game.proposed_owners.get(cluster.id),
             laid=[_laid(each) for each in cluster.spread.laid],
         )
@@ -116,9 +108,7 @@ class _Parts:
         return documents.ScoredRoundDocument(
             round=number,
             grabber=scored.grabber,
-            grab=scored.outcome.grab,
-            count=scored.outcome.count,
-            awards=list(scored.outcome.awards),
+            **vars(scored.outcome),
             sentence=round_sentence(self.game.setup, scored),
             spreads=[
                 self.spread(name, scored.spreads.get(name), scored.counts.get(name))
@@ -151,8 +141,7 @@ class _Parts:
         return documents.SpreadDocument(
             player=name,
             source=spread.source if counted else None,
-            correct=count.correct,
-            odd=count.odd,
+            **vars(count),
             pairs=[each for each in laid if each.verdict in ("match", "odd", "unsure")],
             singles=[each for each in laid if each.verdict in ("single", "stacked")],
             ignored=[each for each in laid if each.verdict == "ignored"],
@@ -171,14 +160,5 @@ class _Parts:
 
 
 def _laid(laid: Laid) -> documents.LaidDocument:
-    return documents.LaidDocument(
-        id=laid.id,
-        verdict=laid.verdict,
-        seen=laid.seen,
-        ruling=laid.ruling,
-        score=laid.score,
-        differences=list(laid.flaws),
-        reason=laid.reason,
-        socks=list(laid.socks),
-        box=None if laid.socks else laid.box,
-    )
+    fields = vars(laid) | {"box": None if laid.socks else laid.box}
+    return documents.LaidDocument(**fields, verdict=laid.verdict, differences=list(laid.flaws))

@@ -85,7 +85,7 @@ class Feed:
         framing += advise.on_picture(frame.pixels) if frame else []
         framing += advise.on_report(latest.report) if latest else []
         found = [CameraAdvice(code="flicker", text=english("advice.flicker"))] * self.watcher.flickering
-        found += [CameraAdvice(code=each.code, text=each.text, value=each.value) for each in framing]
+        found += [CameraAdvice(**vars(each)) for each in framing]
         for warning in latest.report.warnings if latest else ():
             if CAUSES[warning.code].lasting and all(each.code != warning.code for each in found):
                 found.append(CameraAdvice(code=warning.code, text=warning.text))

@@ -77,13 +77,7 @@ def list_cameras(station: TheStation) -> list[CameraChoice]:
         )
     with station.devices:
         for one in list_devices(skip=[feed.address.name] if feed else []):
-            choices[one.source] = CameraChoice(
-                source=one.source,
-                kind="device",
-                name=one.name or one.source,
-                image=one.image,
-                frames_per_second=one.frames_per_second,
-            )
+            choices[one.source] = CameraChoice(**vars(one) | {"name": one.name or one.source}, kind="device")
     return sorted(choices.values(), key=lambda choice: choice.kind == "sample")
 
 
