@@ -21,14 +21,19 @@ SeenRound = Annotated[
 SeenVersion = Annotated[
     int | None, Field(description="The game's `version` as last seen; 409 if it has changed.")
 ]
-Grabber = Annotated[Name | None, Field(description="Null when nobody grabbed.")]
+Grabber = Annotated[Name | None, Field(description="Null when nobody grabbed.", examples=["Fox"])]
+
+
+class _Body(BaseModel, extra="forbid", strict=True):
+    pass
 
 
 def _example(**example: Any) -> ConfigDict:
-    return ConfigDict(extra="forbid", strict=True, json_schema_extra={"examples": [example]})
+    """For a body of which `/docs` could not make a good example from its fields."""
+    return ConfigDict(json_schema_extra={"examples": [example]})
 
 
-class NewPlayer(BaseModel):
+class NewPlayer(_Body):
     """A player. Only the name is needed."""
 
     model_config = _example(name="Fox", picture="fox")
@@ -41,7 +46,7 @@ class NewPlayer(BaseModel):
     foot_size: float | None = Field(None, gt=0, le=1000, description="In any unit that all players share.")
 
 
-class NewGame(BaseModel):
+class NewGame(_Body):
     """The players and options."""
 
     model_config = _example(players=[{"name": "Fox"}, {"name": "Owl"}], scoring="standard")
@@ -58,7 +63,7 @@ class NewGame(BaseModel):
         return Setup(players, self.scoring, self.one_sock_less, self.starter)
 
 
-class TypedCount(BaseModel):
+class TypedCount(_Body):
     """The pairs in front of one player."""
 
     model_config = _example(correct=3, odd=1)
@@ -71,7 +76,7 @@ class TypedCount(BaseModel):
         return Count(self.correct, self.odd)
 
 
-class CountChange(BaseModel):
+class CountChange(_Body):
     """New numbers for one player's pairs. One that is left out stays as it is."""
 
     model_config = _example(correct=4)
@@ -80,7 +85,7 @@ class CountChange(BaseModel):
     odd: Pairs | None = None
 
 
-class TypedRound(BaseModel):
+class TypedRound(_Body):
     """A whole round, counted by people."""
 
     model_config = _example(grabber="Fox", pairs={"Fox": {"correct": 5}, "Owl": {"correct": 3, "odd": 1}})
@@ -90,31 +95,25 @@ class TypedRound(BaseModel):
     round: SeenRound = None
 
 
-class GrabberChoice(BaseModel):
+class GrabberChoice(_Body):
     """Who grabbed the monster."""
-
-    model_config = _example(grabber="Fox")
 
     grabber: Grabber
 
 
-class LateGrabber(BaseModel):
+class LateGrabber(_Body):
     """Who grabbed the monster, unless that has been said."""
-
-    model_config = _example(grabber="Fox")
 
     grabber: Grabber = None
 
 
-class StarterChoice(BaseModel):
+class StarterChoice(_Body):
     """One of the game's `starter_candidates`."""
 
-    model_config = _example(player="Owl")
-
-    player: Name
+    player: Name = Field(examples=["Owl"])
 
 
-class SeatChoice(BaseModel):
+class SeatChoice(_Body):
     """Each player's seat under the camera, by name. A player who is left out has none."""
 
     model_config = _example(seats={"Fox": 0, "Owl": 1})
@@ -122,25 +121,21 @@ class SeatChoice(BaseModel):
     seats: dict[Name, Annotated[int, Field(ge=0, lt=MOST_PLAYERS)]]
 
 
-class PairRuling(BaseModel):
+class PairRuling(_Body):
     """A person's verdict on a pair or single."""
-
-    model_config = _example(ruling="match")
 
     ruling: Ruling | None = Field(
         description="`single` if it is one sock; `ignored` not to count it; null to follow the camera again."
     )
 
 
-class ClusterOwner(BaseModel):
+class ClusterOwner(_Body):
     """Whose a cluster is."""
 
-    model_config = _example(player="Fox")
-
-    player: Name | None = Field(description="Null leaves it out.")
+    player: Name | None = Field(description="Null leaves it out.", examples=["Fox"])
 
 
-class ClusterOwners(BaseModel):
+class ClusterOwners(_Body):
     """Whose some clusters are, by their ids."""
 
     model_config = _example(players={"41d79f2c": "Fox", "c07a93d4": None})
@@ -148,7 +143,7 @@ class ClusterOwners(BaseModel):
     players: dict[Name, Name | None] = Field(max_length=MOST_PAIRS)
 
 
-class ClusterPart(BaseModel):
+class ClusterPart(_Body):
     """Some of a cluster's pairs or singles, by their ids."""
 
     model_config = _example(pairs=["9f2c41d7"])
@@ -156,15 +151,13 @@ class ClusterPart(BaseModel):
     pairs: list[Name] = Field(max_length=MOST_PAIRS)
 
 
-class NewPair(BaseModel):
+class NewPair(_Body):
     """A pair that the camera missed."""
-
-    model_config = _example(match=True)
 
     match: bool
 
 
-class DeciderVerdict(BaseModel):
+class DeciderVerdict(_Body):
     """A person's verdict on the pair that a player laid in the decider."""
 
     model_config = _example(player="Fox", match=True)
@@ -174,7 +167,7 @@ class DeciderVerdict(BaseModel):
     version: SeenVersion = None
 
 
-class Undo(BaseModel):
+class Undo(_Body):
     """Guards against undoing twice what two people both saw."""
 
     model_config = _example(round=2)
