@@ -87,6 +87,10 @@ def grown(mask: Mask, cells: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), _SQUARE, iterations=cells) > 0
 
 
+def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
+    return cv2.resize(mask.view(np.uint8), shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
+
+
 def _median(values: Small, axis: int) -> Small:
     middle = values.shape[axis] // 2
     median: Small = np.sort(values, axis=axis).take([middle], axis=axis)

@@ -5,7 +5,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from sockcheck.camera.difference import Mask, Small, differing, grown, is_only_light, reduced
+from sockcheck.camera.difference import Mask, Small, differing, grown, is_only_light, reduced, resized
 from sockcheck.camera.sources import Frame
 from sockcheck.vision.intake import Pixels
 
@@ -67,6 +67,5 @@ class Motion:
         for count, pixels in enumerate(older, 2):
             mean = cv2.addWeighted(mean, 1 - 1 / count, pixels, 1 / count, 0)
         if older and moving.any():
-            where = cv2.resize(moving.view(np.uint8), newest.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-            cv2.copyTo(newest, where, mean)
+            cv2.copyTo(newest, resized(moving, newest.shape).view(np.uint8), mean)
         return np.asarray(mean, np.uint8)

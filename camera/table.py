@@ -113,10 +113,14 @@ def spot_of(box: Box, report: Report) -> Spot:
 
 def cells_of(outlines: list[tuple[Point, ...]], report: Report, shape: tuple[int, ...]) -> Mask:
     """Outlines in the report's pixels, filled in a mask of any size."""
-    mask = np.zeros(shape, np.uint8)
-    scale = (shape[1] / report.image.width, shape[0] / report.image.height)
-    for outline in outlines:
-        cv2.fillPoly(mask, [(np.array(outline) * scale).astype(np.int32)], 1)
+    return filled(outlines, shape, (report.image.width, report.image.height))
+
+
+def filled(polygons: Sequence[Corners], shape: tuple[int, ...], size: tuple[int, int] = (1, 1)) -> Mask:
+    """Polygons on a picture of that `size`, or in fractions of one, filled in a mask."""
+    mask, scale = np.zeros(shape[:2], np.uint8), np.divide(shape[1::-1], size)
+    for polygon in polygons:
+        cv2.fillPoly(mask, [(np.array(polygon) * scale).astype(np.int32)], 1)
     return mask > 0
 
 

@@ -1,6 +1,5 @@
 """Frames in, a judged table out each time it has settled into a new state. `Settling` says when."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -10,12 +9,11 @@ import numpy as np
 from sockcheck.calibration.judging import examine_with_profile
 from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
-from sockcheck.calibration.seats import Corners
 from sockcheck.camera.changes import hidden_spots, is_new, untouched
-from sockcheck.camera.difference import Mask, Small, differing, grown, reduced
+from sockcheck.camera.difference import Mask, Small, differing, grown, reduced, resized
 from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.sources import Frame
-from sockcheck.camera.table import Table, cells_of, table_of, with_covered
+from sockcheck.camera.table import Table, cells_of, filled, table_of, with_covered
 from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.intake import load
 from sockcheck.vision.layout.spots import corners_of
@@ -113,7 +111,7 @@ class Watcher:
         if self._judged is None:
             return True
         watched = self._watched(self._judged.table, detail.shape)
-        elsewhere = _resized(~grown(moving, 1), detail.shape) & watched
+        elsewhere = resized(~grown(moving, 1), detail.shape) & watched
         return bool((differing(detail, self._judged.detail) & elsewhere).any())
 
     def _judge(self, settling: Settling, frame: Frame, detail: Small, moving: Mask) -> _Seen:
@@ -146,7 +144,7 @@ class Watcher:
         report, heap = table.report, self._profile.heap if self._profile and table.seats else None
         things = [sock.outline for sock in report.socks] + [*map(corners_of, report.heaps + report.stacks)]
         # Searching goes on all over the heap area.
-        socks = cells_of(things, report, shape) | _filled([heap] if heap else [], shape)
+        socks = cells_of(things, report, shape) | filled([heap] if heap else [], shape)
         free = [sock.outline for sock in report.socks if sock.id not in table.covered]
         return Finding(
             self._watched(table, shape), socks, None if table.clear else cells_of(free, report, shape)
@@ -168,16 +166,5 @@ class Watcher:
             return np.ones(shape[:2], bool)
         corners = np.array([corner for seat in table.seats for corner in seat], np.float32)
         return grown(
-            _filled([cv2.convexHull(corners)[:, 0].tolist()], shape), round(OVERSTEP_SHARE * max(shape))
+            filled([cv2.convexHull(corners)[:, 0].tolist()], shape), round(OVERSTEP_SHARE * max(shape))
         )
-
-
-def _filled(polygons: Sequence[Corners], shape: tuple[int, ...]) -> Mask:
-    area = np.zeros(shape[:2], np.uint8)
-    for polygon in polygons:
-        cv2.fillPoly(area, [(np.array(polygon) * shape[1::-1]).round().astype(np.int32)], 1)
-    return area > 0
-
-
-def _resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
-    return cv2.resize(mask.view(np.uint8), shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
