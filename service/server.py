@@ -44,28 +44,19 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
     with ExitStack() as held:
         # The port comes first, so that a second service by mistake touches nothing.
         listener = held.enter_context(listen(settings.host, settings.port))
-        drawer = Drawer(settings)
         try:
-            store = held.enter_context(closing(Store(settings.data_dir)))
-            queue = held.enter_context(closing(JudgingQueue()))
-            _Server(settings, listener, store, queue, drawer, on_ready).run([listener])
+            _Server(settings, listener.getsockname()[1], held, on_ready).run([listener])
         except StorageError as error:
             raise StartError(str(error)) from error
 
 
 class _Server(uvicorn.Server):
-    def __init__(
-        self,
-        settings: Settings,
-        listener: socket.socket,
-        store: Store,
-        queue: JudgingQueue,
-        drawer: Drawer,
-        on_ready: OnReady,
-    ) -> None:
-        port, album = listener.getsockname()[1], Album()
-        network = Network(settings, port, self._accept)
-        self._service = Service(settings, Games(store, album), album, queue, network, Calls(), drawer)
+    def __init__(self, settings: Settings, port: int, held: ExitStack, on_ready: OnReady) -> None:
+        """What has to be closed in the end goes into `held`."""
+        drawer, album = Drawer(settings), Album()
+        games = Games(held.enter_context(closing(Store(settings.data_dir))), album)
+        queue, network = held.enter_context(closing(JudgingQueue())), Network(settings, port, self._accept)
+        self._service = Service(settings, games, album, queue, network, Calls(), drawer)
         self._url = url_of("127.0.0.1" if settings.host in EVERYWHERE else settings.host, port)
         self._on_ready = on_ready
         config = uvicorn.Config(
