@@ -1,5 +1,6 @@
 """Which socks are old. Only those that were laid after their own table was seen cleared are not."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -50,8 +51,13 @@ class SockMemory:
             return self
         if not lying and not sight.stackers:
             return self._with_bare(sight) if sight.clear else self
-        memory = replace(self, newest=sight.pairs or self.newest, table=sight.surface)
         new = [pair for pair in lying if not pair.is_among(self.old)]
+        # Until the table has been cleared, a pair that looks like an old one has only been pushed aside.
+        pushed = [pair for pair in new if not self.cleared and pair.is_among(self.old, reach=math.inf)]
+        new = [pair for pair in new if pair not in pushed]
+        memory = replace(
+            self, old=(*self.old, *pushed), newest=sight.pairs or self.newest, table=sight.surface
+        )
         # Pairs that stay where they were show that it is the same table, in whatever light.
         goes_on = self.cleared and any(pair.is_among(self.newest) for pair in new)
         if len(lying) - len(new) >= CLEARED_SHARE * max(self.most, 1):
@@ -60,7 +66,7 @@ class SockMemory:
             memory = memory._with_bare(sight)
         if memory.cleared or not sight.clear:
             return memory
-        return replace(memory, old=(*self.old, *new), most=max(self.most, len(lying)), unknown=False)
+        return replace(memory, old=(*memory.old, *new), most=max(self.most, len(lying)), unknown=False)
 
     def _with_bare(self, sight: Sight) -> "SockMemory":
         others = [surface for surface in self.bare if not is_same_surface(surface, sight.surface)]

@@ -196,9 +196,13 @@ def _remembering(referee: Referee, game: Game, sight: Sight) -> Referee:
     was, tries = referee.socks, referee.tries
     lying = [it for it in sight.pairs if it.owners[0] and (it.may_match or game.phase == "playing")]
     # A bumped camera moves every sock too, but takes none away.
-    is_fewer = len(lying) < was.most and not (game.phase == "playing" and has_full_count(game, sight))
-    may_be_tries = not was.most and game.phase == "decider" and len(lying) <= len(game.finalists)
-    socks = was.seeing(sight, lying, just_begun=is_fewer or may_be_tries)
+    is_fewer = len(lying) < was.most
+    if game.phase == "playing":
+        just_begun = is_fewer and not has_full_count(game, sight)
+    else:
+        may_be_tries = game.phase == "decider" and not was.most
+        just_begun = (is_fewer or may_be_tries) and len(lying) <= len(game.finalists)
+    socks = was.seeing(sight, lying, just_begun=just_begun)
     is_now_cleared, was_looking = socks.cleared and not was.cleared, referee.looking
     referee = replace(referee, socks=socks, sight=sight, looking=was_looking and not sight.legible)
     if is_now_cleared:

@@ -39,9 +39,11 @@ class SeenPair:
     def may_match(self) -> bool:
         return self.laid.verdict != "odd"
 
-    def is_among(self, pairs: Iterable["SeenPair"], likeness: float = SAME_LOOK) -> bool:
+    def is_among(
+        self, pairs: Iterable["SeenPair"], likeness: float = SAME_LOOK, reach: float = REACH_SHARE
+    ) -> bool:
         """Whether one of these lay about here and looked the same."""
-        near = (pair for pair in pairs if abs(pair.spot - self.spot) < REACH_SHARE)
+        near = (pair for pair in pairs if abs(pair.spot - self.spot) < reach)
         return any(np.vdot(self._pattern, pair._pattern) > likeness for pair in near)
 
     @cached_property

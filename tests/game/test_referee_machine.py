@@ -46,9 +46,9 @@ class RealPair:
 class Room:
     """After most things that happen the camera gets a frame, or notices that it has none."""
 
-    def __init__(self, rounds=0):
+    def __init__(self, rounds=0, target=1):
         self.saved, self.numbers = None, count(1)
-        self.save(moves.start(Setup(tuple(Player(name, target=1) for name in NAMES))))
+        self.save(moves.start(Setup(tuple(Player(name, target=target) for name in NAMES))))
         self.pairs, self.holder, self.shift = [], None, 0
         self.live, self.scene, self.hand, self.shown = True, None, False, None
         self.scored = []
@@ -460,6 +460,33 @@ def test_a_pair_that_was_scored_by_hand_while_the_camera_looked_elsewhere_wins_n
     room.score_by_hand("Ann")
     room.show(None)
     assert (room.game.winner, room.waiting) == (None, "answer")
+
+
+@pytest.mark.parametrize(("left", "turned"), [(1, False), (3, False), (3, True)])
+def test_scored_pairs_that_were_only_pushed_aside_win_no_decider(left, turned):
+    room = Room(rounds=2)
+    for name in (*NAMES, *NAMES, "Ann"):
+        room.lay(name)
+    room.take_the_token("Ann")
+    assert room.game.phase == "decider"
+    own = [pair for pair in room.pairs if pair.player == "Ann"][:left]
+    # A pair that was turned looks like another one.
+    room.pairs = [replace(pair, x=pair.x + 480, number=pair.number + 100 * turned) for pair in own]
+    room.frame()
+    assert (room.game.winner, room.waiting) == (None, "answer" if left == 1 else "clearing")
+
+
+def test_a_scored_pair_that_was_only_pushed_aside_is_asked_about_in_the_next_round():
+    room = Room(target=2)
+    for name in (*NAMES, *NAMES, "Ann"):
+        room.lay(name)
+    room.take_the_token("Ann")
+    room.pairs, room.holder = [replace(room.pairs[1], x=1200)], None
+    room.frame()
+    room.lay("Ann")
+    room.lay("Ann")
+    room.take_the_token("Ann")
+    assert [(it.kind, it.player) for it in room.game.questions] == [("left_over", "Bo")]
 
 
 def test_a_lamp_that_is_switched_on_in_the_middle_of_a_round_costs_nothing(scored, monkeypatch):
