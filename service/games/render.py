@@ -160,5 +160,5 @@ class _Parts:
 
 
 def _laid(laid: Laid) -> documents.LaidDocument:
-    fields = vars(laid) | {"box": None if laid.socks else laid.box}
+    fields: dict[str, Any] = vars(laid) | {"box": None if laid.socks else laid.box}
     return documents.LaidDocument(**fields, verdict=laid.verdict, differences=list(laid.flaws))

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import cv2
@@ -77,7 +78,8 @@ def list_cameras(station: TheStation) -> list[CameraChoice]:
         )
     with station.devices:
         for one in list_devices(skip=[feed.address.name] if feed else []):
-            choices[one.source] = CameraChoice(**vars(one) | {"name": one.name or one.source}, kind="device")
+            named = replace(one, name=one.name or one.source)
+            choices[one.source] = CameraChoice(**vars(named), kind="device")
     return sorted(choices.values(), key=lambda choice: choice.kind == "sample")
 
 
