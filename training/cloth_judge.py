@@ -14,21 +14,27 @@ from scipy.special import expit
 from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.models.folder import Bars, models
 from sockcheck.vision.models.regression import Regression
-from training.cloth_photos import COMPOSED, DRAWN
+from training.cloth_photos import COMPOSED, DRAWN, PHOTOGRAPHED
 from training.cloth_rows import Row, all_rows
 from training.logistic import fitted, with_usual_odd_share
 from training.manifest import save_judge, use_folder
 from training.scenes.noise import Array
 
-RISK = 1 / 200
-"""The share of firm verdicts on the composed sets that may be wrong, with each source left out in turn."""
-COUNTS = dict.fromkeys(COMPOSED, 1.0) | {"shop, laid anew": 0.4, "shop, variants": 0.4, "drawn": 0.3}
-OTHER_COUNT = 0.05
-"""How often a pair of each kind counts. Real socks that lie as in a game count most."""
-RIDGE = 0.5
+RISK = 1 / 90
+"""The share of firm verdicts on real socks that may be wrong, with each source left out in turn."""
+COUNTS = {
+    **dict.fromkeys(PHOTOGRAPHED, 2.0),
+    **dict.fromkeys(COMPOSED, 1.0),
+    "homes, not flat": 0.6,
+    "passed on": 0.15,
+    "shop, variants": 0.15,
+}
+OTHER_COUNT = 0.07
+"""How often a pair of each kind counts. Generated ones count little, as they would blunt the judge."""
+RIDGE = 0.3
 RISING = AsCloth._fields[: AsCloth._fields.index("unlike_light")]
 """More of a difference never speaks for a match."""
-BARS = [Bars(odd / 100, match / 100) for odd, match in product(range(2, 21, 2), range(80, 100))]
+BARS = [Bars(odd / 100, match / 100) for odd, match in product(range(2, 21, 2), range(70, 100))]
 """Few true pairs of the composed sets show different sides, so they would allow too high an odd bar."""
 
 
@@ -60,10 +66,10 @@ def outcomes(rows: Sequence[Row], chances: Array, bars: Bars) -> tuple[Array, Ar
 
 def bars_for(rows: Sequence[Row], chances: Array) -> Bars:
     """Those that are right most often, within the risk."""
-    composed = np.array([row.kind in COMPOSED for row in rows])
+    real = np.array([row.kind in (*PHOTOGRAPHED, *COMPOSED) for row in rows])
 
     def merit(bars: Bars) -> tuple[float, int]:
-        right, wrong = (int(one[composed].sum()) for one in outcomes(rows, chances, bars))
+        right, wrong = (int(one[real].sum()) for one in outcomes(rows, chances, bars))
         return -max(wrong / (right + wrong), RISK), right
 
     return max(BARS, key=merit)

@@ -2,11 +2,15 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import cv2
 import numpy as np
 
+from sockcheck.vision.intake import load
+from sockcheck.vision.pixels import resized
 from training import shop, validation
 from training.drawers import LEARNT, TWINS, Laying, drawers
 from training.living_room import room_with
@@ -21,8 +25,16 @@ from training.stock import MANIFEST, Stock
 
 DRAWN = "drawn"
 """The source of the generator's own socks."""
-COMPOSED = {"shop": None, "twins": "SockFinder", "drawer": "drawer", "look-alikes": "laundromat"}
-"""The labelled folders that may be fitted on, and their sources. The drawer's are not told apart."""
+PHOTOGRAPHED = "homes", "real", "pairs"
+COMPOSED = "near", "look-alikes", "drawer", "twins", "shop", "askew"
+"""The labelled folders of real socks that are fitted on."""
+SOURCES = {
+    **dict.fromkeys(("real", "near", "look-alikes"), "laundromat"),
+    **dict.fromkeys(("pairs", "drawer"), "drawer"),
+    "twins": "SockFinder",
+}
+"""Of the folders that have one. Those of the drawer, which is partly cut from `pairs`, are not told apart."""
+MESSENGER_SIDE, MESSENGER_QUALITY = 640, 70
 SEED = validation.SEEDS["validation"]
 
 
@@ -52,17 +64,34 @@ def _in_twos(count: int) -> list[tuple[int, int]]:
     return [(at, at + 1) for at in range(0, count, 2)]
 
 
-def composed(root: Path) -> Iterator[ClothPhoto]:
-    """The labelled folders."""
+def labelled(root: Path) -> Iterator[ClothPhoto]:
+    """The labelled folders. In `homes` only the flat pairs show the same of both socks."""
     shops = shop.sources_in(root)
-    for name, source in COMPOSED.items():
+
+    def source(name: str, label: dict[str, Any], design: str) -> str:
+        if name == "askew":  # The designs of `real` are letters.
+            return SOURCES["real" if len(design) == 1 else "drawer"]
+        return SOURCES.get(name) or (shops[design] if name == "shop" else str(label["origin"]))
+
+    for name in (*PHOTOGRAPHED, *COMPOSED):
         for label in json.loads((root / "photos" / name / "labels.json").read_text())["photos"]:
             designs = [sock["design"] for sock in label["socks"]]
             boxes = np.array([sock["box"] for sock in label["socks"]], float)
-            sources = [source or shops[design] for design in designs]
+            sources = [source(name, label, design) for design in designs]
+            kind = "homes, not flat" if name == "homes" and "flat" not in label["tags"] else name
             yield ClothPhoto(
-                name, root / "photos" / name / label["file"], boxes, designs, sources, label["laid"]
+                kind, root / "photos" / name / label["file"], boxes, designs, sources, label["laid"]
             )
+
+
+def passed_on(one: ClothPhoto) -> ClothPhoto:
+    """The photo as a messenger passes it on: small, and with the blocks of a hard JPEG."""
+    photo = load(one.photo)
+    zoom = min(MESSENGER_SIDE / max(photo.width, photo.height), 1)
+    small = resized(photo.pixels(MESSENGER_SIDE), (round(photo.width * zoom), round(photo.height * zoom)))
+    _, jpeg = cv2.imencode(".jpg", small[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, MESSENGER_QUALITY))
+    picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))
+    return replace(one, kind="passed on", photo=picture, boxes=one.boxes * zoom)
 
 
 def _from_the_shop(

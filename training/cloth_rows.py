@@ -1,6 +1,7 @@
 """What the judge of cloth is fitted on: the measures of two socks as they were found, and the truth."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ from sockcheck.vision.view.view import View
 from training import cloth_photos
 from training.cloth_photos import ClothPhoto, Lessons
 from training.stock import load_stock
+
+PASSED_ON = 5
+"""One photo in so many is also fitted on as a messenger passes it on."""
 
 
 class Row(NamedTuple):
@@ -46,12 +50,17 @@ def _row(one: ClothPhoto, first: int, second: int, evidence: Evidence) -> Row:
 
 
 def as_laid(one: ClothPhoto) -> Iterator[Row]:
-    """The pairs as they were laid."""
+    """The pairs as they were laid. In `real`, where few of those are odd, also every other two socks."""
     findings, found = _found(one)
     for first, second in (couple for couple in one.laid if {*couple} <= found.keys()):
         couple = found[first], found[second]
-        evidence, clear = findings.comparisons[couple], not doubts_on(couple, findings.doubts)
-        yield _row(one, first, second, evidence)._replace(clear=clear, excused=bool(evidence.excuse))
+        evidence, doubts = findings.comparisons[couple], doubts_on(couple, findings.doubts)
+        row = _row(one, first, second, evidence)
+        yield row._replace(clear=doubts <= {"pairing_tie"}, excused=bool(evidence.excuse))
+    for first, second in combinations(found, 2) if one.kind == "real" else ():
+        if one.designs[first] != one.designs[second]:
+            row = _row(one, first, second, findings.comparisons[found[first], found[second]])
+            yield row._replace(kind="real, not laid")
 
 
 def as_washed(one: ClothPhoto) -> Iterator[Row]:
@@ -74,8 +83,8 @@ def as_learnt(lessons: Lessons) -> Iterator[Row]:
     )
     for play in plays if known else ():
         findings, found = _found(play)
-        cutouts = [findings.comparisons.cutouts[sock] for sock in found.values()]
-        for label, seen in zip(found, in_the_learnt_light(cutouts, known) if cutouts else (), strict=True):
+        socks = [findings.comparisons.socks[sock] for sock in found.values()]
+        for label, seen in zip(found, in_the_learnt_light(socks, known) if socks else (), strict=True):
             for name, sock in nearest(seen, known).items():
                 sources = frozenset((play.sources[label], lesson.sources[int(name)]))
                 measures = Evidence(seen, sock.description, LEARNT).as_cloth
@@ -85,11 +94,13 @@ def as_learnt(lessons: Lessons) -> Iterator[Row]:
 def all_rows(root: Path) -> list[Row]:
     """From every photo that may be fitted on."""
     stock = load_stock(root, "validation")
+    labelled, drawn = [*cloth_photos.labelled(root)], [*cloth_photos.laid_and_drawn(stock)]
     laid = (
-        cloth_photos.composed(root),
+        labelled,
+        drawn,
+        map(cloth_photos.passed_on, [*labelled, *drawn][::PASSED_ON]),
         cloth_photos.laid_from_the_shop(root, stock),
         cloth_photos.variants_from_the_shop(root, stock),
-        cloth_photos.laid_and_drawn(stock),
     )
     return [
         *(row for photos in laid for one in photos for row in as_laid(one)),

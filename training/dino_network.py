@@ -1,21 +1,20 @@
-"""The network that tells the segmenter what DINOv2 takes each patch of a picture for."""
+"""DINOv2-small, frozen, and the two small networks that read its features."""
 
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from sockcheck.vision.find.dino import CHANNELS, DIGEST_CHANNELS, WIDE
+
 DINO = "vit_small_patch14_dinov2.lvd142m"
-PATCH, WIDE = 14, 384
 MEAN, SPREAD = (124.0, 116.0, 104.0), 58
 """Of the pixels that it was trained on."""
-STAGES, STAGE_BLOCKS = 4, 3
-PLANES = 128
-"""Numbers for each patch."""
+STAGE_BLOCKS = 3
 
 
-class Stages(nn.Module):
-    """All of DINOv2-small, frozen. It has seen real cloth."""
+class Dino(nn.Module):
+    """All of DINOv2-small. It has seen real cloth."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,25 +39,31 @@ class Stages(nn.Module):
 
 
 class Digest(nn.Module):
-    """What is trained: which of DINOv2's numbers tell a sock from all else."""
+    """Which of DINOv2's numbers tell the segmenter a sock from all else."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.hidden, self.out = nn.Conv2d(STAGES * WIDE, 2 * PLANES, 1), nn.Conv2d(2 * PLANES, PLANES, 1)
+        self.hidden = nn.Conv2d(CHANNELS, 2 * DIGEST_CHANNELS, 1)
+        self.out = nn.Conv2d(2 * DIGEST_CHANNELS, DIGEST_CHANNELS, 1)
         self.dropout = nn.Dropout2d(0.15)
 
-    def forward(self, stages: Tensor) -> Tensor:
-        """From the stages to the segmenter's input."""
-        return self.out(F.relu(self.hidden(self.dropout(stages))))  # type: ignore[no-any-return]
+    def forward(self, features: Tensor) -> Tensor:
+        """From DINOv2's features to the segmenter's input."""
+        return self.out(F.relu(self.hidden(self.dropout(features))))  # type: ignore[no-any-return]
 
 
-class Dino(nn.Module):
-    """The stages and the digest, as they are shipped."""
+class Locator(nn.Module):
+    """Says where socks lie in a whole photo, and how large they are."""
 
-    def __init__(self, digest: Digest) -> None:
+    def __init__(self, channels: int = 96) -> None:
         super().__init__()
-        self.stages, self.digest = Stages(), digest
+        self.dropout, self.hidden = nn.Dropout2d(0.15), nn.Conv2d(CHANNELS, channels, 1)
+        self.around = nn.ModuleList(nn.Conv2d(channels, channels, 3, 1, step, step) for step in (1, 2, 4))
+        self.out = nn.Conv2d(channels, 3, 1)
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        """From pixels, in sides that PATCH divides, to the segmenter's input."""
-        return self.digest(self.stages(pixels))  # type: ignore[no-any-return]
+    def forward(self, features: Tensor) -> Tensor:
+        """For each patch: the logit of a sock, the logarithm of its length in patches, the logit of cloth."""
+        maps = F.relu(self.hidden(self.dropout(features)))
+        for layer in self.around:
+            maps = maps + F.relu(layer(maps))
+        return self.out(maps)  # type: ignore[no-any-return]

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout, cut_out
-from sockcheck.vision.find.instances import BEST_LENGTH
+from sockcheck.vision.find.overview import overview_of
 from sockcheck.vision.find.scene import FoundSock
-from sockcheck.vision.find.sight import Sight
+from sockcheck.vision.find.segmentation import Segmentation
 from sockcheck.vision.intake import load
 from sockcheck.vision.view.view import View
 from training.scenes.layout import in_a_row, outline_of, pair_gap, side_by_side, slapped
@@ -73,7 +73,8 @@ def _roughly_found(rng: Rng, stage: Stage, size: float) -> list[FoundSock]:
 
 def _segmented(rng: Rng, stage: Stage, size: float) -> list[FoundSock]:
     """The socks that the segmenter finds, in the order in which they were laid."""
-    socks = Sight(load(stage.picture), BEST_LENGTH * rng.uniform(0.8, 1.25) / size).scene().socks
+    photo = load(stage.picture)
+    socks = Segmentation(View(photo), overview_of(photo), size * rng.uniform(0.8, 1.25)).scene().socks
     masks, found = [_filled(stage.owners.shape, sock.outline) for sock in socks], []
     for outline in stage.outlines:
         truth = _filled(stage.owners.shape, outline)

@@ -9,14 +9,28 @@ from pathlib import Path
 
 import numpy as np
 
+from sockcheck.vision.find.overview import overview_of
+from sockcheck.vision.find.segmentation import Segmentation
+from sockcheck.vision.intake import load
 from sockcheck.vision.models.folder import models
+from sockcheck.vision.view.view import View
 from training import stock
 from training.answers import Row, beliefs, comparisons, kinships
+from training.living_room import Mishap, Socks, rooms
 from training.logistic import fitted, with_usual_odd_share
 from training.manifest import save_judge, use_folder
-from training.validation import scenes
+from training.scenes.noise import Array
+from training.validation import from_the_shop, scenes
 
-RIDGE = 0.1
+RIDGE, FIRM_RIDGE = 0.1, 1.0
+"""The second is for the traits of a sock, which are many and say much the same."""
+ROOMS: tuple[tuple[Mishap, Socks], ...] = (
+    ("from a chair", "cloth"),
+    ("from a chair", "all sizes"),
+    ("none", "all sizes"),
+    ("face down", "tiles"),
+)
+"""Without them the judge would take any small or blank sock for a scrap."""
 
 
 def refit(rows: Sequence[Row]) -> None:
@@ -25,9 +39,16 @@ def refit(rows: Sequence[Row]) -> None:
         measures = [row[1] for row in rows if row[0] == question]
         answers, counts = np.array([row[2] for row in rows if row[0] == question]), np.ones(len(measures))
         counts = with_usual_odd_share(answers, counts) if question == "odd tiles" else counts
-        models().judge[question] = fitted(measures, answers, counts, RIDGE)
+        ridge = FIRM_RIDGE if question in ("sock", "intact") else RIDGE
+        models().judge[question] = fitted(measures, answers, counts, ridge)
         errors = np.array([models().chance(question, own) for own in measures]) - answers
         print(f"{question}: {len(measures)} rows, {answers.mean():.0%} yes, Brier {(errors**2).mean():.4f}")
+
+
+def segmented(picture: Array) -> Segmentation:
+    """Both looks at a picture."""
+    photo = load(picture)
+    return Segmentation(View(photo), overview_of(photo))
 
 
 def main() -> None:
@@ -41,8 +62,15 @@ def main() -> None:
     use_folder(args.models)
     photos = stock.load_stock(args.data, "validation")
     truths = [truth for kind in stock.MANIFEST["scenes"] for truth in scenes(photos, "validation", kind)]
+    truths += from_the_shop(args.data, photos)
+    truths += [
+        truth
+        for mishap, socks in ROOMS
+        for truth in rooms(photos, "validation", mishap, socks, stock.MANIFEST["rooms"])
+    ]
+    looked_at = [(truth, segmented(truth.picture)) for truth in truths]
     for ask in (kinships, beliefs, comparisons):
-        refit([row for truth in truths for row in ask(truth)])
+        refit([row for truth, seen in looked_at for row in ask(truth, seen)])
         save_judge(args.models)
 
 

@@ -1,11 +1,8 @@
 """Trains and exports the network that finds socks, hands and heaps."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
-from typing import get_args
 
 import cv2
 import numpy as np
@@ -13,26 +10,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.deck.designs import designs
-from sockcheck.deck.pictures import picture
-from sockcheck.deck.sock import sock_tile
-from sockcheck.deck.style import Ink
+from sockcheck.vision.find.dino import CHANNELS, DIGEST_CHANNELS, dino_features
 from training import weights
-from training.dino_network import PATCH, PLANES, Digest, Dino, Stages
+from training.dino_network import Digest
 from training.fit import Pool, Run, fit
-from training.scenes.noise import Array, Rng, grid, pick
-from training.scenes.patches import Handful, close_up, handful, patch, wash
-from training.scenes.sprite import cut_out
+from training.handfuls import Scenes
+from training.scenes.noise import Array, Rng, grid, log_uniform, pick
 from training.scenes.stage import HAND, HEAP, Stage
 from training.segmenter_network import Segmenter
-from training.stock import Stock, load_stock
 
-PATCHES, CLOSE_UPS, WASHES = (256, 1, 2), (128, 2, 2), (256, 1, 2)
+PATCHES, CLOSE_UPS, WASHES = (256, 1, 2), (160, 2, 2), (224, 1, 1)
 """The side of each kind of scene, and how many new and old ones a batch holds."""
+CELL = 16
+"""Pixels of a scene to a cell of the segmenter's third stage."""
+DINO_DETAIL = 0.5, 1.1
+"""Patches of DINOv2 to a cell. They come from the first look, whose size does not depend on the socks'."""
 POOL, NEEDS = 900, (0.002, 0.04)
 """Scenes that are kept, and the least and the most of their pixels that count as blunders."""
-HANDFULS, NEW_HANDFULS = 150, 0.17
-"""Drawing socks is slow, so scenes share this many handfuls, and this share of them brings a new one."""
 COSTS = torch.tensor([1.0, 3.0, 2.0, 1.0])
 """Of overlooking table, sock, hand and heap. The judge can drop a doubtful sock, but cannot add one."""
 CORE_DEPTH = 0.3
@@ -69,20 +63,26 @@ def targets(owners: Array, parts: Array, beneath: Array, hidden: Array) -> tuple
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """A scene, and DINOv2's stages for it, channels last. They are turned with it, as in the pipeline."""
+    """A scene, and DINOv2's features of it, channels last. They are turned with it."""
 
     stage: Stage
-    stages: Array
+    features: Array
 
 
-def _for_dino(picture: Array) -> Tensor:
-    smaller = cv2.resize(picture, None, None, PATCH / 16, PATCH / 16, cv2.INTER_AREA)
-    return torch.from_numpy(smaller).permute(2, 0, 1)[None].float()
+def _seen(rng: Rng, stage: Stage) -> Seen:
+    patches = max(round(len(stage.picture) / CELL * log_uniform(rng, *DINO_DETAIL)), 9)
+    (features,) = dino_features([stage.picture], patches, patches)
+    return Seen(stage, features.transpose(1, 2, 0).astype(np.float16))
+
+
+def _digested(digest: nn.Module, features: Array, side: int) -> Tensor:
+    planes = torch.from_numpy(features.astype(np.float32))[None].permute(0, 3, 1, 2)
+    return F.interpolate(digest(planes), side // CELL, mode="bilinear")
 
 
 def _example(rng: Rng, seen: Seen) -> tuple[Array, ...]:
     stage, turns, flip = seen.stage, int(rng.integers(4)), rng.choice([1, -1])
-    stages, mode = np.rot90(seen.stages, turns)[:, ::flip], np.array(pick(rng, MODES), np.float32)
+    features, mode = np.rot90(seen.features, turns)[:, ::flip], np.array(pick(rng, MODES), np.float32)
     picture, *labels = (
         np.rot90(a, turns)[:, ::flip] for a in (stage.picture, stage.owners, stage.parts, stage.beneath)
     )
@@ -91,52 +91,28 @@ def _example(rng: Rng, seen: Seen) -> tuple[Array, ...]:
     picture = tone.astype(np.float32)[picture]
     colourful = 0 if rng.random() < 0.02 else rng.uniform(0.7, 1.15)
     picture = cv2.transform(picture, np.eye(3) * colourful + (1 - colourful) / 3)
-    return picture, stages, mode, *targets(*labels, stage.hidden()), np.array(stage.fabric, np.float32)
+    return features, picture, mode, *targets(*labels, stage.hidden()), np.array(stage.fabric, np.float32)
 
 
-class Scenes:
-    """Endless new scenes of each kind."""
+def _patch(rng: Rng, scenes: Scenes) -> Stage:
+    length = log_uniform(rng, 60, 140) if rng.random() < 0.88 else log_uniform(rng, 35, 220)
+    return scenes.patch(PATCHES[0], length)
 
-    def __init__(self, rng: Rng, stock: Stock) -> None:
-        self._deck = [
-            cut_out(picture(sock_tile(design, ink), 116))
-            for seed, ink in product(range(4), get_args(Ink))
-            for design in designs(seed, "easy")
-        ]
-        self._rng, self._stock, self._handfuls = rng, stock, deque[Handful](maxlen=HANDFULS)
 
-    def _handful(self) -> Handful:
-        if len(self._handfuls) < HANDFULS or self._rng.random() < NEW_HANDFULS:
-            self._handfuls.append(handful(self._rng, self._stock, self._deck))
-            return self._handfuls[-1]
-        return pick(self._rng, self._handfuls)
-
-    def patch(self) -> Stage:
-        """A corner of a table."""
-        return patch(self._rng, PATCHES[0], self._stock, self._handful())
-
-    def wash(self) -> Stage:
-        """A part of a bed."""
-        if self._rng.random() < TIDY_WASHES:
-            return self.patch()
-        hands = [self._handful() for _ in range(3)] + [*self._handfuls]
-        socks = [sock for hand in hands if hand.fabric for sock in hand.socks]
-        return wash(self._rng, WASHES[0], self._stock, socks) if socks else self.wash()
-
-    def close_up(self) -> Stage:
-        """One pair, one sock or one other thing."""
-        return close_up(self._rng, CLOSE_UPS[0], self._stock, self._handful())
+def _wash(rng: Rng, scenes: Scenes) -> Stage:
+    tidy = rng.random() < TIDY_WASHES
+    return scenes.patch(WASHES[0], log_uniform(rng, 60, 140)) if tidy else scenes.wash(WASHES[0])
 
 
 def _losses(
     model: nn.ModuleList, rng: Rng, pool: Pool[Seen], new: int, old: int, wash: float = 0
 ) -> dict[str, Tensor]:
-    columns = zip(*(_example(rng, seen) for seen in pool.draw(new, old)), strict=True)
-    pictures, stages, modes, fine_truth, coarse_truth, fabric = (
+    features, *columns = zip(*(_example(rng, seen) for seen in pool.draw(new, old)), strict=True)
+    pictures, modes, fine_truth, coarse_truth, fabric = (
         torch.from_numpy(np.stack(column)) for column in columns
     )
-    (segmenter, dino), (own, given) = model, modes.T[..., None, None, None]
-    digested = dino["digest"](stages.permute(0, 3, 1, 2).float()) * given
+    (segmenter, digest), (own, given) = model, modes.T[..., None, None, None]
+    digested = torch.cat([_digested(digest, one, pictures.shape[1]) for one in features]) * given
     answer = segmenter(pictures.permute(0, 3, 1, 2), digested, torch.full_like(own, wash), own)
     fine, coarse = (maps.float().contiguous() for maps in answer)
     classes, core, beneath, hidden, weight = fine_truth.unbind(1)
@@ -163,59 +139,52 @@ def _losses(
 
 
 def _model(run: Run) -> nn.ModuleList:
-    return run.model(segmenter=Segmenter(pretrained=not run.start), dino=nn.ModuleDict({"digest": Digest()}))
+    return run.model(segmenter=Segmenter(pretrained=not run.start), digest=Digest())
 
 
 def train(run: Run) -> None:
     """Train, or go on training."""
-    rng, model, dino = run.rng(), _model(run), Stages().eval()
-    scenes = Scenes(rng, load_stock(run.data, "training"))
-
-    def seen(make: Callable[[], Stage]) -> Seen:
-        stage = make()
-        return Seen(stage, dino(_for_dino(stage.picture))[0].permute(1, 2, 0).half().numpy())
-
-    wide = Pool(rng, lambda: seen(scenes.patch), POOL, NEEDS)
-    close = Pool(rng, lambda: seen(scenes.close_up), POOL * 2, NEEDS)
-    washes = Pool(rng, lambda: seen(scenes.wash), POOL, NEEDS)
+    rng, model = run.rng(), _model(run)
+    scenes = Scenes(rng, run.data)
+    wide = Pool(rng, lambda: _seen(rng, _patch(rng, scenes)), POOL, NEEDS)
+    close = Pool(rng, lambda: _seen(rng, scenes.close_up(CLOSE_UPS[0])), POOL * 2, NEEDS)
+    washes = Pool(rng, lambda: _seen(rng, _wash(rng, scenes)), POOL, NEEDS)
 
     def losses() -> dict[str, Tensor]:
         first, second = _losses(model, rng, wide, *PATCHES[1:]), _losses(model, rng, close, *CLOSE_UPS[1:])
         third = _losses(model, rng, washes, *WASHES[1:], wash=1)
         # A wash's losses are several times larger.
-        return {name: first[name] * 0.5 + second[name] * 0.3 + third[name] * 0.2 for name in first}
+        return {name: first[name] * 0.5 + second[name] * 0.35 + third[name] * 0.15 for name in first}
 
     fit(model, losses, run)
 
 
-def _calibration(scenes: Scenes, dino: Dino) -> Iterator[dict[str, Array]]:
+def _calibration(run: Run, digest: nn.Module) -> Iterator[dict[str, Array]]:
     """The scenes from which the quantiser learns the range of each layer."""
+    rng = np.random.default_rng([2, run.seed])
+    scenes = Scenes(rng, run.data)
     for number in range(CALIBRATION_SCENES):
         wash = number % 4 == 3
-        scene = (scenes.wash() if wash else scenes.patch()).picture
+        seen = _seen(rng, (_wash if wash else _patch)(rng, scenes))
         yield {
-            "photo": scene.transpose(2, 0, 1)[None].astype(np.float32),
-            "dino": dino(_for_dino(scene)).detach().numpy(),
+            "photo": seen.stage.picture.transpose(2, 0, 1)[None].astype(np.float32),
+            "dino": _digested(digest, seen.features, len(seen.stage.picture)).detach().numpy(),
             "wash": np.full((1, 1, 1, 1), wash, np.float32),
         }
 
 
 def export(run: Run, models: Path) -> None:
-    """For photos of any size, in int8 but for their last steps. The run's folder keeps them in float."""
+    """For photos of any size, in int8 but for its last steps. The run's folder keeps it in float."""
     network, digest = model = _model(run)
     run.restore(model)
-    dino, in_float = Dino(digest["digest"]), run.folder / "dino.onnx"
-    weights.export(dino, {"pixels": torch.zeros(1, 3, 3 * PATCH, 5 * PATCH)}, ["dino"], (2, 3), in_float)
-    weights.quantise_dino(in_float, models / "dino.onnx")
+    features = {"features": torch.zeros(1, CHANNELS, 3, 5)}
+    weights.export(digest, features, ["digest"], (2, 3), models / "digest.onnx")
     in_float = run.folder / "segmenter.onnx"
     inputs = {
         "photo": torch.zeros(1, 3, 64, 96),
-        "dino": torch.zeros(1, PLANES, 4, 6),
+        "dino": torch.zeros(1, DIGEST_CHANNELS, 4, 6),
         "wash": torch.zeros(1, 1, 1, 1),
     }
     weights.export(network, inputs, ["fine", "coarse"], (2, 3), in_float)
-    last = "/fine/Conv", "/coarse/Conv", "/layers4/Conv", "/layers8/layers8.1/Conv"
-    scenes = Scenes(np.random.default_rng([2, run.seed]), load_stock(run.data, "training"))
-    weights.quantise_convolutions(
-        in_float, models / "segmenter.onnx", _calibration(scenes, dino), [*last, "/Add_6"]
-    )
+    last = "/fine/Conv", "/coarse/Conv", "/layers4/Conv", "/layers8/layers8.1/Conv", "/Add_6"
+    weights.quantise_convolutions(in_float, models / "segmenter.onnx", _calibration(run, digest), last)

@@ -1,13 +1,15 @@
-"""Real socks from shops' photos, laid in new scenes. The judge is fitted on them, and no network is."""
+"""Real socks from shops' photos, laid in new scenes. The finder is trained on them, and the judge fitted."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
+from skimage.graph import MCP_Geometric
 
 from training.scenes.noise import Array, Rng, blur, grid, lit, over, pick, smooth
 from training.scenes.noise import bright as any_ink
+from training.scenes.shape import CUFF, FOOT, LEG, TOE
 from training.scenes.sprite import Sprite, bent, cut_out, remapped
 from training.scenes.surfaces import rumple
 
@@ -31,6 +33,29 @@ def sources_in(root: Path) -> dict[str, str]:
     return {name: source.split("/")[1] for name, source in (line.split("\t") for line in lines)}
 
 
+def _parts(sprite: Sprite) -> Array:
+    """Shops show a sock with its cuff up, so the way from the top gives its parts. The heel is left open."""
+    inside = sprite.alpha > 0.5
+    top = np.argwhere(inside)[: int(inside.sum() * 0.02)]
+    way = MCP_Geometric(np.where(inside, 1.0, 50.0)).find_costs(top)[0]
+    zones = np.digitize(way / np.quantile(way[inside], 0.995), (0.09, 0.22, 0.65, 0.85))
+    return np.array([CUFF, LEG, 0, FOOT, TOE], np.uint8)[zones]
+
+
+def resized(sprite: Sprite, across: float, down: float) -> Sprite:
+    """The sprite, scaled by a factor each way."""
+    colours, alpha = (
+        cv2.resize(layer, None, None, across, down, cv2.INTER_AREA if down < 0.8 else cv2.INTER_LINEAR)
+        for layer in (sprite.colours, sprite.alpha)
+    )
+    parts = (
+        None
+        if sprite.parts is None
+        else cv2.resize(sprite.parts, alpha.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    )
+    return replace(sprite, colours=colours, alpha=alpha, parts=parts, lift=sprite.lift * down)
+
+
 def shop_socks(root: Path) -> list[ShopSock]:
     """All of them."""
     socks = []
@@ -39,7 +64,7 @@ def shop_socks(root: Path) -> list[ShopSock]:
         zoom = LENGTH / max(picture.shape)
         picture = cv2.resize(picture, None, None, zoom, zoom, cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
         sprite = cut_out(cv2.cvtColor(picture, cv2.COLOR_BGRA2RGBA))
-        socks.append(ShopSock(name, source, replace(sprite, lift=LENGTH * 0.015)))
+        socks.append(ShopSock(name, source, replace(sprite, lift=LENGTH * 0.015, parts=_parts(sprite))))
     return socks
 
 
@@ -68,9 +93,8 @@ def worn(rng: Rng, sprite: Sprite) -> Sprite:
     colours = rumple(rng, colours + 0.01, LENGTH * rng.uniform(0.4, 0.9), rng.uniform(0.03, 0.4))
     colours = cv2.addWeighted(colours, (sharp := rng.uniform(0.6, 1.15)), blur(colours, 2), 1 - sharp, 0)
     colours = np.clip(colours * np.float32(rng.normal(rng.normal(0.97, 0.035), 0.008, 3)), 0, 1)
-    stretch = np.exp(rng.normal(0, 0.035, 2))
-    colours, alpha = (cv2.resize(layer, None, None, *stretch) for layer in (colours, sprite.alpha))
-    return bent(rng, replace(sprite, colours=colours, alpha=alpha), rng.uniform(0.2, 1.0))
+    stretched = resized(replace(sprite, colours=colours), *np.exp(rng.normal(0, 0.035, 2)))
+    return bent(rng, stretched, rng.uniform(0.2, 1.0))
 
 
 def dyed(rng: Rng, sprite: Sprite) -> Sprite:
@@ -94,7 +118,16 @@ def recut(rng: Rng, sprite: Sprite) -> Sprite:
     colours, alpha = (
         cv2.resize(layer[rows], None, None, zoom, zoom) for layer in (sprite.colours, sprite.alpha)
     )
-    return replace(sprite, colours=colours, alpha=alpha)
+    return replace(sprite, colours=colours, alpha=alpha, parts=None)
+
+
+def with_ankle_cut(rng: Rng, sprite: Sprite) -> Sprite:
+    """The same design with next to no leg. Shops show few such socks, and homes have many."""
+    top = int(len(sprite.alpha) * rng.uniform(0.2, 0.42))
+    alpha = sprite.alpha[top:].copy()
+    alpha[:2] = 0
+    ankle = replace(sprite, colours=sprite.colours[top:], alpha=alpha)
+    return replace(ankle, parts=_parts(ankle))
 
 
 def redyed(rng: Rng, sprite: Sprite) -> Sprite:

@@ -7,13 +7,15 @@ the share that is kept aside is only ever scored.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import cv2
 import numpy as np
 
+from training import shop
 from training.scenes.clutter import card, clutter, laundry
-from training.scenes.crumple import crumpled
-from training.scenes.layout import nested, outline_of, side_by_side, slapped, stack
+from training.scenes.crumple import creased, crumpled
+from training.scenes.layout import fanned, nested, outline_of, side_by_side, slapped, stack
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng, grey, log_uniform, pale, pick
 from training.scenes.patches import peg_up, reach_in
@@ -116,6 +118,24 @@ def _no_socks(rng: Rng, kind: str, stock: Stock, number: int) -> Truth:
     return Truth(kind, picture, np.zeros(picture.shape[:2], np.int16), [], np.zeros(0), [], [])
 
 
+def _staged(
+    rng: Rng, things: list[Placed], length: float, stock: Stock, close: bool
+) -> tuple[Stage, list[Placed]]:
+    """A table with the things laid in its middle, and the things as they lie there."""
+    edge = outline_of(things)
+    room = np.ptp(edge, axis=0) * 1.1 + length * (
+        log_uniform(rng, 0.08, 1.5) if close else rng.uniform(0.3, 1)
+    )
+    width, height = np.maximum(room, room.max() * 0.55).astype(int)
+    things = [
+        thing.moved(*(width, height) - (edge.min(0) + edge.max(0) + (width, height)) / 2) for thing in things
+    ]
+    stage = Stage(rng, _ground(rng, (height, width), length, stock, 0.5 if close else 0.1))
+    for thing in things:
+        stage.lay(thing)
+    return stage, things
+
+
 def _with_socks(rng: Rng, kind: str, stock: Stock) -> Truth:
     close = kind in ("pair", "single")
     length = rng.uniform(220, 330) if close else log_uniform(rng, 110 if "tiles" in kind else 150, 220)
@@ -130,17 +150,7 @@ def _with_socks(rng: Rng, kind: str, stock: Stock) -> Truth:
         : 1 if close else None
     ]
     things = _laid(rng, kind, [sprites for sprites, _ in pairs], length)
-    edge = outline_of(things)
-    room = np.ptp(edge, axis=0) * 1.1 + length * (
-        log_uniform(rng, 0.08, 1.5) if close else rng.uniform(0.3, 1)
-    )
-    width, height = np.maximum(room, room.max() * 0.55).astype(int)
-    things = [
-        thing.moved(*(width, height) - (edge.min(0) + edge.max(0) + (width, height)) / 2) for thing in things
-    ]
-    stage = Stage(rng, _ground(rng, (height, width), length, stock, 0.5 if close else 0.1))
-    for thing in things:
-        stage.lay(thing)
+    stage, things = _staged(rng, things, length, stock, close)
     if kind == "pair" and materials[0] and rng.random() < 0.2:
         peg_up(rng, stage, things, length)
     if kind == "hand":
@@ -170,6 +180,32 @@ def scenes(stock: Stock, share: Share, kind: str) -> Iterator[Truth]:
             if kind in ("garment", "empty")
             else _with_socks(rng, kind, stock)
         )
+
+
+def from_the_shop(root: Path, stock: Stock) -> Iterator[Truth]:
+    """Photographed socks, as one pair or as several. Some touch, cross or are creased."""
+    socks = [one.sprite for one in shop.shop_socks(root)]
+    for number in range(MANIFEST["from the shop"]):
+        rng = np.random.default_rng([SEEDS["validation"], number, *b"shop"])
+        length, turn, things = rng.uniform(170, 260), rng.uniform(0, 2 * np.pi), []
+        for index in range(pick(rng, (1, 1, 4))):
+            design = pick(rng, socks)
+            design = shop.with_ankle_cut(rng, design) if rng.random() < 0.3 else design
+            one, other = (
+                shop.worn(rng, creased(rng, design) if rng.random() < 0.5 else design) for _ in "ab"
+            )
+            scale, gap = length / one.length * rng.uniform(0.75, 1.2), length * rng.uniform(-0.03, 0.1)
+            laid = pick(
+                rng,
+                (
+                    *[side_by_side(rng, one, other, turn, scale, gap)] * 3,
+                    nested(rng, (one, other), turn, scale),
+                    fanned(rng, one, other, turn, scale),
+                ),
+            )
+            things += [thing.moved(index % 2 * length * 1.7, index // 2 * length * 1.7) for thing in laid]
+        stage, _ = _staged(rng, things, length, stock, close=len(things) == 2)
+        yield photographed(rng, "shop", stage, length)
 
 
 def washes(stock: Stock, share: Share) -> Iterator[Truth]:

@@ -14,7 +14,7 @@ from sockcheck.deck.pictures import sock_pictures
 from sockcheck.vision.describe.cutout import FILL, HEIGHT, WIDTH
 from sockcheck.vision.describe.visibility import SEEN_SIZE
 from sockcheck.vision.models.folder import SHIPPED
-from training import weights
+from training import shop, weights
 from training.fit import Pool, Run, fit
 from training.scenes import mishaps
 from training.scenes.design import plain_design, tile_design
@@ -30,7 +30,7 @@ from training.scenes.surfaces import surface
 from training.scenes.things import any_thing
 from training.scenes.twins import look_alikes
 from training.segmenter_network import Segmenter
-from training.stock import Stock, load_stock
+from training.stock import load_stock
 
 NEW, OLD = 10, 6
 POOL, NEEDS = 12000, (0.03, 0.12)
@@ -39,6 +39,8 @@ CELL = 4
 DRAWN_LENGTH = 150
 RENEWAL = 0.15
 """The share of examples for which a new sock is drawn, and for which a new surface is."""
+REAL = 0.4
+"""The share of socks that were photographed. Their logos show what is no thing on a sock."""
 TRAINING_DECKS = range(4)
 
 
@@ -76,8 +78,9 @@ class Example:
 class Examples:
     """Lays one sock at a time as a cut-out shows it. Drawing is slow, so drawings are used again."""
 
-    def __init__(self, rng: Rng, stock: Stock) -> None:
-        self._rng, self._stock = rng, stock
+    def __init__(self, rng: Rng, data: Path) -> None:
+        self._rng, self._stock = rng, load_stock(data, "training")
+        self._real = [one.sprite for one in shop.shop_socks(data)]
         self._deck = [
             cut_out(picture)
             for seed in TRAINING_DECKS
@@ -90,6 +93,9 @@ class Examples:
     def _new_sock(self) -> tuple[Sprite, bool]:
         """A sock, and whether it is cloth."""
         rng, stock, kind = self._rng, self._stock, self._rng.random()
+        if rng.random() < REAL:
+            real = shop.worn(rng, pick(rng, self._real))
+            return shop.resized(real, *[DRAWN_LENGTH / real.length] * 2), True
         if kind < 0.1:
             tile = pick(rng, self._deck)
             return on_card(tile, pale(rng), int(rng.integers(2, 9))) if rng.random() < 0.3 else tile, False
@@ -183,11 +189,19 @@ def _varied(rng: Rng, example: Example) -> tuple[Array, Array]:
     return cv2.transform(example.pixels, mix)[flip], example.hidden[flip]
 
 
+def _model(run: Run) -> nn.ModuleList:
+    model = run.model(visibility=Visibility())
+    if run.start:
+        # The file names the segmenter's layers as its own, so they have to be loaded apart.
+        weights.load_onnx(model[0].get_submodule("segmenter"), run.start / "visibility.onnx")
+    return model
+
+
 def train(run: Run) -> None:
     """Train, or go on training."""
     rng = run.rng()
-    model = run.model(visibility=Visibility())
-    pool = Pool(rng, Examples(rng, load_stock(run.data, "training")).new, POOL, NEEDS)
+    model = _model(run)
+    pool = Pool(rng, Examples(rng, run.data).new, POOL, NEEDS)
 
     def losses() -> dict[str, Tensor]:
         examples = [_varied(rng, one) for one in pool.draw(NEW, OLD)]
@@ -205,10 +219,10 @@ def train(run: Run) -> None:
 
 def export(run: Run, models: Path) -> None:
     """For any number of cut-outs, in int8 but for the last step."""
-    model, in_float = run.model(visibility=Visibility()), run.folder / "visibility.onnx"
+    model, in_float = _model(run), run.folder / "visibility.onnx"
     run.restore(model)
     weights.export(model[0], {"pixels": torch.zeros(2, *SEEN_SIZE[::-1], 3)}, ["hidden"], (0,), in_float)
-    examples = Examples(np.random.default_rng([2, run.seed]), load_stock(run.data, "training"))
+    examples = Examples(np.random.default_rng([2, run.seed]), run.data)
     batches = ({"pixels": np.float32([examples.new().pixels for _ in range(8)])} for _ in range(24))
     last = [node for node in weights.node_names(in_float) if node.startswith(("/near", "/far"))]
     weights.quantise_convolutions(

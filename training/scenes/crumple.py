@@ -43,6 +43,19 @@ def doubled(rng: Rng, sprite: Sprite) -> Sprite:
     return _swung(rng, sprite, swing, rng.uniform(0.2, 1.8), rng.uniform(1.1, 1.5))
 
 
+def creased(rng: Rng, sprite: Sprite) -> Sprite:
+    """A sock with a fold along it, as where a sole or a heel is pressed flat. It is still one sock."""
+    (x, y), size = grid(sprite.alpha.shape), sprite.length
+    points = np.argwhere(sprite.alpha > 0.5)[:, ::-1]
+    centre, across = points.mean(0), np.linalg.eigh(np.cov(points.T))[1][:, 0] + rng.normal(0, 0.15, 2)
+    aside = (x - centre[0]) * across[0] + (y - centre[1]) * across[1]
+    aside = (aside + (smooth(rng, x.shape, size * 0.6) * 0.03 + rng.normal(0, 0.04)) * size) / size
+    fading = np.clip(smooth(rng, x.shape, size * 0.5) * 0.5 + 0.7, 0, 1)
+    line = np.exp(-np.abs(aside) / rng.uniform(0.006, 0.025)) * rng.uniform(0.1, 0.5)
+    gain = 1 - (line + np.tanh(aside * 60) * np.exp(-np.abs(aside) * 10) * rng.normal(0, 0.1)) * fading
+    return replace(sprite, colours=np.clip(lit(sprite.colours, gain), 0, 1))
+
+
 def _wrung(rng: Rng, sprite: Sprite) -> Sprite:
     (x, y), (column, row), size = _room(sprite, 0.08), _on_the_middle_line(rng, sprite), sprite.length
     neck = np.exp(-(((y - row) / (size * rng.uniform(0.1, 0.4))) ** 2)) * rng.uniform(0, 1) ** 2

@@ -53,6 +53,28 @@ def slapped(rng: Rng, lower: Sprite, upper: Sprite, turn: float, scale: float) -
     return [thing.moved(-second.x / 2, -second.y / 2) for thing in (first, second)]
 
 
+def fanned(rng: Rng, lower: Sprite, upper: Sprite, turn: float, scale: float) -> list[Placed]:
+    """Two socks about the origin whose legs cross or lie on each other, while their feet point apart."""
+    first, size = Placed(lower, 0, 0, turn, scale, bool(rng.random() < 0.5)), lower.length * scale
+    side, mirrored = pick(rng, (1, -1)), rng.random() < 0.45
+    second = Placed(upper, 0, 0, turn + side * rng.uniform(0, 0.9), scale, first.flipped != mirrored)
+    along = rng.uniform(0, 0.35)
+    pivots = [_on_the_leg(thing, along) for thing in (first, second)]
+    second = second.moved(*pivots[0] - pivots[1])
+    step = -side * np.array([np.cos(turn), np.sin(turn)]) * size * 0.02
+    wanted = rng.uniform(0.08, 0.5)
+    while _covered(first, second) > wanted:
+        second = second.moved(*step)
+    return [thing.moved(-second.x / 2, -second.y / 2) for thing in (first, second)]
+
+
+def _on_the_leg(sock: Placed, share: float) -> Array:
+    """The point of its middle line that lies that share of the way down from the cuff."""
+    points = sock.sprite.outline
+    row = points[:, 1].min() + np.ptp(points[:, 1]) * (share + 0.03)
+    return np.asarray(sock.linear @ points[np.abs(points[:, 1] - row) < 2].mean(0) + (sock.x, sock.y))
+
+
 def in_a_row(groups: Sequence[Sequence[Placed]], direction: float, gaps: Sequence[float]) -> list[Placed]:
     """Groups slid into a row about the origin, each the given gap beyond the one before."""
     row = list(groups[0])

@@ -6,15 +6,27 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from training.scenes.clutter import card, clutter, laundry, peg
-from training.scenes.crumple import crumpled, doubled, faded, kinked
+from training import shop
+from training.scenes.clutter import card, clutter, peg
+from training.scenes.crumple import creased, crumpled, doubled, faded, kinked
 from training.scenes.design import Design, dipped, fabric_design, tile_design
 from training.scenes.drawer import drawer_design, with_grain
 from training.scenes.hands import arm, real_arm
-from training.scenes.layout import heap, in_a_row, nested, outline_of, pair_gap, side_by_side, slapped, stack
+from training.scenes.knits import baby_sock, hand_knit, knee_sock
+from training.scenes.layout import (
+    fanned,
+    heap,
+    in_a_row,
+    nested,
+    outline_of,
+    pair_gap,
+    side_by_side,
+    slapped,
+    stack,
+)
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.lookalike import changed
-from training.scenes.noise import Array, Colour, Rng, grey, log_uniform, pale, pick
+from training.scenes.noise import Array, Colour, Rng, bright, grey, log_uniform, pale, pick
 from training.scenes.rags import as_it_lay, cut_from
 from training.scenes.shape import CUFF
 from training.scenes.socks import sock
@@ -24,8 +36,8 @@ from training.scenes.surfaces import glimpse, mottled, surface, with_surrounding
 from training.scenes.wash import bed, bury, tip_out
 from training.stock import Stock
 
-DRAWN_LENGTH = 130
-"""Pixels along a sock as it is drawn, before it is scaled into the scene."""
+DRAWN_LENGTH, REAL_LENGTH = 130, 220
+"""Pixels along a sock that is drawn and one that was photographed, before it is scaled into the scene."""
 SLENDER = 4.4
 """A long sock's length squared, over its area."""
 MOST_COVERED = 0.04
@@ -39,13 +51,15 @@ class Handful:
     socks: list[Sprite]
     fabric: bool
     blend: Colour | None = None
+    length: float = DRAWN_LENGTH
 
 
 def _fabric_designs(rng: Rng, stock: Stock) -> tuple[list[Design], float]:
     """Three designs, and the chance that the surface has their colour."""
     kind = rng.random()
     if kind > 0.3:
-        return [drawer_design(rng, stock) for _ in range(3)], 0.1
+        design = pick(rng, (*[drawer_design] * 5, *[hand_knit] * 2, baby_sock, knee_sock))
+        return [design(rng, stock) for _ in range(3)], 0.1
     bases = [pale(rng) if kind < 0.22 else grey(rng, 0.05, 0.35) for _ in range(3)]
     designs = [fabric_design(rng, base, sporty=rng.random() < 0.85) for base in bases]
     return [with_grain(rng, one, stock) if rng.random() < 0.6 else one for one in designs], 0.45
@@ -66,15 +80,33 @@ def _tiles(rng: Rng, deck: Sequence[Sprite]) -> Handful:
 
 
 def _untidy(rng: Rng, sock: Sprite) -> Sprite:
-    if sock.length**2 > SLENDER * sock.alpha.sum() and rng.random() < 0.3:
+    if sock.length**2 > SLENDER * sock.alpha.sum() and rng.random() < 0.45:
         return doubled(rng, sock)
+    sock = creased(rng, sock) if rng.random() < 0.35 else sock
     return pick(rng, (kinked, kinked, crumpled))(rng, sock) if rng.random() < 0.15 else sock
 
 
-def handful(rng: Rng, stock: Stock, deck: Sequence[Sprite] = ()) -> Handful:
-    """New socks. `deck` holds tiles with other art to mix in."""
-    if rng.random() < 0.36:
+def _real(rng: Rng, sock: Sprite, stock: Stock) -> Sprite:
+    """A photographed sock, often in other colours, wider or worn, so that few designs stand for many."""
+    if rng.random() < 0.5:
+        sock = replace(sock, colours=np.ascontiguousarray(sock.colours[..., rng.permutation(3)]))
+    if rng.random() < 0.2:
+        sock = shop.with_ankle_cut(rng, sock)
+    sock = shop.worn(rng, sock) if rng.random() < 0.5 else sock
+    zoom = REAL_LENGTH / sock.length
+    sock = shop.resized(sock, zoom * log_uniform(rng, 0.65, 1.4), zoom)
+    if rng.random() < 0.2:
+        sock = cut_from(rng, sock, pick(rng, stock.cloths))
+    return _untidy(rng, replace(sock, lift=REAL_LENGTH * rng.uniform(0.008, 0.03)))
+
+
+def handful(rng: Rng, stock: Stock, deck: Sequence[Sprite], real: Sequence[Sprite]) -> Handful:
+    """New socks. `deck` holds tiles with other art to mix in, and `real` photographed socks."""
+    kind = rng.random()
+    if kind < 0.3:
         return _tiles(rng, deck)
+    if kind < 0.62:
+        return Handful([_real(rng, pick(rng, real), stock) for _ in range(3)], True, length=REAL_LENGTH)
     designs, blending = _fabric_designs(rng, stock)
     # Socks from one drawer have one width, whatever their length.
     spans = np.array([design.shape.leg + design.shape.foot for design in designs]) ** pick(rng, (0, 0.5, 1))
@@ -115,9 +147,11 @@ def _pair(rng: Rng, hand: Handful, size: float, turn: float, slap: float) -> lis
     one = pick(rng, hand.socks)
     other = one if rng.random() < 0.6 else pick(rng, hand.socks)
     other = bent(rng, other, 0.7) if hand.fabric and other is one else other
-    scale = size / DRAWN_LENGTH * (rng.uniform(0.85, 1.15) if hand.fabric else 1)
+    scale = size / hand.length * (rng.uniform(0.85, 1.15) if hand.fabric else 1)
     if rng.random() < slap:
-        return slapped(rng, one, other, turn, scale)
+        return pick(rng, (slapped, fanned if hand.fabric else slapped))(rng, one, other, turn, scale)
+    if hand.fabric and rng.random() < 0.25:
+        return nested(rng, (one, other), turn, scale)
     laid = side_by_side(rng, one, other, turn, scale, pair_gap(rng, size))
     if rng.random() < 0.3:
         apart = size * rng.uniform(0.03, 0.15) * np.array([np.cos(turn), np.sin(turn)])
@@ -126,7 +160,7 @@ def _pair(rng: Rng, hand: Handful, size: float, turn: float, slap: float) -> lis
 
 
 def _lay_socks(rng: Rng, stage: Stage, hand: Handful, size: float) -> None:
-    side, scale, socks = len(stage.owners), size / DRAWN_LENGTH, hand.socks
+    side, scale, socks = len(stage.owners), size / hand.length, hand.socks
     if rng.random() < (0.05 if hand.fabric else 0.16):
         at = rng.uniform(0.15, 0.85, 2) * side
         for thing in heap(rng, socks, int(rng.integers(12 if hand.fabric else 6, 26)), scale):
@@ -144,28 +178,26 @@ def _lay_socks(rng: Rng, stage: Stage, hand: Handful, size: float) -> None:
         gaps = [size * rng.uniform(-0.02, pick(rng, (0.04, 0.3))) for _ in range(count)]
         row = in_a_row([_pair(rng, hand, size, turn, slap) for _ in range(count)], turn, gaps)
         _lay_somewhere(rng, stage, row, 0.3)
-    for _ in range(min(int((side / size) ** 2 * rng.uniform(0.2, 0.6)) + 1, 14)):
+    for _ in range(min(int((side / size) ** 2 * rng.uniform(0.1, 0.6)) + 1, 18)):
         pair = _pair(rng, hand, size, _turn(rng), slap)
         _lay_somewhere(rng, stage, pair[: pick(rng, (1, 2, 2, 2, 2))])
 
 
 def _lay_cards(rng: Rng, stage: Stage, size: float) -> None:
-    cards = [card(rng, size) for _ in range(2)]
-    turn, step = rng.uniform(0, np.pi), np.array(cards[0].alpha.shape[::-1]) * rng.uniform(0.95, 1.3)
-    axes = Placed(cards[0], turn=turn).linear
+    cards = [card(rng, max(size, 50)) for _ in range(2)]
+    turn, step = _turn(rng), np.array(cards[0].alpha.shape[::-1]) * rng.uniform(0.95, 1.3)
+    scale = min(size / 50, 1)
+    axes = Placed(cards[0], turn=turn, scale=scale).linear
     for column, row in np.ndindex(4, 3):
         at = axes @ (step * (column - 1.5, row - 1)) + len(stage.owners) / 2
         chosen = pick(rng, cards)
-        stage.lay(Placed(chosen, *at, turn + rng.normal(0, 0.07), cards[0].length / chosen.length))
+        stage.lay(Placed(chosen, *at, turn + rng.normal(0, 0.07), scale * cards[0].length / chosen.length))
 
 
-def _lay_clutter(rng: Rng, stage: Stage, stock: Stock, size: float, count: int) -> None:
+def _lay_clutter(rng: Rng, stage: Stage, size: float, count: int) -> None:
     for _ in range(count):
         drawn = max(size, 50)
-        sprite = (
-            laundry(rng, drawn, pick(rng, stock.garments)) if rng.random() < 0.25 else clutter(rng, drawn)
-        )
-        thing = Placed(sprite, turn=rng.uniform(0, 2 * np.pi), scale=size / drawn)
+        thing = Placed(clutter(rng, drawn), turn=rng.uniform(0, 2 * np.pi), scale=size / drawn)
         _lay_somewhere(rng, stage, [replace(thing, flipped=bool(rng.random() < 0.5))], 0)
 
 
@@ -211,8 +243,8 @@ def _photographed(rng: Rng, stage: Stage, side: int, size: float) -> Stage:
     return stage
 
 
-def _garment(rng: Rng, stock: Stock, side: int) -> Stage:
-    """A photo of clothes, from far off to close up. Sleeves and trouser legs are much like socks."""
+def garment(rng: Rng, stock: Stock, side: int) -> Stage:
+    """A photo of clothes, for the locator alone. It would teach the segmenter that real cloth is no sock."""
     photo = pick(rng, stock.views)
     zoom = side * log_uniform(rng, 0.65, pick(rng, (1.8, 4))) / min(photo.shape[:2])
     photo = cv2.resize(photo, None, None, zoom, zoom, cv2.INTER_AREA)
@@ -221,24 +253,20 @@ def _garment(rng: Rng, stock: Stock, side: int) -> Stage:
     )
     move[:, 2] += side / 2 - np.array(photo.shape[1::-1]) * rng.uniform(0.35, 0.65, 2)
     stage = Stage(rng, cv2.warpAffine(photo, move, (side, side), borderMode=cv2.BORDER_REFLECT), True)
-    stage.picture = (
-        np.ascontiguousarray(stage.picture[..., rng.permutation(3)]) if rng.random() < 0.3 else stage.picture
-    )
+    channels = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
+    stage.picture = snapshot(rng, stage.picture[..., channels] / np.float32(255), 1.5)
     return stage
 
 
-def patch(rng: Rng, side: int, stock: Stock, hand: Handful) -> Stage:
-    """A square scene, whose picture is uint8, with room for several pairs."""
-    size = log_uniform(rng, 60, 140) if rng.random() < 0.86 else log_uniform(rng, 22, 330)
+def patch(rng: Rng, side: int, stock: Stock, hand: Handful, size: float) -> Stage:
+    """A square scene, whose picture is uint8, with room for several pairs of socks of that size."""
     kind = rng.random()
-    if kind > 0.97:
-        return _garment(rng, stock, side)
     stage = Stage(rng, _ground(rng, stock, hand, int(side * 1.15), size), hand.fabric)
-    if kind < 0.05:
+    if kind < 0.08:
         _lay_cards(rng, stage, size)
-    elif kind > 0.08:
+    elif kind > 0.11:
         _lay_socks(rng, stage, hand, size)
-    _lay_clutter(rng, stage, stock, min(size, 200), pick(rng, (0, 0, 1, 2, 4)) + 3 * (kind < 0.08))
+    _lay_clutter(rng, stage, min(size, 200), pick(rng, (0, 0, 1, 2, 4)) + 3 * (kind < 0.11))
     if rng.random() < 0.2:
         length = min(size * (rng.uniform(0.45, 0.9) if hand.fabric else rng.uniform(0.8, 1.7)), side * 0.6)
         photo = pick(rng, stock.hands) if rng.random() < 0.55 else None
@@ -269,16 +297,16 @@ def wash(rng: Rng, side: int, stock: Stock, socks: Sequence[Sprite]) -> Stage:
 
 def close_up(rng: Rng, side: int, stock: Stock, hand: Handful) -> Stage:
     """A square scene, whose picture is uint8, that one sock, one pair or one other thing nearly fills."""
-    size, kind, room = side * rng.uniform(0.5, 0.95), rng.random(), int(side * 1.15)
-    if kind < 0.14:
-        return _garment(rng, stock, side)
-    backdrop = mottled(rng, (room, room), size, pick(rng, (pale(rng), grey(rng, 0.05, 0.8))))
+    size, kind, room = side * rng.uniform(0.5, 1.05), rng.random(), int(side * 1.15)
+    backdrop = mottled(rng, (room, room), size, pick(rng, (pale(rng), bright(rng), grey(rng, 0.05, 0.8))))
     stage = Stage(rng, backdrop if rng.random() < 0.3 else _ground(rng, stock, hand, room, size), hand.fabric)
-    if kind < 0.22:
-        _lay_clutter(rng, stage, stock, size, 3)
+    if kind < 0.03:
+        _lay_cards(rng, stage, size * rng.uniform(0.4, 1))
+    elif kind < 0.09:
+        _lay_clutter(rng, stage, size, 3)
     else:
-        pair = _pair(rng, hand, size, _turn(rng), 0.6 if kind > 0.6 else 0)
-        laid = _lay_somewhere(rng, stage, [replace(pair[0], x=0, y=0)] if kind < 0.44 else pair, 0.45)
-        if hand.fabric and kind < 0.6 and rng.random() < 0.35:
+        pair = _pair(rng, hand, size, _turn(rng), 0.7 if kind > 0.5 else 0)
+        laid = _lay_somewhere(rng, stage, [replace(pair[0], x=0, y=0)] if kind < 0.22 else pair, 0.45)
+        if hand.fabric and kind < 0.5 and rng.random() < 0.2:
             peg_up(rng, stage, laid, size)
     return _photographed(rng, stage, side, size)
