@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import numpy as np
 
@@ -23,22 +22,19 @@ from sockcheck.vision.known.socks import Known
 from sockcheck.vision.learn import lesson_from
 from sockcheck.vision.models.folder import models
 from training import cloth_judge, validation
-from training.cloth_photos import COMPOSED
 from training.cloth_rows import all_rows
 from training.living_room import MISHAPS, rooms
 from training.stock import load_stock
 
 FOLDERS = (
     *("pairs", "real", "singles", "clothes", "empty"),
-    *("shop", "twins", "drawer", "look-alikes", "overlapped-fabric"),
+    *("near", "shop", "twins", "drawer", "look-alikes", "overlapped-fabric"),
     *("tiles", "tables", "overlapped-tiles"),
 )
 TAGS = {
     "mishaps": ("from-a-chair", "two-lights", "coloured-light", "glare", "face-down", "thing-on-top"),
     "askew": ("from-a-chair", "two-lights"),
 }
-CUT_FROM = {"real": "laundromat", "pairs": "drawer"}
-"""The photographs that some of the judge's fitting photos were cut from, and the source that those have."""
 RENDERED_PHOTOS, ROOMS, WASHES, GAMES, BOXES, ROUNDS, DECK_SCENES = 40, 10, 12, 3, 4, 5, 10
 ERRORS = "false matches among odd pairs", "false odds among true pairs"
 
@@ -74,6 +70,8 @@ def _scored(name: str, photos: Iterable[Labelled], learnt: Path | None = None) -
 
 def folders(data: Path) -> None:
     _pairs_head("set")
+    for tag in ("flat", "two-sides", "overlapping"):
+        _scored(f"homes, {tag}", from_folder(data / "photos" / "homes", tag))
     for name in FOLDERS:
         _scored(name, from_folder(data / "photos" / name))
 
@@ -89,21 +87,8 @@ def kept_aside(data: Path) -> None:
 
 def left_out(data: Path) -> None:
     rows = all_rows(data)
-    chances = cloth_judge.left_out_in_turn(rows)
-    right, wrong = cloth_judge.outcomes(rows, chances, models().bars["cloth"])
-    kinds, odd = np.array([row.kind for row in rows]), np.array([row.odd for row in rows])
-    _head("each source left out", "pairs right", *ERRORS)
-    laid = {kind: kinds == kind for kind in dict.fromkeys(row.kind for row in rows if row.clear)}
-    for name, own in (laid | {"the four composed sets": np.isin(kinds, [*COMPOSED])}).items():
-        errors = (_errors(wrong[own & side].sum(), (own & side).sum()) for side in (odd, ~odd))
-        _row(name, f"{right[own].sum()} of {own.sum()}", *errors)
-    _pairs_head("photographs, with their own socks left out")
-    for name, source in CUT_FROM.items():
-        others = [row for row in rows if source not in row.sources]
-        bars = cloth_judge.bars_for(others, cloth_judge.left_out_in_turn(others))
-        judge = {"odd cloth": cloth_judge.fit(others)}
-        with patch.dict(models().judge, judge), patch.dict(models().bars, cloth=bars):
-            _scored(name, from_folder(data / "photos" / name))
+    print()
+    cloth_judge.show(rows, cloth_judge.left_out_in_turn(rows), models().bars["cloth"])
 
 
 def living_room(data: Path) -> None:

@@ -98,7 +98,7 @@ def warm(photo: Path, runs: int) -> None:
         show_time(f"  {stage}", median(run[stage] for run in stages))
     show_time("colour histograms of ten ready crops", seconds["histogram"])
     show_time("ResNet-50 and cosines of ten ready crops", seconds["ResNet-50"])
-    show_goal("sockcheck / ResNet-50", seconds["sockcheck"] / seconds["ResNet-50"], 2)
+    show_goal("sockcheck / ResNet-50", seconds["sockcheck"] / seconds["ResNet-50"], 1.6)
 
 
 def from_cold(*arguments: str | Path) -> None:

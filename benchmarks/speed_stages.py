@@ -12,7 +12,8 @@ from sockcheck.vision.intake import Photo
 
 STAGES = {
     "decode": [(pipeline, "load"), (Photo, "pixels")],
-    "segment": [(pipeline, "glance"), (pipeline, "made_sure"), (pipeline, "with_small_socks")],
+    "first look": [(pipeline, "overview_of")],
+    "second look": [(pipeline, "Segmentation")],
     "tilt and light": [(pipeline, "levelled"), (pipeline, "light_in")],
     "describe": [(pipeline, "describe")],
     "pair": [(pipeline, "sort_out"), (pipeline, "pairing_scores"), (pipeline, "as_laid")],

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from sockcheck.cli.destinations import save_picture
-from sockcheck.cli.inputs import STDIN, is_folder_without_photos, read_stdin
+from sockcheck.cli.opening import Waiting
 from sockcheck.cli.output import say, show, show_styled
 from sockcheck.cli.progress import progress_bar
 from sockcheck.cli.statuses import BY_VERDICT, FAILED, worst
 from sockcheck.cli.table import describe, json_line
-from sockcheck.vision.intake import MAX_FILE_BYTES, Photo, PhotoError, load
+from sockcheck.vision.intake import Photo, PhotoError
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.socks import Known
 from sockcheck.vision.models.folder import ModelError
@@ -22,7 +22,7 @@ Judge = Callable[[Photo], Report]
 
 
 def judge_all(
-    sources: list[str],
+    photos: list[Waiting],
     pairing: Pairing,
     profile: Path | None,
     pictures: list[Path] | None,
@@ -30,12 +30,13 @@ def judge_all(
     as_json: bool,
     known: Path | None = None,
 ) -> int:
-    """Judge every source, draw it into its picture if there are any, and return the exit status."""
+    """Judge every photo, draw it into its picture if there are any, and return the exit status."""
     judge = _judge_for(pairing, profile, load_known(known) if known else ())
     statuses = set()
-    with progress_bar(len(sources)) as advance:
-        for index, source in enumerate(sources):
-            statuses.add(_judge_one(source, judge, pictures[index] if pictures else None, as_json))
+    with progress_bar(len(photos)) as advance:
+        for index, waiting in enumerate(photos):
+            picture = pictures[index] if pictures else None
+            statuses.add(_judge_one(waiting, judge, picture, as_json))
             advance()
     return worst(statuses)
 
@@ -50,16 +51,16 @@ def _judge_for(pairing: Pairing, profile: Path | None, known: Known) -> Judge:
     return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing, known=known)
 
 
-def _judge_one(source: str, judge: Judge, picture: Path | None, as_json: bool) -> int:
+def _judge_one(waiting: Waiting, judge: Judge, picture: Path | None, as_json: bool) -> int:
     try:
-        photo = _open(source)
+        photo = waiting.open()
         report = judge(photo)
     except PhotoError as error:
-        return _refuse(source, error.code, error.text, as_json)
+        return _refuse(waiting.source, error.code, error.text, as_json)
     except ModelError:
         raise
     except Exception as error:  # Uncaught, it would end the batch with the status that means an odd pair.
-        return _refuse(source, "failed", f"sockcheck failed on this photo: {error!r}", as_json)
+        return _refuse(waiting.source, "failed", f"sockcheck failed on this photo: {error!r}", as_json)
     show_styled(json_line(report) if as_json else describe(report, drawn=picture is not None))
     if picture is not None:
         from sockcheck.vision.annotate import annotate
@@ -80,11 +81,3 @@ def _refuse(source: str, code: str, text: str, as_json: bool) -> int:
     else:
         say(f"{source}: {text}")
     return FAILED
-
-
-def _open(source: str) -> Photo:
-    if source == STDIN:
-        return load(read_stdin(MAX_FILE_BYTES), name=STDIN)
-    if is_folder_without_photos(source):
-        raise PhotoError("empty", "There are no photos in this folder.")
-    return load(source)

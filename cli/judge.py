@@ -60,11 +60,13 @@ def judge(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # OpenCV and ONNX Runtime load here. Importing leaves no garbage, so looking for some is a waste of time.
     gc.disable()
+    from sockcheck.cli.opening import queued
     from sockcheck.vision.models.folder import load_in_background
 
     load_in_background()
+    waiting = queued(sources)
     from sockcheck.cli.batch import judge_all
 
     gc.freeze()
     gc.enable()
-    return judge_all(sources, pairing, profile, pictures, as_json=as_json, known=known)
+    return judge_all(waiting, pairing, profile, pictures, as_json=as_json, known=known)

@@ -10,9 +10,9 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.evidence import Comparisons
 from sockcheck.vision.describe.description import describe
 from sockcheck.vision.doubt import Code, Doubt
+from sockcheck.vision.find.overview import overview_of
 from sockcheck.vision.find.scene import Region, Scene
-from sockcheck.vision.find.search import glance, made_sure
-from sockcheck.vision.find.small_socks import with_small_socks
+from sockcheck.vision.find.segmentation import Segmentation
 from sockcheck.vision.findings import Findings
 from sockcheck.vision.intake import Photo, Source, load
 from sockcheck.vision.known.file import load_known
@@ -93,6 +93,8 @@ def examine(
     in_play = sort_out(scene, *_heap_hints(view, whole_table, heap_area), wash=wash)
     comparisons = Comparisons(describe(view, scene, in_play.socks, light), wash=wash)
     couples, tied = (best_mates(comparisons), set[int]()) if wash else _as_laid(in_play, comparisons)
+    recognised = recognise(comparisons, known, couples, wash=wash)
+    couples = list(recognised.mates)
     grouped = in_groups(in_play, couples, players)
     doubts = doubts_in(view, scene, in_play, comparisons.cutouts, couples)
     doubts += [] if wash else doubts_of_missed(view, scene, light, in_play, couples, whole_table)
@@ -100,14 +102,13 @@ def examine(
     remarks: dict[Code, set[int]] = {"pairing_tie": tied, "single": singles}
     doubts += [Doubt(code, tuple(sorted(socks))) for code, socks in remarks.items() if socks]
     doubts += [Doubt("heap")] * in_play.skipped if wash else [Doubt("grouping")] * grouped.doubt
-    recognised = recognise(comparisons, known, couples)
     return Findings(view, pairing, in_play, grouped, comparisons, recognised, tuple(doubts))
 
 
 def look_at(view: View, *, wash: bool = False) -> tuple[View, Scene]:
     """The view once any tilt is taken out of it, and all that lies on the table."""
-    view, sight = levelled(view, glance(view.flat, wash=wash))
-    return view, with_small_socks(made_sure(sight))
+    view, seen = levelled(view, Segmentation(view, overview_of(view.photo), wash=wash))
+    return view, seen.scene()
 
 
 def _heap_hints(view: View, whole_table: bool, area: Array | None) -> tuple[Array | None, Region | None]:

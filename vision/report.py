@@ -140,7 +140,7 @@ class Report:
         if self.pairing == "best" and self.socks:
             return f"Pairs found: {total}. Socks left over: {len(self.unpaired)}."
         if self.verdict == "no_pairs":
-            return "No pairs found." if self.socks or self.heaps else "No socks found."
+            return "No pairs found." if self.socks or self.heaps or self.stacks else "No socks found."
         if self.verdict == "all_match":
             return {1: "The pair matches.", 2: "Both pairs match."}.get(total, f"All {total} pairs match.")
         if counts["match"] == total:

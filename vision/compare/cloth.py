@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import expit
+from skimage.color import deltaE_ciede2000
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import overlay
@@ -12,15 +14,28 @@ from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison
 from sockcheck.vision.describe.cloth import Cloth
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrast
+from sockcheck.vision.describe.patches import distances
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.models.folder import models
 
 LEAST_PATTERN_ODDS = -2.5
 """The matcher's log odds below which it says no more. Real look-alikes can seem a perfect match to it."""
+DINO_QUARTILES = -1.6, -1.2
+"""Of the mean of DINOv2's distances, for true pairs as they were photographed.
+
+To be more alike than the first says nothing for a match, as two dyes of one design are just so alike."""
+LEAST_GRAIN = 0.18
+"""The same first quartile for the contrast in grain."""
+CHROMA_SLACK, MOST_CHROMA = 3.0, 8.0
+"""In CIEDE2000 with lightness at a quarter: what true pairs seldom pass, and how far beyond that counts."""
 HUE_SLACK = 0.3
 """The contrast in hue that two flat socks of a pair seldom pass, in one light."""
+MOTLEY_SLACKS = 0.2, 0.003
+"""More of both for each unit by which its hues stray, as a sock of many colours changes with its side."""
 AREA_SLACK, LENGTH_SLACK = 0.12, 0.08
 """The logarithms of the ratios in area and in length that two socks of a pair often have."""
+LEG_SLACK = 0.04
+"""The same for the share of a sock that lies above its heel, which tells an ankle sock from a crew sock."""
 MOST_STEP = 0.5
 BENT = 0.55, 0.7
 """The shares of its convex hull that a sock fills when it is laid as a V, and when it lies straight."""
@@ -31,6 +46,12 @@ class AsCloth(NamedTuple):
 
     pattern: float
     """The matcher's log odds that they differ."""
+    dino: float
+    """The mean of DINOv2's distances."""
+    same_pose: float
+    """The matcher's odds again, as far as DINOv2 sees the same side of both. Then no fold explains them."""
+    chroma: float
+    """How far their usual colours differ beyond the slack."""
     hue: float
     shade: float
     grain: float
@@ -38,7 +59,8 @@ class AsCloth(NamedTuple):
     flat_hue: float
     flat_size: float
     flat_length: float
-    """How far the hue, the area and the length of flat socks differ beyond the slack."""
+    flat_leg: float
+    """How far the hue, the area, the length and the leg's share of flat socks differ beyond the slack."""
     flat_grain: float
     """The grain counts for more if the socks lie flat."""
     unlike_light: float
@@ -46,6 +68,7 @@ class AsCloth(NamedTuple):
     crumpled: float
     """The chance that a sock is folded or partly hidden."""
     crumpled_pattern: float
+    crumpled_hue: float
     two_photos: float
     two_photos_pattern: float
     two_photos_hue: float
@@ -65,7 +88,7 @@ AS_LAID, LEARNT = Lying(), Lying(two_photos=True)
 def _opinion(first: Array, second: Array) -> tuple[float, float, Array]:
     """From two socks' features to oddness, colourness, and the heat in the cells of each."""
     verdicts, heats = models().run("cloth-matcher", cells=np.stack([first, second]))
-    return float(verdicts[0, 0]), float(verdicts[0, 1]), 1 / (1 + np.exp(-heats))
+    return float(verdicts[0, 0]), float(verdicts[0, 1]), expit(heats)
 
 
 def _beyond_slack(step: float, slack: float) -> float:
@@ -76,6 +99,15 @@ def _straightness(sock: FoundSock) -> float:
     """A sharp bend narrows and stretches a sock, so that its size says little."""
     hull = cv2.contourArea(cv2.convexHull(sock.outline))
     return float(np.interp(sock.area / (hull + 1), BENT, (0, 1)))
+
+
+def _leg_step(one: FoundSock, other: FoundSock) -> float:
+    """Between the shares of two socks that lie above the heel. Either's cuff may have passed for its toe."""
+    shares = []
+    for cuff, _, heel, _, toe in (one.parts, other.parts):
+        leg, foot = math.dist(cuff, heel), math.dist(heel, toe)
+        shares.append(leg / (leg + foot + 1e-6))
+    return min(abs(shares[0] - shares[1]), abs(1 - sum(shares)) + LEG_SLACK * 0.75)
 
 
 def as_cloth(
@@ -93,18 +125,28 @@ def as_cloth(
     flat = 0 if two_photos else 1 - crumpled
     straight = flat * min(_straightness(first.cutout.sock), _straightness(second.cutout.sock))
     areas = math.log((first.cutout.sock.area + 1) / (second.cutout.sock.area + 1))
+    dino = float(np.mean(distances(first.patches, second.patches)))
+    chroma = float(deltaE_ciede2000(first.palette.lab, second.palette.lab, kL=4))
+    motley = max(first.palette.motley, second.palette.motley)
+    chroma, hue = chroma - MOTLEY_SLACKS[0] * motley, palettes.hue - MOTLEY_SLACKS[1] * motley
+    grain = max(palettes.grain, LEAST_GRAIN)
     return AsCloth(
         pattern,
+        max(dino, DINO_QUARTILES[0]),
+        max(pattern, 0) * min(max(DINO_QUARTILES[1] - dino, 0), MOST_STEP),
+        min(max(chroma - CHROMA_SLACK, 0), MOST_CHROMA),
         palettes.hue,
         palettes.shade,
-        palettes.grain,
-        flat_hue=0 if unlike_light else flat * max(palettes.hue - HUE_SLACK, 0),
+        grain,
+        flat_hue=0 if unlike_light else flat * max(hue - HUE_SLACK, 0),
         flat_size=straight * _beyond_slack(areas, AREA_SLACK),
         flat_length=straight * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
-        flat_grain=flat * palettes.grain,
+        flat_leg=straight * _beyond_slack(_leg_step(first.cutout.sock, second.cutout.sock), LEG_SLACK),
+        flat_grain=flat * grain,
         unlike_light=min(unlike_light, MOST_STEP),
         crumpled=crumpled,
         crumpled_pattern=crumpled * pattern,
+        crumpled_hue=crumpled * palettes.hue,
         two_photos=two_photos,
         two_photos_pattern=two_photos * pattern,
         two_photos_hue=two_photos * palettes.hue,

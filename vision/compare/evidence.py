@@ -77,6 +77,11 @@ class Evidence:
         return self._lit.step > UNLIKE_LIGHT
 
     @property
+    def in_one_light(self) -> tuple[Description, Description]:
+        """The two socks, with the light evened out if that makes them more alike."""
+        return self._lit.first, self._lit.second
+
+    @property
     def overlay(self) -> Overlay:
         """The second tile as it fits the first best."""
         return self._refitted.overlay

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay, overlay, refitted
@@ -43,7 +44,7 @@ def opinion(stacked: Array) -> tuple[float, float, Array]:
     both = np.stack([stacked, np.roll(stacked, 5, 2)[:, ::-1]]).astype(np.float32)
     verdicts, heats = models().run("comparer", layers=both)
     oddness, colourness = verdicts.mean(0)
-    return float(oddness), float(colourness), 1 / (1 + np.exp(-(heats[0] + heats[1, :, ::-1]) / 2))
+    return float(oddness), float(colourness), expit((heats[0] + heats[1, :, ::-1]) / 2)
 
 
 def compare(first: Cutout, second: Cutout, earlier: Overlay | None = None) -> Comparison:

@@ -9,8 +9,8 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.doubt import Code
 from sockcheck.vision.find.scene import FoundSock, Region, Scene
-from sockcheck.vision.find.sight import DECODED_SIDE
 from sockcheck.vision.intake.exposure import gain_for, sample_within
+from sockcheck.vision.pixels import DECODED_SIDE
 from sockcheck.vision.view.plane import transform
 from sockcheck.vision.view.view import View
 

@@ -11,6 +11,7 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cloth import Cloth, cloth_of
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout, cut_outs
 from sockcheck.vision.describe.palette import Palette, palette_of
+from sockcheck.vision.describe.patches import Patches, patches_of
 from sockcheck.vision.describe.thumbnails import thumbnail_of
 from sockcheck.vision.describe.visibility import with_hidden_parts
 from sockcheck.vision.find.scene import FoundSock, Scene
@@ -51,6 +52,10 @@ class Description:
     @cached_property
     def cloth(self) -> Cloth:
         return cloth_of(self.cutout)
+
+    @cached_property
+    def patches(self) -> Patches:
+        return patches_of(self.cutout)
 
 
 def describe(view: View, scene: Scene, socks: Sequence[FoundSock], light: Light) -> list[Description]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from skimage.color import rgb2lab
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import Cutout
@@ -22,10 +23,15 @@ PALETTE_BLACK_LEVEL = 20
 
 @dataclass(frozen=True)
 class Palette:
-    """`levels` is (SHARES, AXES), and `detail` the logarithm of the contrast at each of GRAINS."""
+    """`levels` is (SHARES, AXES), and `detail` the logarithm of the contrast at each of GRAINS.
+
+    `lab` is the sock's mean colour in CIELAB, and `motley` how far its hues stray from that.
+    """
 
     levels: Array
     detail: Array
+    lab: Array
+    motley: float
 
 
 class Contrast(NamedTuple):
@@ -51,7 +57,9 @@ def palette_of(cutout: Cutout) -> Palette:
         for grain in (0, *GRAINS)
     ]
     detail = np.log(np.abs(np.diff(blurs, axis=0)).mean(1) + 0.004)
-    return Palette(np.quantile(levels[inside], SHARES, 0), detail)
+    labs = rgb2lab(cutout.detail[inside][:: inside.sum() // 500 + 1])
+    motley = float(np.linalg.norm(labs[:, 1:].std(0)))
+    return Palette(np.quantile(levels[inside], SHARES, 0), detail, labs.mean(0), motley)
 
 
 def contrasts(some: Sequence[Palette], others: Sequence[Palette]) -> Array:

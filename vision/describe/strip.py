@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from skimage.graph import route_through_array
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import DETAIL, Cutout
@@ -14,6 +15,8 @@ END_MARGIN = 0.07
 """Sock lengths shown beyond each end, where a cuff or toe may lie that the outline left out."""
 HALF_WIDTH = 2.5
 """Half a strip's width, in standard deviations of the sock about its middle line. The edge is near 1.7."""
+CORE_DEPTH = 0.35
+"""The middle line ends where the sock is this share of its greatest width, so that it runs into no corner."""
 MOST_CURVATURE = 0.55
 """Of that at which the inner edge of the strip would fold over itself."""
 
@@ -32,13 +35,24 @@ class Strip:
     length: float
 
 
+def _middle_line(inside: Array) -> tuple[Array, Array]:
+    """The (x, y) along a sock's ridge from its top to its bottom, and how deep inside the sock each lies."""
+    depth = cv2.distanceTransform(np.pad(inside, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    core = np.argwhere(depth >= depth.max() * CORE_DEPTH)
+    ends = (core[core[:, 0] == row].mean(0).astype(int) for row in core[[0, -1], 0])
+    route = np.array(route_through_array(1 / (depth + 0.3) ** 2, *ends)[0])
+    return route[:, ::-1], depth[tuple(route.T)]
+
+
 def _frame(mask: Array) -> tuple[Array, float, float]:
-    """The strip's `source`, length and width. The middle line is a parabola."""
-    y, x = (axis * 2.0 for axis in np.nonzero(mask[::2, ::2] >= min(0.5, mask[::2, ::2].max())))
+    """The strip's `source`, length and width. It follows a parabola through the sock's middle line."""
+    inside = mask[::2, ::2] >= min(0.5, mask[::2, ::2].max())
+    y, x = (axis * 2.0 for axis in np.nonzero(inside))
     middle = y.mean()
     y = y - middle
-    powers = np.column_stack([y * y, y, np.ones_like(y)])
-    curve = np.linalg.solve(powers.T @ powers + np.eye(3) * 1e-3, powers.T @ x)
+    line, depths = _middle_line(inside)
+    powers, ridge = np.vander(y, 3), np.vander(line[:, 1] * 2.0 - middle, 3) * depths[:, None]
+    curve = np.linalg.solve(ridge.T @ ridge + np.eye(3) * 1e-3, ridge.T @ (line[:, 0] * 2.0 * depths))
     most = MOST_CURVATURE / (2 * HALF_WIDTH * (x - powers @ curve).std() + 1)
     # Clipping the bend must not move the line off the sock.
     clipped = np.clip(curve[0], -most, most)

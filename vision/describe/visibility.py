@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from scipy.special import expit
+from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
 from sockcheck.vision.doubt import Code
-from sockcheck.vision.find.blobs import labelled
-from sockcheck.vision.find.maps import sigmoid
+from sockcheck.vision.find.instances import MOST_CLOTH_ODDS
 from sockcheck.vision.models.folder import models
 
 ON_TOP: tuple[Code, ...] = "covered", "glare"
@@ -21,15 +22,17 @@ SURE, POSSIBLY_HIDDEN = {"tile": 0.85, "cloth": 0.95}, 0.2
 """A place is hidden if its chance passes the first somewhere, and as far as it stays above the second."""
 SUSPECT = {"tile": 0.2, "cloth": 0.7}
 """The chance from which a place may be hidden. A knitted heel or motif stands out much as a thing does."""
-BLANK = {"tile": 0.5, "cloth": 0.9}
-"""The mean chance from which a sock is a blank back. Plain cloth looks like one, and one passes for cloth."""
+BLANK = 0.5, 1.0
+"""The mean chance from which a tile is a blank back, and from which a sock that is surely cloth would be.
+
+Plain cloth can look like a blank back, and a blank back a little like cloth."""
 MARGIN = np.ones((3, 3), np.uint8)
 """Cells round a hidden place, on which its shadow or its halo falls."""
 
 
 def _places(chance: Array, sure: float) -> Array:
     """The cells that are hidden."""
-    blobs = labelled(chance > POSSIBLY_HIDDEN)
+    blobs = label(chance > POSSIBLY_HIDDEN)
     return np.isin(blobs, blobs[chance > sure])
 
 
@@ -41,7 +44,7 @@ def _masked(cutout: Cutout, chances: Array) -> Cutout:
     *on_top, back = chances
     material = "cloth" if cutout.sock.cloth > 0.5 else "tile"
     whole = cv2.resize(cutout.whole, back.shape[::-1], interpolation=cv2.INTER_AREA) + 1e-6
-    if np.average(back, weights=whole) > BLANK[material]:
+    if np.average(back, weights=whole) > np.interp(cutout.sock.cloth_odds, (0, MOST_CLOTH_ODDS), BLANK):
         return replace(cutout, hidden={"face_down": 1.0})
     # A thing that lies beside the sock hides none of it.
     near = cv2.dilate(whole, MARGIN, iterations=2) > 0.5
@@ -67,4 +70,4 @@ def with_hidden_parts(cutouts: Sequence[Cutout]) -> list[Cutout]:
         return []
     seen = [cv2.resize(cutout.pixels, SEEN_SIZE) for cutout in cutouts]
     (logits,) = models().run("visibility", pixels=np.array(seen, np.float32))
-    return [_masked(cutout, sigmoid(own)) for cutout, own in zip(cutouts, logits, strict=True)]
+    return [_masked(cutout, expit(own)) for cutout, own in zip(cutouts, logits, strict=True)]

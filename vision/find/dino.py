@@ -1,6 +1,6 @@
-"""Features from DINOv2, which has seen real socks. It is slow, so only a thorough look asks it."""
+"""Features from frozen DINOv2, which has seen real socks. The finder and the judge share this one copy."""
 
-import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -8,36 +8,16 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.models.folder import models
 
-CELL, PATCH = 16, 14
-"""Pixels of the picture to a cell of its features, and the size to which DINOv2 gets them."""
-PLANES = 128
-WINDOW = 36
-"""Cells along the parts that are looked at one by one, since the cost grows as the square of their area."""
+PATCH = 14
+"""Pixels along each of the squares that DINOv2 describes."""
+WIDE, STAGES = 384, 4
+"""The numbers that describe a patch, and how often they are read: after every third block."""
+CHANNELS, DIGEST_CHANNELS = WIDE * STAGES, 128
+"""All those numbers, and what is left of them for the segmenter."""
 
 
-def cells_in(pixels: Array) -> tuple[int, int]:
-    """The rows and columns of a picture's features."""
-    return math.ceil(pixels.shape[0] / CELL), math.ceil(pixels.shape[1] / CELL)
-
-
-def dino_features(pixels: Array) -> Array:
-    """For uint8 RGB pixels, PLANES maps."""
-    rows, columns = cells_in(pixels)
-    smaller = cv2.resize(pixels, (columns * PATCH, rows * PATCH), interpolation=cv2.INTER_AREA)
-    planes = smaller.transpose(2, 0, 1)[None].astype(np.float32)
-    down, across = (_windows(cells) for cells in (rows, columns))
-    return np.block([[models().run("dino", pixels=planes[..., y, x])[0][0] for x in across] for y in down])
-
-
-def _windows(cells: int) -> list[slice]:
-    parts = np.array_split(np.arange(cells), math.ceil(cells / WINDOW))
-    return [slice(part[0] * PATCH, (part[-1] + 1) * PATCH) for part in parts]
-
-
-def fitted(features: Array, pixels: Array, padded: Array) -> Array:
-    """The features of a picture, for its `pixels` at any size, once they are `padded`."""
-    y, x = (
-        ((np.arange(cells) + 0.5) * CELL / side * own).astype(int).clip(max=own - 1)
-        for cells, side, own in zip(cells_in(padded), pixels.shape, features.shape[1:], strict=False)
-    )
-    return np.asarray(features[:, y[:, None], x])
+def dino_features(pictures: Sequence[Array], columns: int, rows: int) -> Array:
+    """For uint8 RGB pictures, each cut into so many patches: (pictures, CHANNELS, rows, columns)."""
+    size = columns * PATCH, rows * PATCH
+    pixels = np.array([cv2.resize(one, size, interpolation=cv2.INTER_AREA) for one in pictures], np.float32)
+    return models().run("dino", pixels=np.ascontiguousarray(pixels.transpose(0, 3, 1, 2)))[0]

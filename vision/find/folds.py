@@ -9,7 +9,7 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import FoundSock
 
 LEAST_BELIEF = 0.15
-HALF_HEARTED = 0.5
+MOST_WHOLE_ARM = 0.5
 """The chance of being a sock and whole, which the weaker arm stays under."""
 JOINT, END = 0.07, 0.25
 """In lengths of an arm: how near the two come at the bend, and how far from its tip that may be."""
@@ -35,7 +35,7 @@ def _meets_at_its_end(arm: FoundSock, other: FoundSock) -> bool:
 def _is_folded(one: FoundSock, other: FoundSock, socks: list[FoundSock]) -> bool:
     length, arms = max(one.length, other.length), (one, other)
     if (
-        min(arm.belief * arm.intact for arm in arms) > HALF_HEARTED
+        min(arm.belief * arm.intact for arm in arms) > MOST_WHOLE_ARM
         or np.hypot(*(one.centre - other.centre)) > length * 1.1
     ):
         return False

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.blobs import at, labelled, members
-from sockcheck.vision.find.maps import HEAP, SOCK, Maps
+from sockcheck.vision.find.maps import HEAP, SOCK, Maps, at, members
 from sockcheck.vision.find.outlines import covered_parts, traced
 from sockcheck.vision.find.pieces import SURE, Piece, joined, kinship, pieces_in
 from sockcheck.vision.find.scene import FoundSock, Region
@@ -16,8 +16,6 @@ from sockcheck.vision.models.regression import log_odds
 
 LEAST_REGION = 120
 """Map pixels for a hand or a heap: about a third of a sock at the working size."""
-BEST_LENGTH = 95
-"""Pixels along a sock at which the network sees it best."""
 RIM = 0.7
 """How much of the chance of a heap counts for a sock: a tile's blank rim looks a little like a second one."""
 MOST_CLOTH_ODDS = 8.0
@@ -42,11 +40,10 @@ class Traits(NamedTuple):
     """The share of it beneath which an unknown sock seems to lie."""
     piled: float
     """The log odds that its pixels are of a stack or a heap."""
-    too_small: float
-    too_large: float
-    """The logarithm of how far its length is from BEST_LENGTH, each way."""
     crumb: float
     """The logarithm of how much smaller its area is than that of the picture's usual sock."""
+    located: float
+    """The locator's log odds of a sock there. It knows clothes from socks, which the segmenter does not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +54,8 @@ class Candidate:
     traits: Traits
 
 
-def _traits(piece: Piece, whole: Array, length: float, unclaimed: float, usual: float) -> Traits:
-    maps, area, misfit = piece.maps, len(piece.points), float(np.log(length / BEST_LENGTH))
+def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float) -> Traits:
+    maps, area = piece.maps, len(piece.points)
     return Traits(
         certainty=log_odds(float((at(maps.chances, piece.points)[:, [SOCK, HEAP]] @ (1, RIM)).mean()), SURE),
         core=float(np.clip(np.percentile(at(maps.core, piece.points), 90), -SURE, 2 * SURE)),
@@ -69,25 +66,21 @@ def _traits(piece: Piece, whole: Array, length: float, unclaimed: float, usual: 
         covered=1 - area / len(whole),
         doubled=unclaimed / area,
         piled=log_odds(float(at(maps.chances, piece.points)[:, HEAP].mean()), SURE),
-        too_small=max(-misfit, 0),
-        too_large=max(misfit, 0),
         crumb=max(float(np.log(usual / len(whole))), 0),
+        located=float(np.clip(piece.mean(maps.located), -2 * SURE, SURE / 2)),
     )
 
 
 class Instances:
-    """The things in the maps, with `scale` pixels of the photo to one of the network's.
+    """The things in the maps of a photo of `size` (w, h), whose pixels are `scale` to the network's one."""
 
-    The maps show a part of the photo, of `size` (w, h) from its `corner`.
-    """
-
-    def __init__(self, maps: Maps, scale: Array, size: Array, corner: Array | int = 0) -> None:
-        self._maps, self._scale, self._size, self._corner = maps, scale, size, corner
+    def __init__(self, maps: Maps, scale: Array, size: Array) -> None:
+        self._maps, self._scale, self._size = maps, scale, size
 
     def regions(self, kind: int) -> list[Region]:
         """The hands, or the heaps."""
         chance = self._maps.chances[..., kind]
-        large = [points for points in members(labelled(chance > 0.5)) if len(points) >= LEAST_REGION]
+        large = [points for points in members(label(chance > 0.5)) if len(points) >= LEAST_REGION]
         return [Region(self._in_photo(traced(points, chance))) for points in large]
 
     def candidates(self) -> list[Candidate]:
@@ -105,10 +98,10 @@ class Instances:
                 cloth_odds=float(np.clip(piece.mean(maps.cloth), -MOST_CLOTH_ODDS, MOST_CLOTH_ODDS)),
                 covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
-            traits = _traits(piece, whole, sock.length / self._scale.mean() + 1, unclaimed, usual)
+            traits = _traits(piece, whole, unclaimed, usual)
             chances = models().chance("sock", traits), models().chance("intact", traits)
             found.append(Candidate(replace(sock, belief=chances[0], intact=chances[1]), traits))
         return found
 
     def _in_photo(self, points: Array) -> Array:
-        return np.asarray(np.clip((points * 2 + 0.5) * self._scale, 0, self._size) + self._corner, np.float32)
+        return np.asarray(np.clip((points * 2 + 0.5) * self._scale, 0, self._size), np.float32)

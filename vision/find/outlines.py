@@ -2,10 +2,11 @@
 
 import cv2
 import numpy as np
+from scipy.ndimage import binary_dilation
+from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.blobs import grown, labelled, members
-from sockcheck.vision.find.maps import Maps
+from sockcheck.vision.find.maps import Maps, members
 from sockcheck.vision.find.pieces import Piece
 
 MARGIN = 3
@@ -42,7 +43,7 @@ def traced(points: Array, chance: Array) -> Array:
         own, (chances / max(np.median(chances[own]), 0.5)).clip(0.5, 1), chances * (chances < 0.5)
     )
     # Pixels of the same kind that are not its own are a neighbour's.
-    soft = np.maximum(soft * grown(own), ~grown(~own))
+    soft = np.maximum(soft * binary_dilation(own), ~binary_dilation(~own))
     soft = cv2.GaussianBlur(np.pad(soft, 1).astype(np.float32), (5, 5), SMOOTHING)
     inside = cv2.resize(soft, None, fx=FINER, fy=FINER) > EDGE * soft.max()
     edge = max(cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
@@ -57,10 +58,9 @@ def covered_parts(maps: Maps, socks: list[Piece]) -> tuple[list[list[Array]], Ar
     claims = np.array([0, *(sock.hidden + LEAST_CLAIM for sock in socks)])
     covered: list[list[Array]] = [[] for _ in socks]
     unclaimed = np.zeros(len(socks))
-    doubled = labelled((owners > 0) & (maps.beneath > LEAST_BENEATH))
-    for blob in members(doubled * (len(socks) + 1) + owners * (doubled > 0)):
+    for blob in members(label(owners * (maps.beneath > LEAST_BENEATH))):
         (window, corner), upper = _window(blob), owners[blob[0, 1], blob[0, 0]]
-        around = owners[window][grown(_mask(blob - corner, owners[window].shape), MARGIN - 1)]
+        around = owners[window][binary_dilation(_mask(blob - corner, owners[window].shape), None, MARGIN - 1)]
         bids = np.bincount(around[around != upper], minlength=len(claims)) * claims
         if bids.any():
             covered[bids.argmax() - 1].append(blob)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from skimage.measure import label
+from skimage.segmentation import watershed
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.find.blobs import at, labelled, members, watershed
-from sockcheck.vision.find.maps import SOCK, Maps
+from sockcheck.vision.find.maps import SOCK, Maps, at, members
 
 DEEP = 1.5
 """The logit of a core at which the neck between two socks has mostly parted."""
@@ -164,11 +165,12 @@ def _by_votes(piece: Piece) -> list[Piece]:
 def pieces_in(maps: Maps) -> list[Piece]:
     """A piece round each deep core, or round a shallow one that has none."""
     on_sock = maps.chances[..., SOCK] > 0.5
-    shallow, deep = labelled(on_sock & (maps.core > -DEEP / 2), 4), on_sock & (maps.core > DEEP)
-    seeds = labelled(deep | ~np.isin(shallow, [0, *np.unique(shallow[deep])]), 4)
-    basins = watershed(maps.core, seeds, on_sock)
+    shallow, deep = label(on_sock & (maps.core > -DEEP / 2), connectivity=1), on_sock & (maps.core > DEEP)
+    seeds = label(deep | ~np.isin(shallow, [0, *np.unique(shallow[deep])]), connectivity=1)
+    basins = watershed(-maps.core, seeds, mask=on_sock)
     # Crumbs go to their neighbours. Left out, a row of them could cut a sock in two.
-    basins = watershed(maps.core, basins * (np.bincount(basins.ravel()) >= LEAST_PIECE)[basins], on_sock)
+    seeds = basins * (np.bincount(basins.ravel()) >= LEAST_PIECE)[basins]
+    basins = watershed(-maps.core, seeds, mask=on_sock)
     return [part for points in members(basins) for part in _by_votes(Piece(maps, points))]
 
 

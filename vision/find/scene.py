@@ -81,7 +81,7 @@ class FoundSock(Region):
 class Scene:
     """All that is on the table. `zoom` is the size at which it was seen, as a share of the photo's.
 
-    `scraps` look like sock, but are too little to be one.
+    `scraps` look like sock, but are too little to be one. `tangles` are socks that could not be told apart.
     """
 
     socks: list[FoundSock]
@@ -89,6 +89,7 @@ class Scene:
     heaps: list[Region]
     zoom: float = 1.0
     scraps: list[FoundSock] = field(default_factory=list)
+    tangles: list[Region] = field(default_factory=list)
 
 
 def whole(point: Array) -> Point:

@@ -12,8 +12,8 @@ from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 
 GLIMPSE = 0.002
 """The chance of being a sock below which a scrap is only the edge of something else."""
-SCRAP_INTACT, SCRAP_AREA, SCRAP_BELIEF = 0.2, 0.6, 0.75
-"""A scrap is unlikely to be whole, and is small beside the usual sock or doubtfully a sock at all."""
+SCRAP_INTACT, SCRAP_AREA = 0.2, 0.6
+"""A scrap is unlikely to be whole, and is small beside the usual sock."""
 STACK_AREAS = 0.5, 2.2
 """In socks' areas. A smaller pile is a speck, and a larger one a heap."""
 
@@ -39,11 +39,7 @@ class InPlay:
 
 def _is_a_scrap(sock: FoundSock, usual_area: float) -> bool:
     """Whether this is only the bit of a sock that peeps out of a wash."""
-    return (
-        sock.cloth > 0.5
-        and sock.intact < SCRAP_INTACT
-        and (sock.area < usual_area * SCRAP_AREA or sock.belief < SCRAP_BELIEF)
-    )
+    return sock.cloth > 0.5 and sock.intact < SCRAP_INTACT and sock.area < usual_area * SCRAP_AREA
 
 
 def sort_out(
@@ -55,7 +51,9 @@ def sort_out(
     where the players say that the heap lies. In a `wash` socks lie anyhow, so all that can be made out count.
     """
     if not scene.socks:
-        return InPlay([], np.zeros((0, 0)), [], scene.heaps, scene.hands, skipped=bool(scene.heaps))
+        return InPlay(
+            [], np.zeros((0, 0)), scene.tangles, scene.heaps, scene.hands, skipped=bool(scene.heaps)
+        )
     length, area = usual_length(scene.socks), float(np.median([sock.area for sock in scene.socks]))
     piles = [pile for pile in scene.heaps if pile.area / area >= STACK_AREAS[1]]
     # What peeps out from under a hand is a sock, however little of it shows.
@@ -67,6 +65,7 @@ def sort_out(
     socks = [sock for sock in (*scene.socks, *held) if not (wash and _is_a_scrap(sock, area))]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
+    small += scene.tangles
     if wash or not socks:
         heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:

@@ -15,12 +15,14 @@ from sockcheck.vision.arrays import Array
 from sockcheck.vision.models.regression import Question, Regression
 from sockcheck.vision.refusal import Refusal
 
-Network = Literal["segmenter", "dino", "visibility", "comparer", "cloth-describer", "cloth-matcher"]
+Network = Literal[
+    "dino", "locator", "digest", "segmenter", "visibility", "comparer", "cloth-describer", "cloth-matcher"
+]
 Material = Literal["tiles", "cloth"]
 
 SHIPPED = Path(__file__).parent
 MANIFEST = "manifest.json"
-FORMAT = 3
+FORMAT = 4
 """Of the manifest."""
 
 
@@ -113,6 +115,8 @@ def open_model(path: Path) -> onnxruntime.InferenceSession:
     options.log_severity_level = 3
     # A plan of memory is kept for every input size ever seen, and photos come in all sizes.
     options.enable_mem_pattern = False
+    # An arena keeps all that the largest photo ever needed: 310 MB after 200 socks.
+    options.enable_cpu_mem_arena = False
     # Threads that spin after a run would take the cores from OpenCV and from the next model.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     threads = os.environ.get("OMP_NUM_THREADS", "")

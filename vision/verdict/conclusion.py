@@ -3,14 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from scipy.special import expit
+
 from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.findings import Findings
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.report import Pair, Reason, Report
 from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.doubts import slanted_socks
-from sockcheck.vision.verdict.explain import differences, to_compare, whole_rings
+from sockcheck.vision.verdict.explain import differences, to_compare
 from sockcheck.vision.verdict.judge import decide, doubts_on, weigh
+from sockcheck.vision.verdict.mates import mate_odds
+from sockcheck.vision.verdict.rings import whole_rings
 
 
 def _excuse(findings: Findings, couple: Couple) -> Code | None:
@@ -32,6 +36,8 @@ def _pair(findings: Findings, couple: Couple) -> Pair:
     if findings.pairing == "best":
         doubts.add("pairing_tie")
     verdict, score = decide(weighed, doubts, findings.recognised.couples.get(couple))
+    if findings.pairing == "best" and verdict == "unsure":
+        score = float(expit(mate_odds(evidence)))  # So that the likely pairs can be ranked.
     found = differences(evidence, findings.white) if verdict == "odd" else ()
     return findings.in_photo(Pair(couple, verdict, round(score, 3), found))
 
@@ -70,7 +76,7 @@ def _with_reason(findings: Findings, pair: Pair, doubts: Sequence[Doubt]) -> Pai
     evidence = findings.comparisons[pair.socks]
     own = [one for one in doubts if doubts_on(pair.socks, [one]) and len(CAUSES[one.code].allows) < 2]
     if warnings := warnings_for(own):
-        reason = Reason(warnings[0].code, warnings[0].text, whole_rings(evidence))
+        reason = Reason(warnings[0].code, warnings[0].text, whole_rings(evidence.seen))
     else:
         reason = to_compare(evidence)
     return findings.in_photo(replace(pair, reason=reason))

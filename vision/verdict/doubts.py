@@ -6,7 +6,7 @@ import numpy as np
 
 from sockcheck.vision.describe.cutout import MOST_HIDDEN, Cutout, length_in_photo
 from sockcheck.vision.doubt import Code, Doubt
-from sockcheck.vision.find.scene import CLEAR_BELIEF, FoundSock, Region, Scene
+from sockcheck.vision.find.scene import CLEAR_BELIEF, FoundSock, Region, Scene, usual_length
 from sockcheck.vision.layout.in_play import InPlay
 from sockcheck.vision.layout.pairing import Couple
 from sockcheck.vision.layout.spacing import TOUCHING, gap
@@ -19,7 +19,7 @@ MOST_SOCKS = 120
 LEAST_LENGTH, LEAST_FABRIC_LENGTH = 56, 80
 """Pixels along a sock, below which a small motif is a pixel or two, and below which its texture is lost."""
 LEAST_SEEN_LENGTH = 36
-"""Pixels along a sock in the closest look, below which the segmenter misses some."""
+"""Pixels along the usual sock in the second look, below which the segmenter misses some."""
 AT_FRAME, CUT_LENGTH = 0.03, 0.33
 """Sock lengths within which an outline lies along the frame, and of such outline that is no mere corner."""
 PARTNER_WIDTH = 0.6
@@ -33,9 +33,9 @@ def _cut_off(sock: FoundSock, view: View) -> bool:
     return bool(steps[away < sock.length * AT_FRAME].sum() > sock.length * CUT_LENGTH)
 
 
-def _small(sock: FoundSock, view: View, zoom: float) -> bool:
+def _small(sock: FoundSock, view: View) -> bool:
     least = LEAST_FABRIC_LENGTH if sock.cloth > 0.5 else LEAST_LENGTH
-    return length_in_photo(view, sock) < least or sock.length < LEAST_SEEN_LENGTH / zoom
+    return length_in_photo(view, sock) < least
 
 
 def _swollen(single: int, in_play: InPlay) -> bool:
@@ -57,6 +57,7 @@ def _about_the_socks(
             if any(gap(sock, thing) < reach * sock.length for thing in things)
         }
 
+    too_far = bool(socks) and usual_length(in_play.socks) * zoom < LEAST_SEEN_LENGTH
     covered = near(in_play.hands, TOUCHING)
     cut_off = {at for at, sock in socks.items() if _cut_off(sock, view)}
     unclear = {at for at, sock in socks.items() if sock.belief < CLEAR_BELIEF}
@@ -66,7 +67,7 @@ def _about_the_socks(
     swollen = {at for at in socks.keys() - np.ravel(couples).tolist() if _swollen(at, in_play)}
     return {
         "unclear": unclear - covered - cut_off,
-        "small": {at for at, sock in socks.items() if _small(sock, view, zoom)},
+        "small": {at for at, sock in socks.items() if too_far or _small(sock, view)},
         "hand": covered,
         "cut_off": cut_off,
         "stacked": partial | swollen | by_a_heap | near(in_play.stacks, TOUCHING),

@@ -8,10 +8,12 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.compare.tiles import Comparison
-from sockcheck.vision.describe.cutout import HEIGHT, WIDTH, Cutout
-from sockcheck.vision.find.scene import PARTS, whole
+from sockcheck.vision.describe.cutout import HEIGHT, WIDTH
+from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.report import Difference, Reason, Ring, What, Where
+from sockcheck.vision.verdict.at_a_glance import plain_differences
 from sockcheck.vision.verdict.colours import colour_name
+from sockcheck.vision.verdict.rings import ring_round, ways_to_parts, whole_rings
 from sockcheck.words import english
 
 WHOLE_SHARE, WHOLE_PARTS = 0.45, 4
@@ -25,34 +27,10 @@ OTHER_CUT = 1.25
 PLURALS = {"cuff": "cuffs", "leg": "legs", "heel": "heels", "foot": "feet", "toe": "toes", "whole": "socks"}
 
 
-def _in_view(cutout: Cutout, points: Array) -> Array:
-    return np.asarray(points @ cutout.to_view[:, :2].T + cutout.to_view[:, 2])
-
-
-def _ways_to_parts(cutout: Cutout, points: Array) -> Array:
-    """For points of the cut-out, the distance to each part, in sock lengths."""
-    cuff, leg, heel, foot, toe = cutout.sock.parts
-    # The leg and the foot are long, so each gets a second anchor towards its end.
-    anchors = np.array([cuff, leg, heel, foot, toe, cuff * 0.4 + leg * 0.6, toe * 0.25 + foot * 0.75])
-    away = np.linalg.norm(_in_view(cutout, points)[:, None] - anchors, axis=2) / cutout.sock.length
-    away[:, [1, 3]] = np.minimum(away[:, [1, 3]], away[:, 5:])
-    return np.asarray(away[:, :5])
-
-
 def _parts_at(seen: Comparison, x: Array, y: Array) -> Array:
     """The part that each point of the first cut-out lies in, going by both socks."""
-    first = _ways_to_parts(seen.first, np.column_stack([x, y]))
-    return np.asarray((first + _ways_to_parts(seen.second, seen.overlay.source[y, x])).argmin(1))
-
-
-def _ring(cutout: Cutout, points: Array, weights: Array) -> Ring:
-    there = _in_view(cutout, points)
-    centre = np.average(there, 0, weights)
-    spread = np.sqrt(np.average(((there - centre) ** 2).sum(1), weights=weights))
-    return (
-        *whole(centre),
-        round(float(np.clip(spread * 1.7, cutout.sock.length * 0.11, cutout.sock.length * 0.55))),
-    )
+    first = ways_to_parts(seen.first, np.column_stack([x, y]))
+    return np.asarray((first + ways_to_parts(seen.second, seen.overlay.source[y, x])).argmin(1))
 
 
 def _colours(seen: Comparison, white: Array, x: Array, y: Array, weights: Array) -> tuple[str, str]:
@@ -79,13 +57,6 @@ def _difference(where: Where, what: What, rings: tuple[Ring, ...], colours: tupl
     return Difference(where, what, f"The {PLURALS[where]} differ in {what}.", rings, kind=what)
 
 
-def whole_rings(evidence: Evidence) -> tuple[Ring, ...]:
-    """A ring round each of the two socks."""
-    return tuple(
-        (*whole(one.cutout.sock.centre), round(one.cutout.sock.length * 0.55)) for one in evidence.seen
-    )
-
-
 def to_compare(evidence: Evidence) -> Reason:
     """What a person should compare in two socks that are hard to tell apart."""
     place = differences(evidence, np.ones(3))[0]
@@ -98,6 +69,8 @@ def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
 
     Colours are named as they are once `white`, a factor for each channel, has taken the light's own out.
     """
+    if evidence.cloth > 0.5 and (plain := tuple(plain_differences(evidence.in_one_light, white))):
+        return plain
     seen = evidence.places
     first, second = seen.first, seen.second
     both = first.mask * seen.overlay.mask > 0.5
@@ -106,7 +79,9 @@ def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
     slender = [sock.length**2 / max(sock.area, 1) for sock in socks]
     other_cut = max(slender) > min(slender) * OTHER_CUT
     if heat.max() < FAINT_HEAT:
-        return (_difference("whole", "shape" if other_cut else "pattern", whole_rings(evidence), ("", "")),)
+        return (
+            _difference("whole", "shape" if other_cut else "pattern", whole_rings(evidence.seen), ("", "")),
+        )
 
     y, x = np.nonzero(heat > heat.max() * 0.5)
     step = cv2.absdiff(first.pixels, seen.overlay.pixels)[y, x].max(1)
@@ -115,7 +90,9 @@ def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
     parts = _parts_at(seen, x, y)
     areas = np.bincount(_parts_at(seen, *np.nonzero(both)[::-1]), minlength=len(PARTS))
     if (np.bincount(parts, minlength=len(PARTS)) > areas * WHOLE_SHARE).sum() >= WHOLE_PARTS:
-        return (_difference("whole", what, whole_rings(evidence), _colours(seen, white, x, y, weights)),)
+        if evidence.cloth > 0.5:  # It is not overlaid exactly, and its main colours are the same.
+            return (_difference("whole", "pattern", whole_rings(evidence.seen), ("", "")),)
+        return (_difference("whole", what, whole_rings(evidence.seen), _colours(seen, white, x, y, weights)),)
 
     places = np.column_stack([x, y]), seen.overlay.source[y, x]
     totals = np.bincount(parts, weights, len(PARTS))
@@ -124,8 +101,8 @@ def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
         if totals[part] >= totals.max() * LESSER_SHARE:
             here = parts == part
             rings = (
-                _ring(first, places[0][here], weights[here]),
-                _ring(second, places[1][here], weights[here]),
+                ring_round(first, places[0][here], weights[here]),
+                ring_round(second, places[1][here], weights[here]),
             )
             # One mark on the border of two parts is one difference.
             if all(math.dist(rings[0][:2], old.rings[0][:2]) > old.rings[0][2] * 1.2 for old in found):

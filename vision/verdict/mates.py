@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.compare.evidence import Comparisons, Evidence
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrasts
 from sockcheck.vision.describe.thumbnails import unlikeness
@@ -15,15 +15,17 @@ from sockcheck.vision.layout.spacing import TOUCHING, gap
 from sockcheck.vision.models.regression import MOST_ODDS, log_odds
 from sockcheck.vision.verdict.judge import weigh
 
-TRIES = 4
+TRIES = 3
 """Each sock is compared in full with this many of the socks most like it, a round at a time."""
-ROUNDS = 3
+ROUNDS = 2
 SETTLED = 3.5
 """The pairing score of a couple whose socks need no further round."""
-LEAST_MATE_ODDS = -1.4, 1.0
-"""The log odds of a match from which two socks are put together, if they lie flat and if they are crumpled.
-
-In a wash most socks have no free mate, so a fair likeness is mostly chance."""
+LEAST_MATE_ODDS = -1.4, 0.0
+"""The log odds of being mates from which two socks are put together, if they lie flat and if crumpled."""
+CRUMPLED = 0.1, 0.4
+"""The chances of a fold between which socks go from flat to crumpled."""
+DINO_PRICE, USUAL_DINO, AREA_PRICE = 4.0, -1.1, 1.5
+"""Crumpling hides what the judge goes by, so DINOv2's distance beyond the usual and the area count more."""
 PIECE = 0.7
 """The chance of being whole below which a sock may be a piece of one."""
 SIZE_PRICE = 3.0
@@ -42,6 +44,20 @@ def rough_distances(socks: Sequence[Description]) -> Array:
     return distances
 
 
+def _crumpled(evidence: Evidence) -> float:
+    return float(np.interp(evidence.as_cloth.crumpled, CRUMPLED, (0, 1))) if evidence.cloth > 0.5 else 0.0
+
+
+def mate_odds(evidence: Evidence) -> float:
+    """The log odds that two socks are mates. In a wash, either may also be no whole sock at all."""
+    odds, (one, other) = log_odds(weigh(evidence).chance, MOST_ODDS), (it.cutout.sock for it in evidence.seen)
+    if crumpled := _crumpled(evidence):
+        odds += crumpled * math.log(one.belief * other.belief)
+        odds -= crumpled * DINO_PRICE * (evidence.as_cloth.dino - USUAL_DINO)
+        odds -= crumpled * AREA_PRICE * abs(math.log((one.area + 1) / (other.area + 1)))
+    return odds
+
+
 def _pairing_score(comparisons: Comparisons, couple: Couple) -> float:
     """The log odds by which two socks are more like a pair than need be."""
     evidence, (one, other) = comparisons[couple], (comparisons.cutouts[at].sock for at in couple)
@@ -51,10 +67,7 @@ def _pairing_score(comparisons: Comparisons, couple: Couple) -> float:
         and gap(one, other) < TOUCHING * one.length
     ):
         return 0.0  # Two pieces that touch and look alike are more likely the two ends of one sock.
-    crumpled = evidence.as_cloth.crumpled if evidence.cloth > 0.5 else 0
-    odds = log_odds(weigh(evidence).chance, MOST_ODDS) - float(
-        np.interp(crumpled, (0.1, 0.4), LEAST_MATE_ODDS)
-    )
+    odds = mate_odds(evidence) - float(np.interp(_crumpled(evidence), (0, 1), LEAST_MATE_ODDS))
     return max(odds - abs(math.log(one.length / other.length)) * SIZE_PRICE, odds / 4)
 
 

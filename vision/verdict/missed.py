@@ -1,5 +1,6 @@
 """Places where a laid sock may lie that was not found, and socks that may have been found twice."""
 
+import math
 from collections.abc import Sequence
 
 from sockcheck.vision.describe.cutout import cut_outs
@@ -13,8 +14,8 @@ from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 from sockcheck.vision.view.light import Light
 from sockcheck.vision.view.view import View
 
-POSSIBLE_SOCK, BESIDE_A_SINGLE = 0.15, 0.02
-"""The chance of being a sock from which a thing may be one, anywhere and where a mate is lacking."""
+POSSIBLE_SOCK = 0.15
+"""The chance of being a sock from which a thing may be one. Where a mate is lacking, any glimpse may."""
 LEAST_AREA = 0.3
 """Of the smallest sock. Less is a crumb."""
 MOSTLY = 0.25
@@ -45,10 +46,10 @@ def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock])
     found = Suspects()
     for cutout in with_hidden_parts(cut_outs(view, scene, scraps[:MOST_SCRAPS])):
         scrap, causes = cutout.sock, [cause for cause, share in cutout.hidden.items() if share > MOSTLY]
-        lacking = any(gap(scrap, single) < BESIDE * length for single in singles)
+        to_a_single = min((gap(scrap, single) / length for single in singles), default=math.inf)
         # Any clutter looks like a thing on a sock, so only the other causes speak for a sock.
-        if scrap.belief > (BESIDE_A_SINGLE if lacking else POSSIBLE_SOCK) or {*causes} - {"covered"}:
-            found[scrap] = causes[-1] if causes else "missed"
+        if scrap.belief > POSSIBLE_SOCK or to_a_single < BESIDE or {*causes} - {"covered"}:
+            found[scrap] = causes[-1] if causes else "stacked" if to_a_single < TOUCHING else "missed"
     return found
 
 
@@ -85,14 +86,19 @@ def _shifted_by(suspects: Suspects, socks: Sequence[Region], couples: Sequence[C
 
 
 def _perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
-    """Fabric socks that touch, beside a single. They may be two parts of one sock, and that its mate."""
+    """Couples beside a single that may be two parts of one sock, and that its mate.
+
+    They are fabric socks that touch, or two that both lack a part, as when a peg lies across a tile.
+    """
     socks, between = in_play.socks, in_play.between
     singles = _singles(in_play, couples)
     return {
         at
         for couple in couples
         for at in couple
-        if socks[at].cloth > 0.5
-        and between[couple] < TOUCHING
+        if (
+            (socks[at].cloth > 0.5 and between[couple] < TOUCHING)
+            or all(socks[part].intact < 0.5 for part in couple)
+        )
         and any(between[single, couple].min() < BESIDE for single in singles)
     }

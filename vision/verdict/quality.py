@@ -8,9 +8,9 @@ import numpy as np
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.describe.cutout import Cutout, sample_round
 from sockcheck.vision.doubt import Code
-from sockcheck.vision.find.sight import DECODED_SIDE, resized
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.intake.exposure import highlights, sample_of
+from sockcheck.vision.pixels import DECODED_SIDE, resized
 from sockcheck.vision.view.view import View
 
 LEAST_LIGHT = 45

@@ -8,7 +8,7 @@ import numpy as np
 
 from sockcheck.vision.arrays import Array
 from sockcheck.vision.find.scene import Region, Scene, usual_length
-from sockcheck.vision.find.sight import DECODED_SIDE, resized
+from sockcheck.vision.pixels import DECODED_SIDE, resized
 from sockcheck.vision.view.view import View
 from sockcheck.vision.view.white import WARM
 
