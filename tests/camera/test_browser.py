@@ -59,8 +59,9 @@ def test_a_picture_that_has_frozen_scores_nothing_even_by_check_now_and_is_named
     http.post("/camera/grab", json={"player": "Ann"})
     with ThreadPoolExecutor() as meanwhile:
         check = meanwhile.submit(http.post, "/camera/check")
-        eventually(lambda: service.send(last, 2) and service.camera()["round"]["state"] == "aside")
+        eventually(lambda: service.send(last, 2) and check.done())
         assert problem(check.result()) == (409, "no_picture")
+    eventually(lambda: service.send(last, 2) and service.camera()["round"]["state"] == "aside")
     assert service.camera()["status"] == "frozen" and http.get(game).json()["rounds"] == []
     assert problem(http.post("/camera/check?afresh=true")) == (409, "no_picture")
     last = service.film(picture, lambda state: state["status"] == "live")

@@ -16,6 +16,7 @@ from sockcheck import samples
 from sockcheck.cli import batch, output
 from sockcheck.cli.destinations import destinations
 from sockcheck.cli.main import COMMANDS
+from sockcheck.cli.opening import queued
 from tests.processes import COMMAND, start
 from tests.processes import sockcheck as run
 from tests.service.photos import photo_of
@@ -71,7 +72,7 @@ def test_json_is_one_line_a_photo_in_order_and_an_error_stops_nothing():
 
 def test_a_fault_in_the_judge_stops_nothing_and_never_reads_as_a_verdict(monkeypatch, capsys):
     monkeypatch.setattr(batch, "judge_photo", lambda photo, pairing: 1 / 0)
-    assert batch.judge_all([ODD, MATCH], "laid", None, None, as_json=True) == 2
+    assert batch.judge_all(queued([ODD, MATCH]), "laid", None, None, as_json=True) == 2
     assert [json.loads(line)["error"]["code"] for line in capsys.readouterr().out.splitlines()] == [
         "failed"
     ] * 2

@@ -19,10 +19,10 @@ from tests.processes import PATIENCE_S, start
 
 PAGES = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("playing", "deck", "known", "camera", "calibration")),
+    *(f"docs/{name}.md" for name in ("playing", "deck", "known", "camera")),
     *(f"docs/{name}.md" for name in ("command-line", "camera-reference", "python", "http")),
 ]
-FOR_DEVELOPERS = {"contributing.md", "accuracy.md", "speed.md", "camera-measurements.md"}
+FOR_DEVELOPERS = {"contributing.md", "accuracy.md", "speed.md"}
 READERS_PHOTOS = {"box": "all-match", "fox": "all-match", "table": "odd-pair", "wash": "fabric"}
 """A sample stands in for each photo that the reader is to take."""
 RUN_ELSEWHERE = ("python3 -m venv ", ".venv/bin/python examples/play_from_photos.py ")

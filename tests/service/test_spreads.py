@@ -97,7 +97,9 @@ def test_a_question_says_why_the_pair_is_unsure_and_a_difference_keeps_its_kind(
     assert (spread.laid[0].reason.where, spread.laid[1].flaws[0].kind) == ("heel", "pattern")
 
 
-@pytest.mark.parametrize("photo", ["overlapped-fabric/laid-008", "overlapped-fabric/laid-009"])
+@pytest.mark.parametrize(
+    "photo", ["overlapped-fabric/laid-008", "overlapped-fabric/laid-009", "drawer/laid-013"]
+)
 def test_a_hard_photo_gives_the_true_pegs_or_a_question(judging, shared, photo):
     file = shared / "photos" / f"{photo}.jpg"
     [label] = [

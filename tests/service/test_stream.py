@@ -24,7 +24,7 @@ def test_a_stream_starts_with_the_game_and_follows_it_until_it_is_deleted(servic
 
 def test_a_stream_resumes_with_every_version_since_the_last_event_id(service, http):
     path = service.new_game()
-    sent = [http.put(f"{path}/seats", json={"seats": {"A": seat}}).json() for seat in range(BATCH + 5)]
+    sent = [http.put(f"{path}/seats", json={"seats": {"A": seat % 6}}).json() for seat in range(BATCH + 5)]
     with http.stream("GET", f"{path}/events?after=9", headers={"Last-Event-ID": "2"}) as reply:
         assert [game for _, game in islice(messages(reply), len(sent) - 1)] == sent[1:]
 

@@ -1,16 +1,20 @@
 """Bad, huge and numerous uploads."""
 
 import asyncio
+import io
 import json
+import os
 import select
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from http.client import HTTPResponse
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from starlette.requests import ClientDisconnect, Request
 
 from sockcheck.service.http import limits
@@ -18,8 +22,8 @@ from sockcheck.service.http.lanes import PLACES
 from sockcheck.service.http.limits import JSON_BYTES, UPLOAD_BYTES, BodyLimit
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.queue import JudgingQueue
-from tests.service.photos import photo_of
-from tests.service.running import PATIENCE_S, problem, typed_round
+from tests.service.photos import deck, photo_of
+from tests.service.running import PATIENCE_S, problem, running, typed_round
 
 MB = 1_000_000
 needs_proc = pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="needs Linux's /proc")
@@ -125,6 +129,12 @@ def test_with_the_queue_full_photos_get_503_and_games_go_on(judging):
     assert http.post("/verify", content=photo).status_code == 200
 
 
+def run_to_its_end(coroutine):
+    """On a thread of its own, as Playwright may hold this one's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def test_a_games_photo_is_judged_while_a_wash_is_and_one_whose_sender_left_is_not():
     async def play(queue):
         washing, left, done = threading.Event(), asyncio.Queue(), []
@@ -145,7 +155,7 @@ def test_a_games_photo_is_judged_while_a_wash_is_and_one_whose_sender_left_is_no
         return done
 
     with closing(JudgingQueue()) as queue:
-        assert asyncio.run(play(queue)) == ["game", "kept"]
+        assert run_to_its_end(play(queue)) == ["game", "kept"]
 
 
 def test_a_photo_whose_sender_hung_up_while_it_waited_changes_no_game(judging):
@@ -167,7 +177,7 @@ def test_a_silent_upload_is_given_up(monkeypatch):
     scope = {"type": "http", "headers": [(b"content-length", b"10")]}
     reading = BodyLimit(lambda _, receive, __: receive())
     with pytest.raises(Problem) as refusal:
-        asyncio.run(reading(scope, asyncio.Event().wait, None))
+        run_to_its_end(reading(scope, asyncio.Event().wait, None))
     assert refusal.value.status_code == 408
 
 
@@ -189,3 +199,18 @@ def test_refused_uploads_do_not_pile_up_in_memory(judging):
         assert judging.http.post("/verify", files={"file": rubbish}).status_code == 415
         sizes_kb.append(process_figure(judging, "status", "VmRSS"))
     assert (sizes_kb[-1] - sizes_kb[0]) * 1000 < 3 * len(rubbish), sizes_kb
+
+
+@needs_proc
+@pytest.mark.photos
+def test_memory_falls_back_after_a_photo_of_200_socks(tmp_path):
+    table, file = Image.new("RGB", (4000, 3000), (176, 140, 102)), io.BytesIO()
+    for number in range(200):
+        sock = deck()[number // 2 % 24]
+        sock = sock.resize((sock.width * 3 // 4, sock.height * 3 // 4))
+        table.paste(sock, (60 + number % 20 * 195, 40 + number // 20 * 292), sock)
+    table.save(file, "JPEG", quality=90)
+    # A fresh Python, as a fork would hold the tests' libraries too.
+    with running(tmp_path, env=os.environ) as service:
+        assert len(service.http.post("/verify?pairing=best", content=file.getvalue()).json()["socks"]) > 150
+        assert process_figure(service, "status", "VmRSS") * 1024 < 400 * MB

@@ -1,5 +1,6 @@
 """Mishaps of a living room: right where the picture allows it, and otherwise unsure, with the cause named."""
 
+from collections import Counter
 from dataclasses import replace
 
 import cv2
@@ -10,7 +11,7 @@ from benchmarks.accuracy_photos import labelled
 from benchmarks.accuracy_tally import tally
 from sockcheck import verify
 from sockcheck.vision.doubt import Doubt
-from sockcheck.vision.find import sight
+from sockcheck.vision.find import segmentation
 from sockcheck.vision.intake import load
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import ImageSize
@@ -185,7 +186,7 @@ def test_a_thing_on_one_sock_does_not_silence_a_stack_elsewhere():
     assert [one.code for one in warnings_for(doubts)] == ["covered", "stacked"]
 
 
-def test_a_pair_with_the_tablecloths_pattern_gets_a_thorough_look():
+def test_a_pair_with_the_tablecloths_pattern_is_found():
     rows, columns = np.indices((440, 1080)) % 62 - 31
     dotted = np.where((np.hypot(rows, columns) < 10)[..., None], (0.15, 0.82, 0.9), 0.96).astype(np.float32)
     height, width = sprite(TILE).alpha.shape
@@ -230,47 +231,48 @@ def test_the_cards_of_another_game_are_no_socks(seed):
 
 
 def test_a_table_with_no_pairs_is_searched_little_more_than_a_full_one(monkeypatch):
-    """Pixels are counted and not seconds. A thorough look costs six times a quick one."""
-    pixels, answer = [], sight.answer
+    """Pixels are counted and not seconds."""
+    pixels, maps_of = [], segmentation.maps_of
 
-    def counted(picture, dino, *more):
-        pixels.append(picture[..., 0].size * (1 if dino is None or more[1:] else 6))
-        return answer(picture, dino, *more)
+    def counted(picture, *more):
+        pixels.append(picture[..., 0].size)
+        return maps_of(picture, *more)
 
     def cost(things):
         pixels.clear()
         verify(photo_of([replace(one, x=one.x / 2, y=one.y / 2, scale=0.5) for one in things], 1600, 900))
         return sum(pixels)
 
-    monkeypatch.setattr(sight, "answer", counted)
+    monkeypatch.setattr(segmentation, "maps_of", counted)
     pile = [
         one.moved(1600, 900)
         for one in heap(np.random.default_rng(1), [sprite(TILE), sprite(RED_TOE)], 30, 1.0)
     ]
     rows = [one.moved(800, y) for y in (0, 1350) for one in pairs_of(*ROW, *ROW[:2])]
     full = cost(pile + rows)
-    # The full table's ten comparisons cost about as much again as its search.
-    assert 0 < cost([]) < 2 * full and 0 < cost(pile) < 2 * full
+    assert 0 < cost([]) < 1.5 * full and 0 < cost(pile) < 1.5 * full
 
 
-@pytest.mark.parametrize(
-    ("mishap", "right"),
-    [
-        ("from a chair", 0.85),
-        ("two lights", 0.8),
-        ("coloured light", 0.1),
-        ("glare", 0.4),
-        ("face down", 0.4),
-        ("thing on top", 0.4),
-    ],
-)
-def test_generated_mishaps_cause_no_wrong_verdict(validation_stock, mishap, right):
-    photos = rooms(validation_stock, "validation", mishap, "tiles", 3)
-    counts = tally(map(labelled, photos)).counts
-    assert counts["right"] >= right * counts["pairs"] > 0
-    assert counts["false odd"] + counts["unlaid"] + counts["blind"] == 0
-    # One pair, which no thing touches, differs only in the shade of its thinnest stripes and passes.
-    assert counts["false match"] <= (mishap == "thing on top")
+RIGHT_SHARES = {
+    "from a chair": 0.85,
+    "two lights": 0.8,
+    "coloured light": 0.1,
+    "glare": 0.4,
+    "face down": 0.4,
+    "thing on top": 0.4,
+}
+
+
+@pytest.mark.photos
+def test_generated_mishaps_cause_no_false_odd_and_at_most_one_false_match_in_90_pairs(validation_stock):
+    """Some generated tiles differ by less than a person would notice, such as a motif moved by a hair."""
+    total = Counter()
+    for mishap, right in RIGHT_SHARES.items():
+        counts = tally(map(labelled, rooms(validation_stock, "validation", mishap, "tiles", 3))).counts
+        assert counts["right"] >= right * counts["pairs"] > 0, mishap
+        total += counts
+    assert (total["pairs"], total["false odd"], total["unlaid"], total["blind"]) == (90, 0, 0, 0)
+    assert total["false match"] <= 1
 
 
 def test_the_reported_files_are_no_longer_judged_wrongly(shared):

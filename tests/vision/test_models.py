@@ -9,7 +9,7 @@ from sockcheck import verify
 from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.compare.evidence import AsTiles
 from sockcheck.vision.find.instances import Traits
-from sockcheck.vision.find.material import Make
+from sockcheck.vision.find.material import MaterialCues
 from sockcheck.vision.find.pieces import Kinship
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, ModelError, models
 from sockcheck.vision.pipeline import warm_up
@@ -31,25 +31,25 @@ def networks(folder):
 
 
 def test_the_judge_weighs_every_measure_and_no_other():
-    measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": Make}
+    measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": MaterialCues}
     measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth}
     weighed = {question: tuple(fitted.weights) for question, fitted in models().judge.items()}
     assert weighed == {question: record._fields for question, record in measures.items()}
 
 
 def test_a_missing_model_is_named(folder):
-    with pytest.raises(ModelError, match=r"segmenter\.onnx is missing"):
+    with pytest.raises(ModelError, match=r"dino\.onnx is missing"):
         verify(photo_of([]))
 
 
-def test_a_damaged_model_is_named(folder):
-    (folder / "segmenter.onnx").write_bytes(b"no model")
+def test_a_damaged_model_is_named(networks):
+    (networks / "segmenter.onnx").write_bytes(b"no model")
     with pytest.raises(ModelError, match=r"segmenter\.onnx is damaged"):
         verify(photo_of([]))
 
 
-def test_a_model_under_anothers_name_is_named(folder):
-    shutil.copy(SHIPPED / "comparer.onnx", folder / "segmenter.onnx")
+def test_a_model_under_anothers_name_is_named(networks):
+    shutil.copy(SHIPPED / "comparer.onnx", networks / "segmenter.onnx")
     with pytest.raises(ModelError, match=r"segmenter\.onnx is not a segmenter network"):
         verify(photo_of([]))
 
@@ -59,9 +59,9 @@ def test_a_model_under_anothers_name_is_named(folder):
     [
         ("{", "is damaged"),
         ("[]", "is damaged"),
-        ('{"format": 3}', "is damaged"),
-        ('{"format": 2}', "earlier"),
-        ('{"format": 4}', "later"),
+        ('{"format": 4}', "is damaged"),
+        ('{"format": 3}', "earlier"),
+        ('{"format": 5}', "later"),
     ],
 )
 def test_a_manifest_that_cannot_be_used_says_why(folder, text, cause):

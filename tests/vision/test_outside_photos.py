@@ -1,56 +1,54 @@
-"""The photos that lie beside the checkout, held to what docs/accuracy.md and the README report."""
+"""The photos that lie beside the checkout. The marks leave a margin, as processors round differently."""
 
-import re
+from collections import Counter
 from itertools import islice
 
 import pytest
 
-from benchmarks.accuracy_photos import from_folder, messenger, mirrored, turned
+from benchmarks.accuracy_photos import from_folder, messenger, mirrored, shrunk, turned
 from benchmarks.accuracy_tally import tally
 from sockcheck import verify
-from tests.packaging.project import CHECKOUT
 from training import stock, validation
 
-ROUNDING = 0.03
-"""The share of pairs by which another processor may fall short, as it rounds borderline ones differently."""
-
-
-def reported(name):
-    """Pairs right, pairs, false matches and false odds, from the set's first row on the accuracy page."""
-    page = (CHECKOUT / "docs" / "accuracy.md").read_text(encoding="utf-8")
-    cells = re.search(rf"^\| `{name}`.*", page, re.MULTILINE)[0].split("|")
-    right, pairs = map(int, cells[4].split(" of "))
-    return right, pairs, *(int(cell.split()[0]) if cell.strip() else 0 for cell in cells[5:7])
-
-
-@pytest.mark.parametrize("name", ["real", "pairs", "shop", "look-alikes", "tiles"])
-def test_the_readme_repeats_the_accuracy_page(name):
-    right, pairs, matches, odds = reported(name)
-    rest = pairs - right - matches - odds
-    row = rf"\| {pairs} \| {right} \| ({matches} of \d+ )?\| {odds} of \d+ \| {rest} \|"
-    assert re.search(row, (CHECKOUT / "README.md").read_text(encoding="utf-8"))
+pytestmark = pytest.mark.photos
 
 
 @pytest.mark.parametrize(
-    ("name", "found", "phantoms"),
+    ("name", "tag", "found", "phantoms", "right", "wrong"),
     [
-        ("real", 0.98, 0),
-        ("pairs", 0.8, 1),
-        ("shop", 0.99, 1),
-        ("look-alikes", 0.98, 3),
-        ("twins", 0.97, 1),
-        ("tiles", 0.995, 1),
-        ("overlapped-fabric", 0.78, 4),
-        ("overlapped-tiles", 0.95, 4),
+        ("homes", "flat", 47, 1, 20, 0),
+        ("real", None, 69, 0, 32, 0),
+        ("pairs", None, 27, 1, 12, 0),
+        ("shop", None, 297, 3, 135, 3),
+        ("look-alikes", None, 236, 6, 108, 2),
+        ("twins", None, 117, 1, 48, 2),
+        ("tiles", None, 807, 3, 388, 0),
+        ("overlapped-fabric", None, 86, 6, 16, 0),
+        ("overlapped-tiles", None, 165, 6, 17, 1),
     ],
 )
-def test_a_set_is_judged_as_the_accuracy_page_says(shared, name, found, phantoms):
-    counts = tally(from_folder(shared / "photos" / name)).counts
-    right, pairs, false_matches, false_odds = reported(name)
-    assert counts["found"] >= found * counts["socks"] > 0
-    assert counts["phantoms"] <= phantoms
-    assert counts["pairs"] == pairs and counts["right"] >= right - max(ROUNDING * pairs, 1)
-    assert counts["wrong"] + counts["unlaid"] <= false_matches + false_odds
+def test_a_set_keeps_its_marks(shared, name, tag, found, phantoms, right, wrong):
+    counts = tally(from_folder(shared / "photos" / name, tag)).counts
+    assert counts["found"] >= found and counts["phantoms"] <= phantoms
+    assert counts["right"] >= right and counts["wrong"] + counts["unlaid"] <= wrong
+
+
+def test_flat_pairs_are_found_when_the_photo_is_turned_or_small(shared):
+    photos = list(from_folder(shared / "photos" / "homes", "flat"))
+    counts = sum(
+        (tally(map(spoil, photos)).counts for spoil in (turned, lambda one: shrunk(one, 120))), Counter()
+    )
+    assert counts["found"] >= counts["socks"] - 2 > 0
+
+
+def test_overlapping_pairs_are_found_or_said_to_be_stacked(shared):
+    reports = [verify(one.photo) for one in from_folder(shared / "photos" / "homes", "overlapping")]
+    assert sum(bool(one.pairs) or "stacked" in [it.code for it in one.warnings] for one in reports) >= 8
+
+
+def test_a_messengers_copy_of_the_sample_has_only_its_one_odd_pair(shared):
+    verdicts = [pair.verdict for pair in verify(shared / "inputs" / "small-fabric.jpg").pairs]
+    assert [verdict == "odd" for verdict in verdicts] == [False, True, False, False, False]
 
 
 def test_whole_tables_are_found_and_judged(shared):

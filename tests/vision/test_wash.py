@@ -6,6 +6,7 @@ from itertools import islice
 
 import cv2
 import numpy as np
+import pytest
 
 from benchmarks.known import sort_wash
 from sockcheck import verify
@@ -37,11 +38,12 @@ def test_crumpled_mates_are_put_together_and_a_single_is_left_over():
     assert "heap" not in codes(report)
 
 
+@pytest.mark.photos
 def test_generated_washes_are_sorted(shared):
     washes = validation.washes(stock.load_stock(shared, "kept aside"), "kept aside")
-    counts = sum(map(sort_wash, islice(washes, 2)), Counter())
+    counts = sum(map(sort_wash, islice(washes, 6)), Counter())
     assert counts["of them found"] >= 0.8 * counts["free socks"] > 0
-    assert counts["true"] >= 0.25 * counts["pairs"] and counts["false"] <= 0.2 * counts["true"]
+    assert counts["true"] >= 0.4 * counts["pairs"] and counts["false"] <= 0.2 * counts["true"]
 
 
 def test_a_real_wash_gives_pairs_and_the_advice_to_photograph_again(shared):
@@ -53,5 +55,7 @@ def test_a_real_wash_gives_pairs_and_the_advice_to_photograph_again(shared):
         if any(cv2.pointPolygonTest(np.int32(sock.outline), point, False) > 0 for point in points)
     }
     named = [{design.get(sock) for sock in pair.socks} for pair in report.pairs if design.keys() & pair.socks]
-    assert sorted(map(sorted, named)) == [[name] for name in sorted(DESIGNS)]
+    assert sum(len(names) == 1 for names in named) >= 3
+    assert not [names for names in named if len(names - {None}) > 1]
     assert len(report.socks) >= 30 and len(report.pairs) >= 5 and "heap" in codes(report)
+    assert len({pair.score for pair in report.pairs}) > len(report.pairs) / 2

@@ -28,7 +28,7 @@ def found_in(*socks, hand=False):
         along = (max(X, Y, key=lambda axis: np.ptp(axis[sock])))[sock]
         parts[sock] = (along - along.min()) * 5 // (np.ptp(along) + 1)
     chances = np.eye(4)[np.where(hand, HAND, owners > 0)]
-    maps = Maps(chances, core, np.sum(socks, 0) > 1.0, hidden, votes, np.eye(5)[parts], np.zeros(X.shape))
+    maps = Maps(chances, core, np.sum(socks, 0) > 1.0, hidden, votes, np.eye(5)[parts], X * 0.0, X * 0 + 4.0)
     return Instances(maps, np.ones(2), np.full(2, 2 * SIDE))
 
 

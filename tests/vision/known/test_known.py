@@ -43,6 +43,12 @@ def twice(*designs):
     return photo_of(pairs_of(*((design, design) for design in designs)))
 
 
+def all_true(photo):
+    """The socks that the photo teaches, once any pair that looks odd is said to be a true one."""
+    lesson = lesson_from(load(photo), ())
+    return lesson.socks + tuple(sock for asked in lesson.questions for sock in asked.taught(True, ()))
+
+
 def names(report):
     return [sock.known for sock in report.socks]
 
@@ -88,10 +94,10 @@ def test_look_alikes_are_told_apart_only_where_they_differ(covered, lead):
 
 def test_fabric_is_recognised_however_it_is_rolled(tmp_path):
     designs = FABRIC, PRINT_LIKE, replace(FABRIC, base=RED)
-    lesson = lesson_from(load(twice(*designs)), ())
-    save_known(path := tmp_path / "known.json", lesson.socks)
+    known = tuple(sock for design in designs for sock in all_true(twice(design)))
+    save_known(path := tmp_path / "known.json", known)
     photo = photo_of(pairs_of(*((design, design) for design in designs), seed=50))
-    assert names(verify(photo, known=path)) == [sock.pair for sock in lesson.socks] != []
+    assert names(verify(photo, known=path)) == [sock.pair for sock in known] and len(known) == 6
 
 
 def test_the_command_saves_what_is_sure_and_a_flag_answers_what_it_left_out(tmp_path, monkeypatch):
@@ -123,7 +129,7 @@ def test_a_photo_that_fails_costs_neither_the_other_photos_nor_what_was_known(tm
 
 
 def test_an_answer_keeps_joins_or_drops_the_socks_in_question():
-    known = tuple(replace(sock, pair="plain") for sock in lesson_from(load(twice(FABRIC)), ()).socks)
+    known = tuple(replace(sock, pair="plain") for sock in all_true(twice(FABRIC)))
     red = replace(FABRIC, base=RED)
     lesson = lesson_from(load(photo_of(pairs_of((FABRIC, FABRIC), (red, PRINT_LIKE), seed=50))), known)
     same, odd = lesson.questions
