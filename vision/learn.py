@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.doubt import Code
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.matcher import Matcher
 from sockcheck.vision.known.question import SockQuestion
@@ -19,6 +20,8 @@ from sockcheck.vision.verdict.mates import rough_distances
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.view import View
 
+NEARLY_WHOLE = 0.25
+"""The chance of being whole that a sock still has if little more than a corner is hidden."""
 NEIGHBOURS = 2
 """The pairs most like each, which are checked for being the same."""
 FIRM, CONCEIVABLE = 1.4, -4.6
@@ -93,6 +96,12 @@ def _further_pictures(socks: Known, own: Known, box: str) -> Known:
     return tuple(replace(sock.joining(own[0]), box=boxes[at]) for at, sock in enumerate(new))
 
 
+def _can_be_learnt(comparisons: Comparisons, couple: Couple, doubts: set[Code]) -> bool:
+    """A lesson is of true pairs, so a corner that lies beneath its mate hides no difference."""
+    nearly_whole = all(comparisons.cutouts[at].intact > NEARLY_WHOLE for at in couple)
+    return doubts <= ({"pairing_tie", "stacked"} if nearly_whole else {"pairing_tie"})
+
+
 def lesson_from(photo: Photo, known: Known, box: str | None = None) -> Lesson:
     """What the photo adds to what is known. The `box` is by default the one that most of its socks are in."""
     findings, lesson = examine(View(photo)), new_id()
@@ -100,7 +109,7 @@ def lesson_from(photo: Photo, known: Known, box: str | None = None) -> Lesson:
     names = {pair.socks: new_id() for pair in report.pairs}
     cut = {pair: tuple(learnt(comparisons.cutouts[at], names[pair], lesson) for at in pair) for pair in names}
     doubts = {couple: doubts_on(couple, findings.doubts) for couple in cut}
-    laid = {couple: socks for couple, socks in cut.items() if doubts[couple] <= {"pairing_tie"}}
+    laid = {couple: cut[couple] for couple in cut if _can_be_learnt(comparisons, couple, doubts[couple])}
     unusable = [at for at, couple in enumerate(cut) if couple not in laid]
     likes = _likes(comparisons, laid, known)
     votes = Counter(like.pictures[0].box for like in likes.values())

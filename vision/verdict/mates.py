@@ -77,6 +77,7 @@ def best_mates(comparisons: Comparisons) -> list[Couple]:
         return []
     untried = rough_distances(comparisons.socks)
     scores, couples = np.zeros(untried.shape), set[Couple]()
+    partial = [cutout.intact < PIECE for cutout in comparisons.cutouts]
     for _ in range(ROUNDS):
         settled = {sock for couple in couples if scores[couple] > SETTLED for sock in couple}
         tries = [
@@ -87,4 +88,6 @@ def best_mates(comparisons: Comparisons) -> list[Couple]:
                 scores[a, b] = scores[b, a] = _pairing_score(comparisons, (min(a, b), max(a, b)))
                 untried[a, b] = untried[b, a] = np.inf
         couples = matching(scores)
+        # A part of a sock is slow to compare and says little, so it gets no further round.
+        untried[partial] = untried[:, partial] = np.inf
     return sorted(couples)
