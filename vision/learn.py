@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sockcheck.vision.compare.evidence import Comparisons
+from sockcheck.vision.describe.cutout import MOST_HIDDEN
 from sockcheck.vision.doubt import Code
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.matcher import Matcher
@@ -97,9 +98,12 @@ def _further_pictures(socks: Known, own: Known, box: str) -> Known:
 
 
 def _can_be_learnt(comparisons: Comparisons, couple: Couple, doubts: set[Code]) -> bool:
-    """A lesson is of true pairs, so a corner that lies beneath its mate hides no difference."""
-    nearly_whole = all(comparisons.cutouts[at].intact > NEARLY_WHOLE for at in couple)
-    return doubts <= ({"pairing_tie", "stacked"} if nearly_whole else {"pairing_tie"})
+    """A lesson is of true pairs, so a corner that is out of sight hides no difference."""
+    nearly_whole = all(
+        one.sock.intact > NEARLY_WHOLE and sum(one.hidden.values()) < MOST_HIDDEN
+        for one in (comparisons.cutouts[at] for at in couple)
+    )
+    return doubts <= ({"pairing_tie", "stacked", "covered"} if nearly_whole else {"pairing_tie"})
 
 
 def lesson_from(photo: Photo, known: Known, box: str | None = None) -> Lesson:
