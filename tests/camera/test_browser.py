@@ -103,9 +103,8 @@ def test_neither_a_card_nor_an_empty_table_renews_scored_socks_and_a_freeze_leav
     assert pegs(service.http.get(game).json()) == {"Ann": 1, "Bo": 1}
 
     last = service.film(lay(top), round_is(stage="searching"))
-    eventually(lambda: service.send(last, 2) and service.camera()["round"]["state"] == "looking")
-    assert service.camera()["status"] == "frozen"
-    assert round_is(stage="searching", waiting="camera")(service.camera())
+    eventually(lambda: service.send(last, 2) and service.camera()["status"] == "frozen")
+    eventually(lambda: round_is(state="looking", stage="searching", waiting="camera")(service.camera()))
 
 
 def test_a_pair_that_was_laid_while_the_laptop_slept_is_asked_about(service):

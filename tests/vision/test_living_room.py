@@ -230,18 +230,18 @@ def test_the_cards_of_another_game_are_no_socks(seed):
     assert verify(photo_of(laid, height=760)).pairs == ()
 
 
-def test_a_table_with_no_pairs_is_searched_little_more_than_a_full_one(monkeypatch):
-    """Pixels are counted and not seconds."""
-    pixels, maps_of = [], segmentation.maps_of
+def test_a_table_with_no_pairs_is_outlined_once_as_a_full_one_is(monkeypatch):
+    """Passes are counted and not seconds, which the benchmark of speed compares."""
+    passes, maps_of = [], segmentation.maps_of
 
     def counted(picture, *more):
-        pixels.append(picture[..., 0].size)
+        passes.append(picture)
         return maps_of(picture, *more)
 
     def cost(things):
-        pixels.clear()
+        passes.clear()
         verify(photo_of([replace(one, x=one.x / 2, y=one.y / 2, scale=0.5) for one in things], 1600, 900))
-        return sum(pixels)
+        return len(passes)
 
     monkeypatch.setattr(segmentation, "maps_of", counted)
     pile = [
@@ -249,8 +249,7 @@ def test_a_table_with_no_pairs_is_searched_little_more_than_a_full_one(monkeypat
         for one in heap(np.random.default_rng(1), [sprite(TILE), sprite(RED_TOE)], 30, 1.0)
     ]
     rows = [one.moved(800, y) for y in (0, 1350) for one in pairs_of(*ROW, *ROW[:2])]
-    full = cost(pile + rows)
-    assert 0 < cost([]) < 1.5 * full and 0 < cost(pile) < 1.5 * full
+    assert (cost([]), cost(pile), cost(pile + rows)) == (1, 1, 1)
 
 
 RIGHT_SHARES = {

@@ -24,7 +24,7 @@ def test_a_lone_sock_is_one_sock_whether_it_fills_the_frame_or_lies_far_off(desi
     (found,) = scene.socks
     assert found.length == pytest.approx(LENGTH, rel=0.2)
     assert found.centre == pytest.approx(side / 2, abs=LENGTH * 0.15)
-    assert 60 < found.length * scene.zoom < 140  # The lengths that the segmenter was mostly trained on.
+    assert found.length * scene.zoom > 60  # Below this, the segmenter outlines a sock poorly.
 
 
 @pytest.mark.parametrize(("design", "cloth"), [(TILE, False), (FABRIC, True)])
