@@ -23,6 +23,8 @@ from sockcheck.vision.view.view import View
 
 NEARLY_WHOLE = 0.25
 """The chance of being whole that a sock still has if little more than a corner is hidden."""
+TWIN = 0.95
+"""The chance of a match from which socks of two pairs are so alike that the pairs may be the same."""
 NEIGHBOURS = 2
 """The pairs most like each, which are checked for being the same."""
 FIRM, CONCEIVABLE = 1.4, -4.6
@@ -85,7 +87,7 @@ def _twin(comparisons: Comparisons, couple: Couple, others: Sequence[Couple]) ->
     """Another couple of the photo, whose socks are each a firm match for one of this one's."""
     distances = rough_distances([comparisons.socks[first] for first, _ in (couple, *others)])[0, 1:]
     for other in (others[int(at)] for at in distances.argsort()[:NEIGHBOURS]):
-        if all(weigh(comparisons[both]).verdict == "match" for both in zip(couple, other, strict=True)):
+        if all(weigh(comparisons[both]).chance > TWIN for both in zip(couple, other, strict=True)):
             return other
     return None
 

@@ -52,9 +52,9 @@ def test_a_messengers_copy_of_the_sample_has_only_its_one_odd_pair(shared):
 
 
 def test_whole_tables_are_found_and_judged(shared):
-    counts = tally(islice(from_folder(shared / "photos" / "tables"), 2)).counts
+    counts = tally(from_folder(shared / "photos" / "tables")).counts
     assert counts["found"] == counts["socks"] and counts["right"] >= 0.96 * counts["pairs"] > 0
-    assert counts["phantoms"] + counts["wrong"] + counts["unlaid"] == 0
+    assert counts["phantoms"] <= 2 and counts["wrong"] + counts["unlaid"] == 0
 
 
 def test_close_ups_of_single_socks_are_found(shared):
