@@ -15,6 +15,8 @@ from sockcheck.vision.known.socks import Known, KnownSock
 
 SETTLED = 3.5
 """The log odds of a match from which a tile is compared no further. Fabric has closer look-alikes."""
+FIRM_TILE = 1.4
+"""The log odds from which a tile counts as a learnt one. Below them it may as well be a look-alike."""
 FURTHER_TRIES = 2
 """A sock that is left over is compared with this many of the pairs that still lack one."""
 UNTRIED = -100.0
@@ -59,6 +61,9 @@ class Matcher:
         socks = range(len(self._scores))
         scores = np.reshape(
             [self.score(at, pair) for at in socks for pair in places], (len(socks), len(places))
+        )
+        scores = scores - np.reshape(
+            [0 if it.cutout.sock.cloth > 0.5 else FIRM_TILE for it in self._as_seen], (-1, 1)
         )
         chosen = zip(*linear_sum_assignment(scores.clip(0), maximize=True), strict=True)
         pairs = {int(at): places[int(place)] for at, place in chosen if scores[at, place] > 0}

@@ -98,8 +98,8 @@ def test_learning_a_pair_again_replaces_the_sock_that_it_lost():
 def test_each_photo_of_a_deck_finds_what_another_lacks_or_asks():
     couples = [*permutations(benchmark.photographed(SHARED, "deck"), 2)]
     outcomes = [outcome for _, outcome in benchmark.outcomes(np.random.default_rng(0), couples)]
-    # One photo has a peg that passes for a tile, about which the check has to ask.
-    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 8
+    # The check has to ask about a peg that passes for a tile, and about tiles that are poorly outlined.
+    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 6
 
 
 @outside
