@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 
 from benchmarks.games import ODD_SHARE
-from sockcheck.camera.sources import Frame
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.round.spread import typed_spread

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 from sockcheck.calibration.calibrate import with_seats
 from sockcheck.calibration.seats import preset
 from sockcheck.camera.address import parse_address
-from sockcheck.camera.sources import Frame, VideoFile
+from sockcheck.camera.capture import Frame
+from sockcheck.camera.sources import VideoFile
 from sockcheck.camera.watcher import Watcher
 from training.video.film import Film, Settled, random_rounds, write_video
 

@@ -3,13 +3,14 @@
 import sys
 import time
 from collections.abc import Collection, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
-import cv2
-
 from sockcheck.camera.address import Address, CameraError, no_picture, parse_address
-from sockcheck.camera.capture import Capture, not_a_video, open_capture, open_video, retrieve
+from sockcheck.camera.capture import Grabs, open_capture
+from sockcheck.camera.sources import VideoFile
 from sockcheck.vision.report import ImageSize
 
 # Long enough to tell 5 frames a second from 30.
@@ -32,37 +33,32 @@ class Delivery:
 def list_devices(skip: Collection[str] = ()) -> Iterator[Delivery]:
     """Each device that gives a picture, but for the sources in `skip`."""
     for index, name in _candidates().items():
-        if str(index) not in skip:
-            try:
+        # Linux has a second node, of metadata only, for every webcam.
+        with suppress(CameraError):
+            if str(index) not in skip:
                 yield measure(parse_address(str(index)), name)
-            except CameraError:
-                # Linux has a second node, of metadata only, for every webcam.
-                continue
 
 
 def measure(address: Address, name: str = "") -> Delivery:
     """Count frames for a moment. A file's rate is its own. Raises `CameraError`."""
-    video = open_video(address) if address.is_video else None
-    capture = video or open_capture(address)
-    try:
-        pixels = retrieve(capture) if capture.grab() else None
-        if pixels is None:
-            raise not_a_video(address) if video else no_picture(address)
-        rate = video.get(cv2.CAP_PROP_FPS) if video else _count(capture)
-    finally:
-        capture.release()
+    if address.is_video:
+        with closing(VideoFile(address)) as video:
+            pixels, rate = frame.pixels if (frame := video.read()) else None, video.rate
+    else:
+        with closing(open_capture(address)) as grabs:
+            pixels = next(grabs)()
+            # Frames that were buffered while opening come in a rush, so the first stretch is not counted.
+            _rate(grabs, MEASURE_SECONDS / 2)
+            rate = _rate(grabs, MEASURE_SECONDS)
+    if pixels is None:
+        raise no_picture(address)
     return Delivery(address.name, name, ImageSize(pixels.shape[1], pixels.shape[0]), round(rate, 1))
 
 
-def _count(capture: Capture) -> float:
-    # Frames that were buffered while opening come in a rush, so the first stretch is not counted.
-    rate = 0.0
-    for seconds in (MEASURE_SECONDS / 2, MEASURE_SECONDS):
-        start, frames = time.monotonic(), 0
-        while time.monotonic() - start < seconds and capture.grab():
-            frames += 1
-        rate = frames / max(time.monotonic() - start, seconds)
-    return rate
+def _rate(grabs: Grabs, seconds: float) -> float:
+    start = time.monotonic()
+    frames = 1 + sum(1 for _ in takewhile(lambda _: time.monotonic() - start < seconds, grabs))
+    return frames / (time.monotonic() - start)
 
 
 def _candidates() -> dict[int, str]:

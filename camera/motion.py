@@ -5,8 +5,8 @@ from collections import deque
 import cv2
 import numpy as np
 
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.difference import Mask, Small, differing, grown, is_only_light, reduced, resized
-from sockcheck.camera.sources import Frame
 from sockcheck.vision.intake import Pixels
 
 # Cells along the long side. On a table of a metre a cell is 6 mm, half a child's finger.

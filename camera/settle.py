@@ -9,9 +9,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.difference import Mask, grown
 from sockcheck.camera.motion import MARGIN_CELLS, Motion
-from sockcheck.camera.sources import Frame
 from sockcheck.vision.intake import Pixels
 
 # Longer than the turn of an arm between heap and seat, and short enough to feel immediate.

@@ -5,8 +5,9 @@ from collections.abc import Generator
 from contextlib import closing
 
 from sockcheck.camera.address import Address
+from sockcheck.camera.capture import swapped
 from sockcheck.camera.settle import Settling, State
-from sockcheck.camera.sources import Frame, LiveCamera, VideoFile
+from sockcheck.camera.sources import LiveCamera, VideoFile
 from sockcheck.camera.watcher import BUSY_INTERVAL
 from sockcheck.vision.intake import Pixels
 
@@ -17,13 +18,12 @@ GIVE_UP_SECONDS = 20.0
 def stills(address: Address) -> Generator[Pixels, None, None]:
     """RGB pictures, until a video ends or a camera has shown nothing new for a while."""
     with closing(VideoFile(address) if address.is_video else LiveCamera(address)) as source:
-        settling, size, last = None, (0, 0), time.monotonic()
+        settling, last = None, time.monotonic()
         while source.status != "ended" and (address.is_video or time.monotonic() - last < GIVE_UP_SECONDS):
             if (frame := source.read(BUSY_INTERVAL)) is None:
                 continue
-            if settling is None or frame.pixels.shape[:2] != size:
-                settling, size = Settling(frame), frame.pixels.shape[:2]
-                continue
-            if settling.look(frame) is State.SETTLED:
-                yield Frame(settling.examine(), frame.seconds).rgb()
+            if settling is None or source.gap:
+                settling = Settling(frame)
+            elif settling.look(frame) is State.SETTLED:
+                yield swapped(settling.examine())
                 last = time.monotonic()

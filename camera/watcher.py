@@ -9,10 +9,10 @@ import numpy as np
 from sockcheck.calibration.judging import examine_with_profile
 from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.changes import hidden_spots, is_new, untouched
 from sockcheck.camera.difference import Mask, Small, differing, grown, reduced, resized
 from sockcheck.camera.settle import Finding, Need, Settling, State
-from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import Table, cells_of, filled, table_of, with_covered
 from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.intake import load

@@ -58,7 +58,6 @@ def watch(
 
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
-    from sockcheck.camera.gaps import Gaps
     from sockcheck.camera.sources import VideoFile, status_text
     from sockcheck.cli.table import describe, json_line
     from sockcheck.game.table.memory import SockMemory
@@ -68,13 +67,13 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
     if not source.address.is_video:
         threading.Thread(target=_listen, args=(check_now,), daemon=True).start()
     said, tables, flickering = "connecting", 0, False
-    gaps, socks = Gaps(source), SockMemory(vouched=True)
+    socks = SockMemory(vouched=True)
     while said != "ended":
-        frame = gaps.read(watcher.interval)
+        frame = source.read(watcher.interval)
         if (status := source.status) != said:
             said = status
             say(status_text(source.address, status))
-        if gaps.is_open:
+        if source.gap:
             watcher.forget()
         if frame is None:
             continue

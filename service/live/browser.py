@@ -3,12 +3,9 @@
 import threading
 import time
 
-import cv2
-import numpy as np
-
 from sockcheck.camera.address import Address
-from sockcheck.camera.freezing import Freezing
-from sockcheck.camera.sources import Frame, Newest, Status
+from sockcheck.camera.capture import Frame, Status, swapped
+from sockcheck.camera.incoming import Incoming
 from sockcheck.camera.watcher import BUSY_INTERVAL, IDLE_INTERVAL
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.http.uploads import Upload
@@ -34,20 +31,12 @@ def browser_address(sender: str | None = None) -> Address:
     return Address("browser", BROWSER, sender or "")
 
 
-class BrowserCamera:
+class BrowserCamera(Incoming):
     """`offer` is called from one thread and `read` from another."""
 
     def __init__(self, address: Address) -> None:
-        self._sender = str(address.target)
-        self._status: Status = "connecting"
-        self._heard = time.monotonic()
-        self._interval = BUSY_INTERVAL
-        self.freezing = Freezing()
-        self._newest, self._looked = Newest(), threading.Event()
-
-    @property
-    def status(self) -> Status:
-        return "lost" if time.monotonic() - self._heard > SILENCE_SECONDS else self._status
+        super().__init__(address, SILENCE_SECONDS)
+        self._sender, self._looked = str(address.target), threading.Event()
 
     def offer(self, upload: Upload, sender: str) -> float:
         """Takes a frame, and gives the seconds until the next is wanted."""
@@ -55,28 +44,17 @@ class BrowserCamera:
             raise Problem(409, "other_sender", "Another device is the camera.")
         if not upload.data.startswith(b"\xff\xd8"):
             raise Problem(415, "not_an_image", "A frame is a JPEG.")
-        arrival = time.monotonic()
-        pixels = np.asarray(cv2.cvtColor(upload.photo().pixels(FRAME_SIDE_PX), cv2.COLOR_RGB2BGR), np.uint8)
-        if self.status == "lost":
-            self.freezing.wait_afresh()
-        is_new = self.freezing.is_new(pixels)
-        self._sender, self._heard = sender, arrival
-        self._status = "frozen" if self.freezing.frozen else "live"
-        if not is_new:
-            return min(self._interval, IDLE_INTERVAL)
+        arrival, pixels = time.monotonic(), swapped(upload.photo().pixels(FRAME_SIDE_PX))
+        self._sender = sender
         self._looked.clear()
-        self._newest.put(Frame(pixels, arrival))
+        self._bring_in(pixels, arrival)
         # This very frame may show the first motion. If the look takes long, the table is being judged, and
         # more frames would only take the processor from that.
-        if not self._looked.wait(BUSY_INTERVAL):
+        if self.repeating or not self._looked.wait(BUSY_INTERVAL):
             return IDLE_INTERVAL
         return STILL_INTERVAL if self._interval >= IDLE_INTERVAL else self._interval
 
-    def read(self, interval: float) -> Frame | None:
-        """The newest frame not yet given, or None if none comes soon."""
+    def read(self, interval: float = 0) -> Frame | None:
         self._interval = interval
         self._looked.set()
-        return self._newest.take()
-
-    def close(self) -> None:
-        """The browser learns of it from the reply to its next frame."""
+        return super().read(interval)

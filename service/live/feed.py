@@ -13,8 +13,9 @@ from sockcheck.calibration.profile import Profile, ProfileError
 from sockcheck.calibration.seats import Corners
 from sockcheck.calibration.storage import change_profile, load_profile
 from sockcheck.camera.address import Address
+from sockcheck.camera.capture import Frame, Status
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import Frame, LiveCamera, Status, status_text
+from sockcheck.camera.sources import LiveCamera, status_text
 from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import BUSY_INTERVAL, Watcher
 from sockcheck.service.http.problems import Problem
@@ -64,7 +65,7 @@ class Feed:
         """Waits for a frame that shows the table as it is now, or until the camera is frozen or lost."""
         source, oldest = self.source, time.monotonic() - FRESH_SECONDS
         while not isinstance(source, Replay) and source.status == "live":
-            if self.frame is not None and self.frame.seconds >= oldest and not source.freezing.repeating:
+            if self.frame is not None and self.frame.seconds >= oldest and not source.repeating:
                 return
             time.sleep(BUSY_INTERVAL)
 

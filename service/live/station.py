@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
 from sockcheck.camera.address import Address, CameraError, parse_address
-from sockcheck.camera.gaps import Gaps
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import Frame, VideoFile
+from sockcheck.camera.sources import VideoFile
 from sockcheck.camera.table import Table
 from sockcheck.game import moves
 from sockcheck.game.events import Event
@@ -198,10 +198,10 @@ class Station:
             remember(self.service.settings.data_dir, memory)
 
     def _watch(self, feed: Feed) -> None:
-        gaps, said, failure = Gaps(feed.source), "connecting", ""
+        said, failure = "connecting", ""
         with closing(feed.source):
             while self.feed is feed:
-                frame = gaps.read(feed.watcher.interval)
+                frame = feed.source.read(feed.watcher.interval)
                 if (status := feed.source.status) != said:
                     if {status, said} & {"lost", "frozen"}:
                         log.warning("%s", feed.text(status))
@@ -211,7 +211,7 @@ class Station:
                     # The game may be deleted while the table is being judged.
                     with self._lock, suppress(UnknownGame):
                         if self.feed is feed:
-                            self._look(feed, frame, gaps.is_open)
+                            self._look(feed, frame, feed.source.gap)
                             self._changed()
                 except Exception as error:  # The picture and the routes must outlast a failed verdict.
                     if failure != (failure := str(error)):
@@ -221,7 +221,7 @@ class Station:
     def _look(self, feed: Feed, frame: Frame | None, is_gap: bool) -> None:
         source, watcher = feed.source, feed.watcher
         if self.link.now():
-            is_stale = is_gap and not isinstance(source, Replay) and not source.freezing.is_noisy
+            is_stale = is_gap and not isinstance(source, Replay) and not source.is_noisy
             self.link.tell(Gap(is_stale and source.status == "frozen") if is_gap else None)
         referee, game = self.link.now() or (None, None)
         if isinstance(source, Replay):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from sockcheck.camera import freezing, gaps, replay
+from sockcheck.camera import incoming, replay
 from sockcheck.service.app import create_app
 from sockcheck.service.context import Service
 from sockcheck.service.games.album import Album
@@ -79,7 +79,7 @@ def clocked(data_dir, camera=None):
     settings, album, clock = Settings("127.0.0.1", 8000, data_dir, camera), Album(), Clock()
     with ExitStack() as held:
         patch = held.enter_context(pytest.MonkeyPatch.context())
-        for module in (browser, feed, freezing, gaps, replay):
+        for module in (browser, feed, incoming, replay):
             patch.setattr(module, "time", clock)
         games = Games(held.enter_context(closing(Store(data_dir))), album)
         queue, network = held.enter_context(closing(JudgingQueue())), Network(settings, settings.port, None)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sockcheck.calibration.calibrate import with_seats
 from sockcheck.calibration.seats import preset
-from sockcheck.camera.sources import Frame
+from sockcheck.camera.capture import Frame
 from training.video.stream import as_jpeg
 from training.video.tabletop import Tabletop
 

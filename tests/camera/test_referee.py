@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import pytest
 
-from sockcheck.camera.sources import Frame
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.table import table_of
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves

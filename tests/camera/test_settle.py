@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.settle import STILL_SECONDS, Finding, Need, Settling, State
-from sockcheck.camera.sources import Frame
 from training.video.tabletop import Tabletop
 from training.video.webcam import Sensor
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sockcheck.camera import capture, freezing, sources
+from sockcheck.camera import capture, incoming, sources
 from sockcheck.camera.address import CameraError, parse_address
 from sockcheck.camera.devices import measure
 from sockcheck.camera.replay import Replay
@@ -35,7 +35,7 @@ def phone():
 @pytest.fixture
 def camera(phone, monkeypatch):
     monkeypatch.setattr(capture, "READ_SECONDS", 0.5)
-    for module in (sources, freezing):
+    for module in (sources, incoming):
         monkeypatch.setattr(module, "FROZEN_SECONDS", 0.7)
     with closing(LiveCamera(parse_address(phone.url))) as camera:
         eventually(camera.read)
@@ -95,13 +95,13 @@ def test_a_slow_reader_gets_the_newest_frame_and_no_backlog(phone, camera):
 def test_a_machine_that_decodes_slower_than_frames_come_builds_no_backlog(phone, camera, monkeypatch):
     decoded = []
 
-    def slowly(opened):
+    def slowly(picture, decode=capture.decode):
         time.sleep(4 / RATE)
-        decoded.append(capture.retrieve(opened))
+        decoded.append(decode(picture))
         return decoded[-1]
 
     phone.frame_at = lambda number: numbered(number % 100)
-    monkeypatch.setattr(sources, "retrieve", slowly)
+    monkeypatch.setattr(capture, "decode", slowly)
     eventually(lambda: len(decoded) >= 6)
     phone.frame_at, before = (lambda number: numbered(200 + number % 2)), len(decoded)
     eventually(lambda: decoded[-1].mean() > 150)

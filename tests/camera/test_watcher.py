@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from sockcheck.calibration.calibrate import with_seats
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.difference import grown
-from sockcheck.camera.sources import Frame
 from sockcheck.camera.table import cells_of, lies_in, with_covered
 from sockcheck.camera.watcher import Watcher
 from sockcheck.service.live.sights import sight_without_players

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from sockcheck.camera.sources import Frame
+from sockcheck.camera.capture import Frame
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.rules.scoring import Count
