@@ -25,22 +25,22 @@ def hidden_spots(old: Table, new: Table) -> list[Spot]:
     ]
 
 
-def is_new(old: Table, new: Table, changed: Mask) -> bool:
+def is_new(old: Table | None, new: Table) -> bool:
     """Whether the socks that are not covered show something that `old` did not.
 
-    `changed` is where the two pictures differ. Whatever the models make of socks whose pixels are the
-    same, it is no news.
+    Whatever the models make of socks whose pixels are the same, it is no news.
     """
+    if old is None:
+        return new.clear or any(new.covered.isdisjoint(pair.socks) for pair in new.report.pairs)
     if old.stale != new.stale or (new.clear and not old.clear):
         return True
-    twins = _twins(old, new)
-    was_covered, is_covered = old.covered, new.covered
+    twins, changed = _twins(old, new), old.differing_from(new.pixels)
     before, after = _verdicts(old), _verdicts(new)
     for sock in new.report.socks:
         twin = twins.get(sock.id)
-        if sock.id in is_covered:
+        if sock.id in new.covered:
             continue
-        if twin in was_covered:
+        if twin in old.covered:
             return True
         if (twin is None or before.get(twin) != after.get(sock.id)) and _differs(sock, new, changed):
             return True
@@ -50,9 +50,9 @@ def is_new(old: Table, new: Table, changed: Mask) -> bool:
     return _stacks_changed(old, new, changed) or _monster_moved(old, new)
 
 
-def untouched(old: Table, new: Table, changed: Mask) -> dict[tuple[int, int], Pair]:
+def untouched(old: Table, new: Table) -> dict[tuple[int, int], Pair]:
     """For each of the new pairs that nobody has touched, its firm old verdict, so that none flickers."""
-    twins = _twins(old, new)
+    twins, changed = _twins(old, new), old.differing_from(new.pixels)
     doubtful = {sock for doubt in new.report.doubts for sock in doubt.socks} | new.covered
     same = {s.id for s in new.report.socks if s.id in twins and not _differs(s, new, changed)} - doubtful
     firm = {frozenset(pair.socks): pair for pair in old.report.pairs if pair.verdict != "unsure"}

@@ -8,18 +8,22 @@ import cv2
 import numpy as np
 
 from sockcheck.calibration.judging import is_stale
+from sockcheck.calibration.monster import find_monster
 from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import Corners, seat_at
-from sockcheck.camera.difference import Mask, grown
+from sockcheck.camera.difference import Mask, differing, grown, reduced
 from sockcheck.vision.intake import Pixels
 from sockcheck.vision.report import Box, Point, Report, Sock
 
 if TYPE_CHECKING:
     from sockcheck.vision.describe.cutout import Cutout
+    from sockcheck.vision.findings import Findings
 
 Spot = tuple[float, float]
 """A point, in fractions of the picture's width and height."""
 
+# Cells along the long side when telling socks apart: some 25 along a sock on a whole table.
+DETAIL_CELLS = 480
 # Sock lengths from the middle of a laid sock within which something else lies beside it.
 REACH_SOCKS = 2.5
 # The share of a sock that the margin round a passing arm may take in, with the sock still clear.
@@ -33,17 +37,16 @@ class Table:
     report: Report
     pixels: Pixels
     """The RGB picture that was judged."""
-    seconds: float
     seats: tuple[Corners, ...]
     monster: Spot | None
     blocked: Mask
     """The cells that move or lie under a hand."""
+    cutouts: Sequence["Cutout"]
+    """Of each sock of the report, by its id."""
     covered: frozenset[int] = frozenset()
     """The socks that cannot be judged for that, by id."""
     obstacles: tuple[Spot, ...] = ()
     """Where a hand or motion keeps a sock from view."""
-    cutouts: Sequence["Cutout"] = ()
-    """Of each sock of the report, by its id."""
 
     @property
     def stale(self) -> bool:
@@ -52,6 +55,10 @@ class Table:
     @property
     def clear(self) -> bool:
         return not self.obstacles
+
+    def differing_from(self, pixels: Pixels) -> Mask:
+        """Where another RGB picture shows something else, finely enough to tell socks apart."""
+        return differing(reduced(pixels, DETAIL_CELLS), reduced(self.pixels, DETAIL_CELLS))
 
     def group_beside(self, spot: Spot) -> set[int]:
         """The socks of the nearest group of pairs, unless that is far, or the middle is nearer."""
@@ -74,19 +81,14 @@ class Table:
         return seat_at(self.seats, spot) is not None or bool(self.group_beside(spot))
 
 
-def table_of(
-    report: Report,
-    pixels: Pixels,
-    seconds: float,
-    profile: Profile | None,
-    monster: Spot | None,
-    moving: Mask,
-) -> Table:
+def table_of(findings: "Findings", pixels: Pixels, profile: Profile | None, moving: Mask) -> Table:
+    """Where everything lies, with no pair judged yet."""
+    report, monster = findings.sketch(), find_monster(pixels)
     hands = cells_of([hand.outline for hand in report.hands], report, moving.shape)
     if monster and moving[int(monster[1] * moving.shape[0]), int(monster[0] * moving.shape[1])]:
         monster = None
     seats = tuple(profile.seats) if profile and not is_stale(report) else ()
-    return Table(report, pixels, seconds, seats, monster, moving | grown(hands, 1))
+    return Table(report, pixels, seats, monster, moving | grown(hands, 1), findings.comparisons.cutouts)
 
 
 def with_covered(table: Table, hidden: list[Spot]) -> Table:

@@ -16,7 +16,6 @@ from sockcheck.camera.address import Address
 from sockcheck.camera.capture import Frame, Status
 from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import LiveCamera, status_text
-from sockcheck.camera.table import Table
 from sockcheck.camera.watcher import BUSY_INTERVAL, Watcher
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.browser import STILL_INTERVAL, TEXTS, BrowserCamera
@@ -43,12 +42,10 @@ class Feed:
         self.address = address
         self.source = _open(address.kept_in(data_dir), patient)
         self.frame: Frame | None = None
-        self.table: Table | None = None
         self.calibration = Calibration()
         self.calibration_advice: list[Advice] = []
         self._profile_path = address.profile_path(data_dir)
-        self.profile = self._saved_profile()
-        self.watcher = Watcher(address.name, self.profile)
+        self.watcher = Watcher(address.name, self._saved_profile())
 
     def text(self, status: Status) -> str:
         if status == "live" and self.watcher.flickering:
@@ -69,9 +66,9 @@ class Feed:
                 return
             time.sleep(BUSY_INTERVAL)
 
-    def forget_pictures(self) -> None:
-        """After a gap, or with another profile, nothing is compared with what was seen before."""
-        self.table, self.watcher = None, Watcher(self.address.name, self.profile)
+    @property
+    def profile(self) -> Profile | None:
+        return self.watcher.profile
 
     @property
     def stale(self) -> Advice | None:
@@ -135,8 +132,8 @@ class Feed:
 
     def _change(self, change: Callable[[Profile | None], Profile]) -> None:
         """It starts from the file, which `sockcheck calibrate` may have changed."""
-        self.profile = change_profile(self._profile_path, change)
-        self.forget_pictures()
+        self.watcher.profile = change_profile(self._profile_path, change)
+        self.watcher.forget()
 
     def _saved_profile(self) -> Profile | None:
         try:

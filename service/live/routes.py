@@ -209,7 +209,7 @@ def get_table(station: TheStation) -> Check:
 @router.get("/camera/table.jpg", response_class=JpegResponse)
 def get_table_picture(station: TheStation) -> Response:
     """The picture that the table was last judged from, at full size."""
-    if (table := station.the_feed().table) is None:
+    if (table := station.the_feed().watcher.told) is None:
         raise Problem(409, "no_picture", "The table has not been judged yet.")
     return JpegResponse(full_jpeg(load(table.pixels)), headers=_UNCACHED)
 

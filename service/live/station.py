@@ -11,9 +11,7 @@ from sockcheck.camera.address import Address, CameraError, parse_address
 from sockcheck.camera.capture import Frame
 from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import VideoFile
-from sockcheck.camera.table import Table
 from sockcheck.game import moves
-from sockcheck.game.events import Event
 from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.game.table.referee import Begin, Gap
 from sockcheck.game.table.seating import given_seats, sitters_in, usual_seats
@@ -141,7 +139,7 @@ class Station:
             had_game, self.link.game_id = self.link.now(), game_id
             if not had_game:
                 self.link.tell(Begin())
-                if saved.game.rounds or self.the_feed().table is not None:
+                if saved.game.rounds or self.the_feed().watcher.told is not None:
                     self.link.tell(Gap())
             self._changed()
 
@@ -158,7 +156,9 @@ class Station:
             feed = self.the_feed()
             if self.link.now():
                 self.link.tell()
-            log = self._show(feed, feed.watcher.check_now(feed.current_frame()), asked=True, afresh=afresh)
+            table = feed.watcher.check_now(feed.current_frame())
+            self.tables += 1
+            log = self.link.show(table, asked=True, afresh=afresh)
             return any(event.kind == "pairs_laid" for event in log)
 
     def _swap(self, feed: Feed | None) -> None:
@@ -219,7 +219,7 @@ class Station:
                     time.sleep(REST_SECONDS)
 
     def _look(self, feed: Feed, frame: Frame | None, is_gap: bool) -> None:
-        source, watcher = feed.source, feed.watcher
+        source, watcher, told = feed.source, feed.watcher, feed.watcher.told
         if self.link.now():
             is_stale = is_gap and not isinstance(source, Replay) and not source.is_noisy
             self.link.tell(Gap(is_stale and source.status == "frozen") if is_gap else None)
@@ -227,17 +227,11 @@ class Station:
         if isinstance(source, Replay):
             source.paused = bool(referee and game and stage_of(referee, game) == "asking")
         if is_gap:
-            feed.forget_pictures()
+            watcher.forget()
         elif frame is not None:
             watcher.players = len(game.setup.players) if game else None
             watcher.known = self.service.drawer.known
             is_wanted = referee is not None and referee.state in ("looking", "checking")
             if table := watcher.look(frame, insist=is_wanted):
-                self._show(feed, table)
-
-    def _show(
-        self, feed: Feed, table: Table, *, asked: bool = False, afresh: bool = False
-    ) -> Sequence[Event]:
-        self.tables += table is not feed.table
-        feed.table = table
-        return self.link.show(table, asked=asked, afresh=afresh)
+                self.tables += table is not told
+                self.link.show(table)

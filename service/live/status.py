@@ -47,7 +47,7 @@ def render_camera(station: Station) -> CameraState:
 def render_check(station: Station, *, counted: bool = False) -> Check:
     """A verdict before the grab would help the players, so there is none."""
     feed, refereed = station.feed, station.link.now()
-    table = feed.table if feed else None
+    table = feed.watcher.told if feed else None
     secret = refereed is not None and stage_of(*refereed) == "searching"
     return Check(
         tables=station.tables, report=table.report if table and not secret else None, counted=counted
@@ -70,7 +70,7 @@ def render_round(referee: Referee, game: Game, *, has_picture: bool = True) -> R
 
 def _seats(feed: Feed, link: Link, now: tuple[Referee, Game] | None, seated: bool) -> list[SeatState]:
     """A seat that nobody has drawn is shown where its pairs lie."""
-    table, latest = feed.table, feed.watcher.latest
+    table, latest = feed.watcher.told, feed.watcher.latest
     polygons, names, sight = [*link.saved_seats] * seated, {}, None
     if now:
         referee, game = now

@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import pytest
 
+from sockcheck.calibration.seats import preset
 from sockcheck.camera.capture import Frame
-from sockcheck.camera.table import table_of
 from sockcheck.camera.watcher import Watcher
 from sockcheck.game import moves
 from sockcheck.game.rules.errors import NotNow
@@ -129,8 +129,7 @@ def test_a_stack_counts_as_a_doubt_in_its_own_seat_only(match, seats, top):
     seen = table("=", top, monster=0)
     x, y = tabletop(4).slot(2, 1).astype(int).tolist()
     report = replace(seen.report, stacks=((x - 40, y - 50, x + 40, y + 50),))
-    profile = seated(seen.pixels, 2) if seats else None
-    match.see(table_of(report, seen.pixels, 0, profile, seen.monster, seen.blocked))
+    match.see(replace(seen, report=report, seats=preset(2)[0] if seats else ()))
     spreads = match.game.open_round.spreads
     assert [[one.box for one in spreads[name].laid if not one.socks] for name in ("Ann", "Bo")] == [
         [],
