@@ -59,15 +59,15 @@ def watch(
 
 def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) -> None:
     from sockcheck.camera.sources import VideoFile, status_text
+    from sockcheck.cli.onlooker import Onlooker
     from sockcheck.cli.table import describe, json_line
-    from sockcheck.game.table.memory import SockMemory
+    from sockcheck.game.table.referee import Gap, Settled
     from sockcheck.service.live.sights import sight_without_players
 
     check_now = threading.Event()
     if not source.address.is_video:
         threading.Thread(target=_listen, args=(check_now,), daemon=True).start()
-    said, tables, flickering = "connecting", 0, False
-    socks = SockMemory(vouched=True)
+    said, tables, flickering, onlooker = "connecting", 0, False, Onlooker()
     while said != "ended":
         frame = source.read(watcher.interval)
         if (status := source.status) != said:
@@ -75,6 +75,7 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
             say(status_text(source.address, status))
         if source.gap:
             watcher.forget()
+            onlooker.tell(Gap())
         if frame is None:
             continue
         if check_now.is_set():
@@ -87,16 +88,13 @@ def _watch(source: "VideoFile | LiveCamera", watcher: "Watcher", as_json: bool) 
         if table is not None:
             tables += 1
             sight = sight_without_players(table)
-            socks = socks.seeing(sight, sight.pairs, just_begun=len(sight.pairs) < socks.most)
             lines = [
                 describe(table.report),
                 *(_tally(table, sight, name) for name in sight.division.seats),
                 "",
             ]
-            if not socks.cleared and sight.pairs:
+            if onlooker.tell(Settled(sight)) and sight.pairs:
                 say("The table has not been cleared since the monster was taken, so these socks are old.")
-            elif sight.clear and (holder := sight.division.holder) and sight.division.pairs_of(holder):
-                socks = socks.after_verdict(sight)
             show_styled(json_line(table.report) if as_json else "\n".join(lines))
     if isinstance(source, VideoFile) and source.lost_frames:
         say(f"The video is damaged: at least {source.lost_frames} frames were lost, and went unjudged.")
