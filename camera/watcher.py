@@ -13,6 +13,7 @@ from sockcheck.camera.changes import hidden_spots, is_new, untouched
 from sockcheck.camera.difference import Mask, grown, resized
 from sockcheck.camera.settle import Finding, Need, Settling, State
 from sockcheck.camera.table import Table, cells_of, filled, table_of, with_covered
+from sockcheck.camera.things import things_since
 from sockcheck.vision.doubt import Doubt
 from sockcheck.vision.intake import Pixels, load
 from sockcheck.vision.layout.spots import corners_of
@@ -46,6 +47,7 @@ class Watcher:
         """The table as last judged, even if it was held back because of a hand."""
         self.told: Table | None = None
         """The table that was last given out."""
+        self._bare: Table | None = None
 
     @property
     def interval(self) -> float:
@@ -108,6 +110,10 @@ class Watcher:
         table = table_of(findings, pixels, self.profile, moving)
         table = with_covered(table, hidden_spots(told, table) if told else [])
         doubts = [Doubt("unsettled", tuple(sorted(table.covered)))] if table.covered else []
+        if table.report.pairs and self._bare:
+            doubts += [Doubt("missed", box=box) for box in things_since(self._bare, table)]
+        elif table.clear and not table.report.pairs:
+            self._bare = table
         findings = replace(findings, doubts=(*findings.doubts, *doubts))
         self.latest = replace(table, report=conclude(findings, untouched(told, table) if told else {}))
         settling.found(self._finding(table, moving.shape))

@@ -176,6 +176,20 @@ def test_a_scrap_under_a_hand_holds_its_group_up_unless_the_edge_cuts_it_off_as_
         assert len(with_covered(seen, []).covered) == socks
 
 
+def with_mug(picture, place, colour=(235, 235, 230)):
+    picture = cv2.circle(picture.copy(), place.astype(int).tolist(), 78, colour, -1)
+    return cv2.circle(picture, place.astype(int).tolist(), 62, (30, 50, 90), -1)
+
+
+def test_a_mug_that_was_put_down_among_the_pairs_may_hide_one_and_the_token_or_an_old_mug_does_not():
+    room = Room()
+    old, taken, new = room.top.slot(1, 2), room.top.slot(1, 0), room.top.slot(0, 3)
+    room.show(with_mug(with_mug(lay(room.top), old), taken))
+    [table] = room.show(with_mug(with_mug(lay(room.top, "====", " =", monster=0), old), new))
+    [(left, top, right, bottom)] = table.report.doubtful_places
+    assert left < new[0] < right and top < new[1] < bottom and sorted(counts(table)) == [1, 3]
+
+
 def test_motion_that_only_brushes_a_sock_does_not_cover_it():
     room = Room(seats=True)
     table = room.watcher.check_now(room.frame(lay(room.top, "", "===")))
