@@ -1,6 +1,5 @@
 """Which socks are old. Only those that were laid after their own table was seen cleared are not."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +15,8 @@ class SockMemory:
 
     old: tuple[SeenPair, ...] = ()
     """The pairs that were scored, or that lay there before the clearing."""
+    moved: tuple[SeenPair, ...] = ()
+    """Pairs with an old one's design that lay there as the table seemed cleared. They may be old ones."""
     most: int = 0
     """How many of them were seen at once, or 0 if the camera has been away since."""
     newest: tuple[SeenPair, ...] = ()
@@ -39,8 +40,8 @@ class SockMemory:
     def after_verdict(self, counted: Sight | None = None) -> "SockMemory":
         """Unless the camera has `counted` them, any number of the scored socks may have gone unseen."""
         if counted is None:
-            return SockMemory(self.newest, 0, self.newest, self.table, unknown=self.unknown)
-        return SockMemory(counted.pairs, len(counted.pairs), counted.pairs, counted.surface)
+            return SockMemory(self.newest, newest=self.newest, table=self.table, unknown=self.unknown)
+        return SockMemory(counted.pairs, most=len(counted.pairs), newest=counted.pairs, table=counted.surface)
 
     def seeing(self, sight: Sight, lying: Sequence[SeenPair], *, just_begun: bool = False) -> "SockMemory":
         """`lying` are the picture's pairs that could score. The same picture again changes nothing.
@@ -52,18 +53,14 @@ class SockMemory:
         if not lying and not sight.stackers:
             return self._with_bare(sight) if sight.clear else self
         new = [pair for pair in lying if not pair.is_among(self.old)]
-        # Until the table has been cleared, a pair that looks like an old one has only been pushed aside.
-        pushed = [pair for pair in new if not self.cleared and pair.is_among(self.old, reach=math.inf)]
-        new = [pair for pair in new if pair not in pushed]
-        memory = replace(
-            self, old=(*self.old, *pushed), newest=sight.pairs or self.newest, table=sight.surface
-        )
+        memory = replace(self, newest=sight.pairs or self.newest, table=sight.surface)
         # Pairs that stay where they were show that it is the same table, in whatever light.
         goes_on = self.cleared and any(pair.is_among(self.newest) for pair in new)
         if len(lying) - len(new) >= CLEARED_SHARE * max(self.most, 1):
             memory = replace(memory, bare=(), vouched=False)
         elif goes_on or (just_begun and sight.clear and self.is_table(sight.surface)):
-            memory = memory._with_bare(sight)
+            moved = [pair for pair in new if not self.cleared and pair.may_be_among(self.old)]
+            memory = replace(memory._with_bare(sight), moved=(*self.moved, *moved))
         if memory.cleared or not sight.clear:
             return memory
         return replace(memory, old=(*memory.old, *new), most=max(self.most, len(lying)), unknown=False)

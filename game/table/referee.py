@@ -240,7 +240,7 @@ def _counted(referee: Referee, game: Game, sight: Sight, grabber: str | None) ->
         # One pair that has been away may well have been found and laid again.
         is_old = pair.is_among(referee.tries.spent) or pair.is_among(referee.socks.old, UNTOUCHED_LOOK)
         may_be_old = referee.socks.unknown and grabber in (None, pair.owners[0])
-        if (name := pair.owners[0]) and (is_old or may_be_old):
+        if (name := pair.owners[0]) and (is_old or may_be_old or pair.may_be_among(referee.socks.moved)):
             spreads[name] = replace(spreads[name], mistrust="left_over")
     log = moves.clear_round(game) if game.open_round.overview else []
     referee = _with_token(replace(referee, duty="holding", counted=sight), sight)

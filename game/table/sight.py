@@ -18,6 +18,8 @@ SAME_LOOK = 0.9
 """The correlation from which two looks are of one pair. It is over 0.94 after a bump in another light."""
 UNTOUCHED_LOOK = 0.97
 """The same for a pair that nobody has touched. One that was laid again in its old place can reach 0.94."""
+SAME_DESIGN = 0.85
+"""The same for their designs. One pair that was moved and turned, in a dimmer light, keeps 0.89 or more."""
 REACH_SHARE = 0.08
 """The share of the picture's long side by which a nudge, or a bump of the camera, may shift a pair."""
 SAME_COLOUR, SAME_SURFACE_SHARE = 0.2, 0.5
@@ -28,38 +30,39 @@ MOST_GAIN = 0.5
 
 @dataclass(frozen=True, eq=False)
 class SeenPair:
-    """A pair and whose it may be. `spot` is in shares of the picture's long side."""
+    """A pair and whose it may be. `spot` is in shares of the picture's long side.
+
+    `look` is that of its place, and `design` that of its socks alone, each turned upright.
+    """
 
     laid: Laid
     owners: Owners
     spot: complex
     look: Look
+    design: Look
 
     @property
     def may_match(self) -> bool:
         return self.laid.verdict != "odd"
 
-    def is_among(
-        self, pairs: Iterable["SeenPair"], likeness: float = SAME_LOOK, reach: float = REACH_SHARE
-    ) -> bool:
+    def is_among(self, pairs: Iterable["SeenPair"], likeness: float = SAME_LOOK) -> bool:
         """Whether one of these lay about here and looked the same."""
-        near = (pair for pair in pairs if abs(pair.spot - self.spot) < reach)
-        return any(np.vdot(self._pattern, pair._pattern) > likeness for pair in near)
+        near = (pair for pair in pairs if abs(pair.spot - self.spot) < REACH_SHARE)
+        return any(_correlation(self.look, pair.look) > likeness for pair in near)
 
-    @cached_property
-    def _pattern(self) -> Look:
-        pattern: Look = self.look - self.look.mean(axis=(0, 1))
-        return pattern / np.float32(np.linalg.norm(pattern) or 1)
+    def may_be_among(self, pairs: Iterable["SeenPair"]) -> bool:
+        """Whether it could be one of these, moved or turned."""
+        return any(_correlation(self.design, pair.design) > SAME_DESIGN for pair in pairs)
 
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """`photo` is the picture's id. `surface` is the look of all of it, and `looks` has each pair's, by id."""
+    """`photo` is the picture's id. `surface` is its look, and `looks` has each pair's two, by id."""
 
     division: Division
     photo: str
     surface: Look
-    looks: Mapping[str, Look]
+    looks: Mapping[str, tuple[Look, Look]]
     clear: bool = True
     """No hand or motion keeps any sock from view."""
     hands: bool = False
@@ -80,7 +83,7 @@ class Sight:
         """Also those that are most likely nobody's."""
         picture, owners = self.division.picture, self.division.owners
         return tuple(
-            SeenPair(it, owners[it.id], centre(picture.box_of(it)) / max(picture.size), self.looks[it.id])
+            SeenPair(it, owners[it.id], centre(picture.box_of(it)) / max(picture.size), *self.looks[it.id])
             for it in picture.pairs
         )
 
@@ -101,6 +104,11 @@ class Sight:
         """The players with socks on top of each other."""
         singles, owners = self.division.picture.singles, self.division.owners
         return {owners[laid.id][0] for laid in singles if laid.seen == "stacked"} - {None}
+
+
+def _correlation(one: Look, other: Look) -> float:
+    one, other = one - one.mean(axis=(0, 1)), other - other.mean(axis=(0, 1))
+    return float(np.vdot(one, other) / (np.linalg.norm(one) * np.linalg.norm(other) or 1))
 
 
 def is_same_surface(one: Look, other: Look) -> bool:

@@ -50,7 +50,9 @@ class Tries:
         # Wrong pairs first, as a right one ends the game.
         for name in sorted(game.finalists, key=tied.__contains__):
             if own := [it for it in new if name in (it.owners if it.may_match else it.owners[:1])]:
-                may_be_old = socks.unknown or any(it.is_among(known) for it in own)
+                may_be_old = socks.unknown or any(
+                    it.is_among(known) or it.may_be_among(socks.moved) for it in own
+                )
                 doubted = unwatched or may_be_old or any(len(it.owners) > 1 for it in own)
                 spread = picture.spread("camera", sight.photo, [pair.laid for pair in own])
                 spread = replace(spread, mistrust="grouping" if doubted else None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -14,16 +15,20 @@ from sockcheck.game.table.sight import Look, Sight
 from sockcheck.service.games.pictures import picture_of
 from sockcheck.vision.intake import Pixels
 
+if TYPE_CHECKING:
+    from sockcheck.vision.describe.cutout import Cutout
+
 LOOK_CELLS = 12
 """Along each side of a look: enough for a sock's stripes, and too few for a pixel's shift to matter."""
 
 
 def sight_of(table: Table, seats: Mapping[str, Seat]) -> Sight:
     picture = picture_of(table.report, table.monster)
-    boxes = {pair.id: picture.box_of(pair) for pair in picture.pairs}
-    looks = {
-        it: _look(table.pixels[top:bottom, left:right]) for it, (left, top, right, bottom) in boxes.items()
-    }
+    looks = {}
+    for pair in picture.pairs:
+        left, top, right, bottom = picture.box_of(pair)
+        one, other = (_design(table.cutouts[sock]) for sock in pair.socks)
+        looks[pair.id] = _look(table.pixels[top:bottom, left:right]), one + other
     surface, hands = _surface(table.pixels), bool(table.blocked.any())
     return Sight(Division(picture, seats), new_id(), surface, looks, table.clear, hands)
 
@@ -38,6 +43,12 @@ def sight_without_players(table: Table) -> Sight:
 
 def _look(pixels: Pixels) -> Look:
     return cv2.resize(pixels, (LOOK_CELLS, LOOK_CELLS), interpolation=cv2.INTER_AREA).astype(np.float32)
+
+
+def _design(cutout: "Cutout") -> Look:
+    """How the sock differs from its own mean colour, with nothing of the table round it."""
+    look, within = _look(cutout.pixels), _look(cutout.mask)[..., None]
+    return np.where(within > 0.9, look - (look * within).sum(axis=(0, 1)) / within.sum(), 0)
 
 
 def _surface(pixels: Pixels) -> Look:

@@ -1,6 +1,7 @@
 """The pure referee, against a table that knows which socks are which."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -41,6 +42,12 @@ class RealPair:
     verdict: str
     x: int
     y: int
+    turns: int = 0
+
+
+@cache
+def design_of(number):
+    return np.random.default_rng(number).uniform(0, 255, (12, 12, 3))
 
 
 class Room:
@@ -98,7 +105,7 @@ class Room:
             groups[pair.player].append(
                 laid := Laid(new_id(), pair.verdict, socks=(pair.number, -pair.number))
             )
-            looks[laid.id] = np.random.default_rng(pair.number).uniform(0, 255, (12, 12, 3))
+            looks[laid.id] = np.rot90(design_of(pair.number), pair.turns), design_of(pair.number)
         token = complex(1500, ROWS[self.holder]) if self.holder and not self.scene else None
         picture = JudgedPicture(
             (1600, 900), socks, tuple(tuple(it) for it in groups.values() if it), token=token
@@ -462,16 +469,16 @@ def test_a_pair_that_was_scored_by_hand_while_the_camera_looked_elsewhere_wins_n
     assert (room.game.winner, room.waiting) == (None, "answer")
 
 
-@pytest.mark.parametrize(("left", "turned"), [(1, False), (3, False), (3, True)])
-def test_scored_pairs_that_were_only_pushed_aside_win_no_decider(left, turned):
+@pytest.mark.parametrize("turns", [0, 1])
+@pytest.mark.parametrize("left", [1, 3])
+def test_scored_pairs_that_were_only_pushed_aside_win_no_decider(left, turns):
     room = Room(rounds=2)
     for name in (*NAMES, *NAMES, "Ann"):
         room.lay(name)
     room.take_the_token("Ann")
     assert room.game.phase == "decider"
     own = [pair for pair in room.pairs if pair.player == "Ann"][:left]
-    # A pair that was turned looks like another one.
-    room.pairs = [replace(pair, x=pair.x + 480, number=pair.number + 100 * turned) for pair in own]
+    room.pairs = [replace(pair, x=pair.x + 480, turns=turns) for pair in own]
     room.frame()
     assert (room.game.winner, room.waiting) == (None, "answer" if left == 1 else "clearing")
 

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from sockcheck.camera.capture import Frame
@@ -21,8 +22,8 @@ from tests.vision.test_living_room import dazzled
 def table(ann="", bo="", deal=1):
     """Judged by the real models. Each `deal` has other socks, and Ann's first pair lies on one spot."""
     picture = lay(dealt(2, deal), ann).copy()
-    # Bo's socks do not depend on how many Ann has taken.
-    picture[:250] = lay(dealt(2, deal + 3), "", bo)[:250]
+    # Bo's socks do not depend on how many Ann has taken, and his first of deal 1 is not in deal 0.
+    picture[:250] = lay(dealt(2, deal + 5), "", bo)[:250]
     return Watcher("test").check_now(Frame(picture, 0))
 
 
@@ -55,6 +56,16 @@ def test_a_pair_laid_before_the_cleared_table_was_seen_is_tried(match):
 def test_a_pair_left_over_from_the_last_round_does_not_win(match):
     assert match.see(table("=", deal=0), table("=", deal=0)).stage == "searching"
     assert not tries(match)
+
+
+def test_a_pair_left_over_from_the_last_round_is_asked_about_when_it_is_moved_and_turned(match):
+    top = dealt(2, 0)
+    picture, pair = lay(dealt(2, 0)).copy(), lay(top, "=")
+    (x, y), turned = top.slot(0, 0).astype(int), (top.slot(0, 3) - (0, 20)).astype(int)
+    piece = np.rot90(pair[y - 80 : y + 80, x - 80 : x + 80])
+    picture[turned[1] - 80 : turned[1] + 80, turned[0] - 80 : turned[0] + 80] = piece
+    match.see(Watcher("test").check_now(Frame(picture, 0)))
+    assert match.game.winner is None and tries(match) == [("Ann", "unsure")]
 
 
 def test_a_new_pair_is_tried_where_a_wrong_one_lay(match):
