@@ -2,42 +2,30 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import assert_never
+from functools import reduce
 
 from sockcheck.game import events
 from sockcheck.game.events import Event
-from sockcheck.game.round.overview import with_owner, with_split
+from sockcheck.game.round.overview import Overview, Spreads, with_owner, with_split
 from sockcheck.game.round.owners import bearings_after
-from sockcheck.game.round.spread import NOTHING, Spread
+from sockcheck.game.round.spread import NOTHING
 from sockcheck.game.rules.scoring import score_round
 from sockcheck.game.rules.starter import elders_by_rank, first_starters, next_starters, with_all_that_follows
 from sockcheck.game.state import Game, OpenRound, ScoredRound
 
-_SpreadEvent = (
-    events.PairsLaid | events.PairAdded | events.PairRuled | events.PairRemoved | events.CountConfirmed
-)
-_OverviewEvent = events.TablePhotographed | events.ClusterGiven | events.ClusterSplit
-
 
 def fold(log: Iterable[Event], game: Game | None = None) -> Game:
     """The game after these events, from its start or from `game` on."""
-    for event in log:
-        if game is not None:
-            game = _apply(game, event)
-        elif isinstance(event, events.GameStarted):
-            game = Game(event.setup, first_starters(event.setup), elders=elders_by_rank(event.setup))
-        else:
-            break
     if game is None:
-        raise ValueError("A game's events begin with its start.")
-    return game
+        start, *log = log
+        if not isinstance(start, events.GameStarted):
+            raise ValueError("A game's events begin with its start.")
+        game = Game(start.setup, first_starters(start.setup), elders=elders_by_rank(start.setup))
+    return reduce(_apply, log, game)
 
 
 def _apply(game: Game, event: Event) -> Game:
-    playing = game.open_round
     match event:
-        case events.GameStarted():
-            raise ValueError("A game starts only once.")
         case events.SeatsTaken():
             # Where each player's pairs lay says nothing once they sit elsewhere.
             bearings = game.bearings if event.seats == game.seats else {}
@@ -46,14 +34,6 @@ def _apply(game: Game, event: Event) -> Game:
             return replace(game, starters=(event.player,))
         case events.AgesTold():
             return replace(game, elders=with_all_that_follows(game.elders.union(event.elders)))
-        case events.Grabbed():
-            return replace(game, open_round=replace(playing, stage="checking", grabber=event.grabber))
-        case events.RoundHeld():
-            return replace(game, open_round=replace(playing, stage="held"))
-        case events.RoundCleared():
-            return replace(game, open_round=OpenRound())
-        case events.TablePhotographed() | events.ClusterGiven() | events.ClusterSplit():
-            return replace(game, open_round=_divided(playing, event))
         case events.RoundScored():
             return _scored(game, event)
         case events.DeciderTried():
@@ -64,10 +44,48 @@ def _apply(game: Game, event: Event) -> Game:
             return replace(game, rematch=event.game)
         case events.GameResumed():
             return replace(game, rematch=None)
+    return replace(game, open_round=_played(game.open_round, event))
+
+
+def _played(playing: OpenRound, event: Event) -> OpenRound:
+    overview, spreads = playing.overview, playing.spreads
+    match event:
+        case events.Grabbed():
+            return replace(playing, stage="checking", grabber=event.grabber)
+        case events.RoundHeld():
+            return replace(playing, stage="held")
+        case events.RoundCleared():
+            return OpenRound()
+        case events.TablePhotographed():
+            outdated = {name for name, it in spreads.items() if overview and it.photo == overview.photo}
+            kept = {name: it for name, it in spreads.items() if name not in outdated and not it.untouched}
+            return _divided(playing, event.overview, kept)
+        case events.ClusterGiven() if overview:
+            return _divided(playing, *with_owner(overview, spreads, event.cluster, event.player))
+        case events.ClusterSplit() if overview:
+            return _divided(playing, *with_split(overview, spreads, event.cluster, event.new, event.pairs))
+        case events.PairsLaid():
+            spread = event.spread
+        case events.PairAdded():
+            spread = spreads.get(event.player, NOTHING)
+            spread = replace(spread, laid=(*spread.laid, event.pair))
+        case events.PairRuled():
+            spread = spreads[event.player]
+            ruled = (replace(it, ruling=event.ruling) if it.id == event.pair else it for it in spread.laid)
+            spread = replace(spread, laid=tuple(ruled))
+        case events.PairRemoved():
+            spread = spreads[event.player].without({event.pair})
+        case events.CountConfirmed():
+            spread = replace(spreads.get(event.player, NOTHING), confirmed=True)
         case _:
-            spread = _changed(playing.spreads.get(event.player, NOTHING), event)
-            spreads = {**playing.spreads, event.player: spread}
-            return replace(game, open_round=replace(playing, spreads=spreads, newly_counted=True))
+            raise ValueError(f"{event.kind} cannot happen here.")
+    return replace(playing, spreads={**spreads, event.player: spread}, newly_counted=True)
+
+
+def _divided(playing: OpenRound, overview: Overview, spreads: Spreads) -> OpenRound:
+    """Saying whose pairs are whose never scores a round by itself."""
+    stage = "checking" if playing.stage == "held" else playing.stage
+    return OpenRound(stage, playing.grabber, spreads, overview, newly_counted=True)
 
 
 def _undone(game: Game) -> Game:
@@ -75,38 +93,6 @@ def _undone(game: Game) -> Game:
     before = game.before or game
     playing = replace(before.open_round, newly_counted=False)
     return replace(before, open_round=playing, seats=game.seats, rematch=game.rematch, calls=game.calls)
-
-
-def _changed(spread: Spread, event: _SpreadEvent) -> Spread:
-    match event:
-        case events.PairsLaid():
-            return event.spread
-        case events.PairAdded():
-            return replace(spread, laid=(*spread.laid, event.pair))
-        case events.PairRuled():
-            ruled = (replace(it, ruling=event.ruling) if it.id == event.pair else it for it in spread.laid)
-            return replace(spread, laid=tuple(ruled))
-        case events.PairRemoved():
-            return replace(spread, laid=tuple(it for it in spread.laid if it.id != event.pair))
-        case events.CountConfirmed():
-            return replace(spread, confirmed=True)
-        case _:
-            assert_never(event)
-
-
-def _divided(playing: OpenRound, event: _OverviewEvent) -> OpenRound:
-    overview, spreads = playing.overview, playing.spreads
-    if isinstance(event, events.TablePhotographed):
-        outdated = {name for name, it in spreads.items() if overview and it.photo == overview.photo}
-        spreads = {name: it for name, it in spreads.items() if name not in outdated and not it.untouched}
-        overview = event.overview
-    elif overview and isinstance(event, events.ClusterGiven):
-        overview, spreads = with_owner(overview, spreads, event.cluster, event.player)
-    elif overview and isinstance(event, events.ClusterSplit):
-        overview, spreads = with_split(overview, spreads, event.cluster, event.new, event.pairs)
-    # Saying whose pairs are whose never scores a round by itself.
-    stage = "checking" if playing.stage == "held" else playing.stage
-    return OpenRound(stage, playing.grabber, spreads, overview, newly_counted=True)
 
 
 def _scored(game: Game, event: events.RoundScored) -> Game:

@@ -75,7 +75,7 @@ def with_split(
     """The `parting` pairs become a cluster that is nobody's yet."""
     clusters: list[Cluster] = []
     for cluster in overview.clusters:
-        clusters.append(replace(cluster, spread=_without(cluster.spread, parting)))
+        clusters.append(replace(cluster, spread=cluster.spread.without(parting)))
         if cluster.id == cluster_id:
             laid = tuple(each for each in cluster.spread.laid if each.id in parting)
             clusters.append(Cluster(new_id, replace(cluster.spread, laid=laid)))
@@ -92,12 +92,8 @@ def _lifted(
     ruled: dict[str, Laid] = {laid.id: laid for spread in spreads.values() for laid in spread.laid}
     laid = tuple(ruled.get(each.id, each) for each in cluster.spread.laid)
     lifted = replace(cluster, spread=replace(cluster.spread, laid=laid))
-    rest = {name: _without(spread, {each.id for each in laid}) for name, spread in spreads.items()}
+    rest = {name: spread.without({each.id for each in laid}) for name, spread in spreads.items()}
     clusters = tuple(lifted if each is cluster else each for each in overview.clusters)
     # Whoever has lost all their pairs is uncounted again.
     counted = {name: spread for name, spread in rest.items() if spread.laid or spread.photo != overview.photo}
     return replace(overview, clusters=clusters), lifted, counted
-
-
-def _without(spread: Spread, ids: Collection[str]) -> Spread:
-    return replace(spread, laid=tuple(laid for laid in spread.laid if laid.id not in ids))

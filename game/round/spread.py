@@ -1,7 +1,8 @@
 """What lies in front of one player: what the camera saw, and what people said about it."""
 
 import secrets
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sockcheck.game.round.geometry import Box
@@ -60,11 +61,6 @@ class Laid:
         """The verdict that counts."""
         return self.ruling or self.seen or "unsure"
 
-    @property
-    def doubtful(self) -> bool:
-        """Whether this may be a correct pair that the camera could not vouch for."""
-        return self.ruling is None and self.verdict not in ("match", "odd")
-
 
 @dataclass(frozen=True)
 class Remark:
@@ -117,7 +113,10 @@ class Spread:
     @property
     def doubts(self) -> tuple[Laid, ...]:
         """The unsure pairs, and the singles that might be two socks."""
-        return tuple(laid for laid in self.laid if laid.doubtful)
+        return tuple(it for it in self.laid if it.ruling is None and it.verdict not in ("match", "odd"))
+
+    def without(self, ids: Collection[str]) -> "Spread":
+        return replace(self, laid=tuple(laid for laid in self.laid if laid.id not in ids))
 
 
 NOTHING = Spread("typed")

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated
 
 from filelock import BaseFileLock, FileLock, Timeout
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
 from sockcheck.game.events import Event
 from sockcheck.game.rules.errors import NotNow, StorageError
@@ -45,7 +44,7 @@ _TABLES = (
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 _LAST_PLAYED_FIRST = "ORDER BY changed DESC, rowid DESC"
-_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+_EVENTS = {event.kind: TypeAdapter(event) for event in Event.__subclasses__()}
 
 
 @dataclass(frozen=True)
@@ -126,7 +125,7 @@ class Store:
             (game, after),
         )
         return [
-            Change(version, at, [_EVENT.validate_json(row[2]) for row in steps])
+            Change(version, at, [_EVENTS[json.loads(row[2])["kind"]].validate_json(row[2]) for row in steps])
             for (version, at), steps in groupby(rows, lambda row: row[:2])
         ]
 
@@ -140,7 +139,14 @@ class Store:
         self._db.executemany(
             "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)",
             [
-                (game, change.version, step, change.at, FORMAT, _EVENT.dump_json(event).decode())
+                (
+                    game,
+                    change.version,
+                    step,
+                    change.at,
+                    FORMAT,
+                    _as_text(event),
+                )
                 for step, event in enumerate(change.events)
             ],
         )
@@ -237,6 +243,10 @@ class Store:
 
     def _damaged(self) -> StorageError:
         return StorageError(f"{self.path} is damaged and was left as it is. Move it away to start afresh.")
+
+
+def _as_text(event: Event) -> str:
+    return json.dumps({**_EVENTS[event.kind].dump_python(event, mode="json"), "kind": event.kind})
 
 
 def _claimed(folder: Path) -> BaseFileLock:
