@@ -10,13 +10,13 @@ from pydantic import ValidationError
 
 from sockcheck.game import moves
 from sockcheck.game.events import Event, GameResumed, RematchStarted
-from sockcheck.game.guard import Missed, Seen, guarded
 from sockcheck.game.moves import Move
 from sockcheck.game.rules.errors import NotNow, RuleError, StorageError, UnknownGame
 from sockcheck.game.rules.setup import Setup
 from sockcheck.service.bell import Bell
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.documents import GameList, GameSummary
+from sockcheck.service.games.guard import Missed, Seen, guarded
 from sockcheck.service.games.render import render_game, render_summary
 from sockcheck.service.games.saved import Saved, replay
 from sockcheck.service.games.store import Change, Reply, Store

@@ -7,12 +7,12 @@ from contextlib import suppress
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, Corners, preset
 from sockcheck.camera.table import Table
 from sockcheck.game.events import Event
-from sockcheck.game.guard import Seen
 from sockcheck.game.rules.errors import NotNow, StorageError, UnknownGame
 from sockcheck.game.state import Game
 from sockcheck.game.table.division import ANYWHERE, Seat
 from sockcheck.game.table.referee import Input, Referee, Settled, step
 from sockcheck.service.games.album import Album
+from sockcheck.service.games.guard import Seen
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.snapshots import table_snapshot
 from sockcheck.service.http.problems import Problem

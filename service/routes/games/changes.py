@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Depends, Header, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from sockcheck.game.guard import Seen
 from sockcheck.game.moves import Move
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
+from sockcheck.service.games.guard import Seen
 from sockcheck.service.games.store import Reply
 from sockcheck.service.http.problems import Problem, as_problem
 
