@@ -77,11 +77,11 @@ def play_game(seed: int, mishap: Mishap, store: Store) -> Counter[str]:
     """For two to four players. A decider is not played."""
     rng, names = np.random.default_rng([seed, MISHAPS.index(mishap)]), "ABCD"[: 2 + seed % 3]
     table, sensor, watcher = Tabletop(seed, len(names), SIZE), Sensor(rng, SIZE), Watcher("")
-    album, tally, watcher.players = Album(), Counter[str](), len(names)
-    games, clock = Games(store, album), count(0, FRAME_SECONDS)
+    tally, watcher.players = Counter[str](), len(names)
+    games, clock = Games(store, Album()), count(0, FRAME_SECONDS)
     game_id = games.create(Setup(tuple(map(Player, names)))).game
     games.change(game_id, lambda game: moves.take_seats(game, {name: at for at, name in enumerate(names)}))
-    link = Link(games, album)
+    link = Link(games)
     link.game_id = game_id
     link.tell(Begin())
 

@@ -1,14 +1,12 @@
 """Judged photos, in memory only, so that every device can show the reveal."""
 
 import threading
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sockcheck.game.events import Event
-from sockcheck.game.moves import Move
-from sockcheck.game.round.spread import new_id
-from sockcheck.game.state import Game
+from sockcheck.game.round.picture import own_spread
+from sockcheck.game.round.spread import Spread, new_id
+from sockcheck.service.games.pictures import picture_of
 from sockcheck.vision.report import Report
 
 if TYPE_CHECKING:
@@ -30,6 +28,11 @@ class Snapshot:
     id: str = field(default_factory=new_id)
 
     @property
+    def spread(self) -> Spread:
+        """What it shows, taken as one player's own photo."""
+        return own_spread(picture_of(self.report), self.id)
+
+    @property
     def size(self) -> int:
         """Roughly its bytes in memory."""
         return len(self.jpeg) + len(self.original or b"") + sum(len(sock.png) for sock in self.socks)
@@ -49,17 +52,6 @@ class Album:
             while size > self._capacity and self._snapshots:
                 size -= self._snapshots.pop(next(iter(self._snapshots))).size
             self._snapshots[game_id, snapshot.id] = snapshot
-
-    def keeping(self, game_id: str, snapshots: Collection[Snapshot], move: Move) -> Move:
-        """A move that keeps its pictures here, unless it is refused."""
-
-        def kept(game: Game) -> Sequence[Event]:
-            log = move(game)
-            for snapshot in snapshots:
-                self.keep(game_id, snapshot)
-            return log
-
-        return kept
 
     def get(self, game_id: str, photo_id: str) -> Snapshot | None:
         """The snapshot, if it is still here."""

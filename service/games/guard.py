@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from sockcheck.game import events
@@ -11,6 +11,7 @@ from sockcheck.game.fold import fold
 from sockcheck.game.moves import Move
 from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.state import Game
+from sockcheck.service.games.saved import Saved
 
 _ENDING_THE_GRAB = (events.RoundScored, events.RoundCleared, events.Undone, events.RematchStarted)
 
@@ -28,34 +29,33 @@ class Seen:
     minds: Literal["grab", "same part", "everything"] = "same part"
     sender: str | None = None
 
-    def check_round(self, game: Game) -> None:
-        """Refuses a move meant for another round than the game's."""
-        if self.round not in (None, game.round):
-            raise NotNow("moved_on", f"The game is at round {game.round}, not round {self.round}.")
+
+ANY_STATE = Seen()
+"""For a sender who says nothing of what they saw."""
 
 
-@dataclass(frozen=True)
-class Missed:
-    """A change that came after the version that a sender saw."""
-
-    before: Game
-    events: Sequence[Event]
-    sender: str | None
-
-
-def guarded(move: Move, game: Game, seen: Seen, missed: Sequence[Missed]) -> Sequence[Event]:
+def guarded(move: Move, history: Sequence[Saved], seen: Seen) -> Sequence[Event]:
     """The move's events. Raises `NotNow` if it would now mean something else than it did to its sender."""
-    seen.check_round(game)
-    over = any(isinstance(event, _ENDING_THE_GRAB) for change in missed for event in change.events)
+    game, version = history[-1].game, len(history) if seen.version is None else seen.version
+    check_round(game, seen.round)
+    if not 1 <= version <= len(history):
+        raise NotNow("moved_on", f"The game is at version {len(history)}, not {version}.")
+    missed = history[version:]
+    over = any(isinstance(event, _ENDING_THE_GRAB) for saved in missed for event in saved.events)
     if over or (missed and seen.minds == "everything"):
         raise NotNow("moved_on", "The game has changed since you last saw it.")
     log = move(game)
-    others = [change for change in missed if seen.sender is None or change.sender != seen.sender]
-    if seen.minds == "same part" and any(
-        _changed(game, log) & _changed(it.before, it.events) for it in others
-    ):
-        raise NotNow("moved_on", "What this move would change has been changed since you last saw it.")
+    for before, after in pairwise(history[version - 1 :] if seen.minds == "same part" else ()):
+        is_own = seen.sender is not None and after.sender == seen.sender
+        if not is_own and _changed(game, log) & _changed(before.game, after.events):
+            raise NotNow("moved_on", "What this move would change has been changed since you last saw it.")
     return log
+
+
+def check_round(game: Game, round: int | None) -> None:
+    """Refuses a move meant for another round than the game's."""
+    if round not in (None, game.round):
+        raise NotNow("moved_on", f"The game is at round {game.round}, not round {round}.")
 
 
 def _changed(game: Game, log: Sequence[Event]) -> set[Hashable]:

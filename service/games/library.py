@@ -1,10 +1,10 @@
 """The saved games. Every method blocks on the disk and may be called from any thread."""
 
+import json
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
 
 from pydantic import ValidationError
 
@@ -14,19 +14,17 @@ from sockcheck.game.moves import Move
 from sockcheck.game.rules.errors import NotNow, RuleError, StorageError, UnknownGame
 from sockcheck.game.rules.setup import Setup
 from sockcheck.service.bell import Bell
-from sockcheck.service.games.album import Album
+from sockcheck.service.games.album import Album, Snapshot
 from sockcheck.service.games.documents import GameList, GameSummary
-from sockcheck.service.games.guard import Missed, Seen, guarded
+from sockcheck.service.games.guard import ANY_STATE, Seen, guarded
 from sockcheck.service.games.render import render_game, render_summary
-from sockcheck.service.games.saved import Saved, replay
-from sockcheck.service.games.store import Change, Reply, Store
+from sockcheck.service.games.saved import Saved, begun
+from sockcheck.service.games.store import Reply, Store
 
 FOLDED_GAMES = 16
 """Games kept folded in memory. A table plays one at a time; any other is folded again in a moment."""
 TICK_S = 0.001
 """The least time between two changes, as they are saved."""
-SENDERS_KEPT = 1000
-"""Changes whose sender is remembered: several games' worth. Any other counts as someone else's."""
 
 
 class Games:
@@ -35,26 +33,18 @@ class Games:
     def __init__(self, store: Store, album: Album) -> None:
         self._store = store
         self._album = album
-        self._folded: dict[str, Saved] = {}
-        self._senders: dict[tuple[str, int], str | None] = {}
+        self._histories: dict[str, list[Saved]] = {}
         self.bell = Bell()
         """Rings after each change is saved."""
 
-    def get(self, game_id: str) -> Saved:
-        """The game as it stands. Raises `UnknownGame` if there is none."""
+    def history(self, game_id: str) -> Sequence[Saved]:
+        """The game in each of its versions. Raises `UnknownGame` if there is none."""
         with self._store.reading():
-            return self._load(game_id)
+            return tuple(self._load(game_id))
 
-    def since(self, game_id: str, version: int | None, limit: int) -> list[Saved]:
-        """The game after each change since `version`; just as it stands for a version it never had."""
-        with self._store.reading():
-            latest = self._load(game_id)
-            if version == latest.version:
-                return []
-            if version is None or not 0 <= version < latest.version - 1:
-                return [latest]
-            changes = self._store.changes(game_id, after=0)
-        return list(islice(replay(game_id, changes), version, version + limit))
+    def get(self, game_id: str) -> Saved:
+        """The game as it stands."""
+        return self.history(game_id)[-1]
 
     def listing(self, limit: int, offset: int) -> GameList:
         """One page of games, the last played first."""
@@ -77,45 +67,40 @@ class Games:
             return self._store.reply(key)
 
     def create(self, setup: Setup, key: str | None = None, follows: str | None = None) -> Reply:
-        """Starts a game, and tells the one that it `follows`, if that can still be read."""
-
-        def work() -> Reply:
-            log, old = moves.start(setup), None
-            with suppress(UnknownGame, StorageError):
-                old = self._load(follows) if follows else None
-            return self._reply(201, self._start(log, old))
-
-        return self._once(key, follows, work)
+        """Starts a game, and tells the one that it `follows`."""
+        return self._once(key, follows, lambda: self._start(moves.start(setup), follows))
 
     def change(
-        self, game_id: str, move: Move, seen: Seen | None = None, *, key: str | None = None, status: int = 200
+        self,
+        game_id: str,
+        move: Move,
+        seen: Seen = ANY_STATE,
+        *,
+        key: str | None = None,
+        status: int = 200,
+        snapshots: Iterable[Snapshot] = (),
     ) -> Reply:
-        """Makes a move on the game as it stands, unless that is no longer as its sender has `seen` it."""
-        seen = seen or Seen()
+        """Makes a move and keeps its `snapshots`, if the game is still as its sender has `seen` it."""
 
         def work() -> Reply:
-            saved = self._load(game_id)
-            log = guarded(move, saved.game, seen, self._missed(saved, seen))
-            after = self._append(game_id, saved, log, seen.sender)
+            saved = self._append(game_id, guarded(move, self._load(game_id), seen), seen.sender)
+            for snapshot in snapshots:
+                self._album.keep(game_id, snapshot)
             # A round that was to be created is only accepted while it is held.
-            return self._reply(
-                202 if status == 201 and after.game.open_round.stage == "held" else status, after
-            )
+            is_held = status == 201 and saved.game.open_round.stage == "held"
+            return self._reply(202 if is_held else status, saved)
 
         return self._once(key, game_id, work)
 
     def resume(self, game_id: str, key: str | None = None) -> Reply:
-        """Makes this the game played last, and tells the one that was, if that can still be read."""
+        """Makes this the game played last, and tells the one that was."""
 
         def work() -> Reply:
-            saved = self._load(game_id)
-            last, _ = self._store.last_played() or (game_id, 0.0)
+            game, (last, _) = self._load(game_id)[-1].game, self._store.last_played()
             if last != game_id:
-                with suppress(StorageError):
-                    self._append(last, self._load(last), [RematchStarted(game_id)])
-            if last != game_id or saved.game.rematch is not None:
-                saved = self._append(game_id, saved, [GameResumed()])
-            return self._reply(200, saved)
+                self._hand_over(last, game_id)
+            is_left = last != game_id or game.rematch is not None
+            return self._reply(200, self._append(game_id, [GameResumed()] * is_left))
 
         return self._once(key, game_id, work)
 
@@ -123,12 +108,12 @@ class Games:
         """Starts a game with the same players, options and seats. Two phones asking get the same one."""
 
         def work() -> Reply:
-            old = self._load(game_id)
+            old = self._load(game_id)[-1].game
             with suppress(UnknownGame, StorageError):
-                running = self._load(old.game.rematch or "")
-                if running.game.phase != "finished" and running.game.setup == old.game.setup:
+                running = self._load(old.rematch or "")[-1]
+                if running.game.phase != "finished" and running.game.setup == old.setup:
                     return self._reply(200, running)
-            return self._reply(201, self._start(moves.start_again(old.game), old))
+            return self._start(moves.start_again(old), game_id)
 
         return self._once(key, game_id, work)
 
@@ -136,10 +121,8 @@ class Games:
         """Erases a game, even a damaged one, and its photos."""
 
         def work() -> Reply:
-            if self._store.version(game_id) is None:
-                raise UnknownGame
             self._store.delete(game_id)
-            self._folded.pop(game_id, None)
+            self._histories.pop(game_id, None)
             self._album.forget(game_id)
             return Reply(204, b"", None)
 
@@ -155,73 +138,51 @@ class Games:
                 if key is None:
                     raise
                 # Kept as well, or a late retry of a refused undo could take back a later round.
-                reply = Reply.refusing(refusal, game_id)
+                reply = Reply(
+                    409, json.dumps({"code": refusal.code, "detail": refusal.text}).encode(), game_id
+                )
             if key is not None:
                 self._store.keep_reply(key, reply)
         self.bell.ring()
         return reply
 
-    def _missed(self, saved: Saved, seen: Seen) -> list[Missed]:
-        if seen.version is None or seen.version == saved.version:
-            return []
-        if not 1 <= seen.version < saved.version:
-            raise NotNow("moved_on", f"The game is at version {saved.version}, not {seen.version}.")
-        history = islice(replay(saved.id, self._store.changes(saved.id, after=0)), seen.version - 1, None)
-        return [
-            Missed(before.game, after.change.events, self._senders.get((saved.id, after.version)))
-            for before, after in pairwise(history)
-        ]
+    def _load(self, game_id: str) -> list[Saved]:
+        history = self._histories.pop(game_id, [])
+        # The two also differ after a write has failed, or when a backup was put back.
+        if len(history) != self._store.version(game_id) or not history:
+            try:
+                history = self._store.history(game_id)
+                self.document(history[-1])
+            except (ValueError, LookupError, TypeError, ArithmeticError, AssertionError, RuleError) as error:
+                text = f"Game {game_id} in {self._store.path} is damaged. Other games still work."
+                raise StorageError(text) from error
+        self._histories[game_id] = history
+        if len(self._histories) > FOLDED_GAMES:
+            del self._histories[next(iter(self._histories))]
+        return history
 
-    def _load(self, game_id: str) -> Saved:
-        # Only what was read back from the file is remembered, so a failed write leaves nothing behind.
-        saved = self._folded.pop(game_id, None)
-        version = self._store.version(game_id)
-        if version is None:
-            raise UnknownGame
-        if saved is not None and saved.version > version:
-            # A backup was put back while the service ran.
-            saved = None
-        try:
-            saved = self._caught_up(game_id, saved, version)
-        except (ValueError, LookupError, TypeError, ArithmeticError, AssertionError, RuleError) as error:
-            text = f"Game {game_id} in {self._store.path} is damaged. Other games still work."
-            raise StorageError(text) from error
-        self._folded[game_id] = saved
-        if len(self._folded) > FOLDED_GAMES:
-            del self._folded[next(iter(self._folded))]
+    def _start(self, log: Sequence[Event], follows: str | None) -> Reply:
+        self._hand_over(follows or "", game_id := secrets.token_hex(6))
+        return self._reply(201, self._save(begun(game_id, log, self._now())))
+
+    def _hand_over(self, old: str, new: str) -> None:
+        """Tells a game, if that can still be read, to which one the table has gone on."""
+        with suppress(UnknownGame, StorageError):
+            self._append(old, [RematchStarted(new)])
+
+    def _append(self, game_id: str, log: Sequence[Event], sender: str | None = None) -> Saved:
+        history = self._load(game_id)
+        if log:
+            history.append(self._save(history[-1].after(log, self._now(), sender)))
+        return history[-1]
+
+    def _save(self, saved: Saved) -> Saved:
+        self._store.append(saved, render_summary(saved).model_dump_json())
         return saved
 
-    def _caught_up(self, game_id: str, saved: Saved | None, version: int) -> Saved:
-        """Events are not checked as they are folded, so damaged ones can raise nearly anything."""
-        known = saved.version if saved else 0
-        changes = self._store.changes(game_id, after=known)
-        if [change.version for change in changes] != list(range(known + 1, version + 1)):
-            raise ValueError("Events are lost.")
-        latest = [*filter(None, [saved]), *replay(game_id, changes, saved)][-1]
-        if saved is None:
-            self.document(latest)
-        return latest
-
-    def _start(self, log: Sequence[Event], after: Saved | None) -> Saved:
-        game_id = secrets.token_hex(6)
-        if after is not None:
-            self._append(after.id, after, [RematchStarted(game_id)])
-        return self._append(game_id, None, log)
-
-    def _append(
-        self, game_id: str, saved: Saved | None, log: Sequence[Event], sender: str | None = None
-    ) -> Saved:
-        if saved is not None and not log:
-            return saved
-        # The table's game is the one that changed last, even by a clock that is coarse or was set back.
-        _, last = self._store.last_played() or (game_id, 0.0)
-        change = Change(saved.version + 1 if saved else 1, max(time.time(), last + TICK_S), log)
-        after = next(replay(game_id, [change], saved))
-        self._store.append(game_id, change, render_summary(after).model_dump_json())
-        self._senders[game_id, after.version] = sender
-        if len(self._senders) > SENDERS_KEPT:
-            del self._senders[next(iter(self._senders))]
-        return after
+    def _now(self) -> float:
+        """The table's game is the one that changed last, even by a clock that is coarse or was set back."""
+        return max(time.time(), self._store.last_played()[1] + TICK_S)
 
     def _reply(self, status: int, saved: Saved) -> Reply:
         return Reply(status, self.document(saved), saved.id)

@@ -37,7 +37,7 @@ def render_game(saved: Saved, album: Album) -> documents.GameDocument:
         decider=parts.decider() if len(game.finalists) > 1 else None,
         can_undo=game.before is not None,
         rematch=game.rematch,
-        events=[event.kind for event in saved.change.events],
+        events=[event.kind for event in saved.events],
     )
 
 
@@ -55,7 +55,7 @@ def _heading(saved: Saved) -> dict[str, Any]:
             for index, player in enumerate(game.setup.players)
         ],
         "created": datetime.fromtimestamp(saved.created, UTC),
-        "changed": datetime.fromtimestamp(saved.change.at, UTC),
+        "changed": datetime.fromtimestamp(saved.changed, UTC),
     }
 
 

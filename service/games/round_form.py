@@ -1,15 +1,24 @@
 """A whole round as a form: the grabber, and a photo or a count for each player or one photo of the table."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
 
+from sockcheck.game.events import Event
+from sockcheck.game.round.spread import Spread, typed_spread
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.rules.setup import MOST_PLAYERS
+from sockcheck.game.state import Game
+from sockcheck.game.whole_round import TablePhoto, play_round, seats_for
+from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.bodies import MOST_PAIRS
+from sockcheck.service.games.pictures import picture_of
+from sockcheck.service.games.snapshots import snapshot_of
 from sockcheck.service.http.parameters import refuse_unknown
 from sockcheck.service.http.problems import Problem
-from sockcheck.service.http.uploads import PHOTO, Form, Part, Upload, as_file, as_text
+from sockcheck.service.http.uploads import PHOTO, Form, Part, as_file, as_text
+from sockcheck.service.known.drawer import Drawer
+from sockcheck.vision.intake import PhotoError
 
 TABLE = "table"
 LAST_ROUND = 10**9
@@ -47,49 +56,55 @@ FORM_CONTENT = {
 """For the OpenAPI document."""
 
 
-@dataclass(frozen=True)
 class RoundForm:
-    """`counts` are by the player's name, and `photos` by the field's."""
+    """A round as it was sent. A slip is refused at once, before the `uploads` have cost any time."""
 
-    grabber: str | None
-    round: int | None
-    seats: Sequence[str]
-    counts: Mapping[str, Count]
-    photos: Mapping[str, Upload]
+    def __init__(self, form: Form, game: Game) -> None:
+        """Raises a 422 `Problem` for a form that could mean another round than its sender did."""
+        if not form or form[0][0].startswith("{"):
+            detail = "Send a form with the round's fields, or JSON with Content-Type: application/json."
+            raise Problem(422, "invalid", detail)
+        # A form on a web page sends its blank fields too.
+        filled = [(name, part) for name, part in form if part != ""]
+        refuse_unknown({name for name, _ in filled}, list(_fields(len(game.setup.names))))
+        for field, times in Counter(name for name, _ in filled if name != "seats").items():
+            if times > 1:
+                raise Problem(422, "bad_form", f"{field}: Send it once.")
+        fields, self._game = dict(filled), game
+        self._seats = [as_text(part) for name, part in filled if name == "seats"]
+        self._own: dict[str, Spread] = {}
+        for index, name in enumerate(game.setup.names):
+            correct, odd = (_number(fields, f"{kind}{index}", MOST_PAIRS) for kind in ("correct", "odd"))
+            if (correct, odd) != (None, None) and f"photo{index}" in fields:
+                raise Problem(422, "bad_form", f"photo{index}: Send a photo or a count, not both.")
+            if (correct, odd) != (None, None):
+                self._own[name] = typed_spread(Count(correct or 0, odd or 0))
+        self._grabber = game.setup.player(as_text(fields["grabber"])).name if "grabber" in fields else None
+        if TABLE in fields:
+            seats_for(game, self._seats)
+        elif self._seats:
+            raise Problem(422, "no_file", "table: There are `seats`, but no photo of the table.")
+        self.round = _number(fields, "round", LAST_ROUND)
+        self.uploads = {name: as_file(part) for name, part in filled if name.startswith(("photo", TABLE))}
+        self.snapshots: list[Snapshot] = []
+        self._table: TablePhoto | None = None
 
+    def judge(self, drawer: Drawer) -> None:
+        """Judges the uploads. Raises `PhotoError`, which names the field."""
+        for field, upload in self.uploads.items():
+            try:
+                self.snapshots.append(
+                    taken := snapshot_of(upload, drawer, self._game if field == TABLE else None)
+                )
+            except PhotoError as error:
+                raise PhotoError(error.code, f"{field}: {error.text}") from None
+            if field == TABLE:
+                self._table = TablePhoto(picture_of(taken.report), taken.id, self._seats)
+            else:
+                self._own[self._game.setup.names[int(field.removeprefix("photo"))]] = taken.spread
 
-def photo_field(index: int) -> str:
-    return f"photo{index}"
-
-
-def read_round_form(form: Form, names: Sequence[str]) -> RoundForm:
-    """Raises a 422 `Problem` for a form that could mean another round than its sender did."""
-    if not form or form[0][0].startswith("{"):
-        detail = "Send a form with the round's fields, or JSON with Content-Type: application/json."
-        raise Problem(422, "invalid", detail)
-    # A form on a web page sends its blank fields too.
-    filled = [(name, part) for name, part in form if part != ""]
-    refuse_unknown({name for name, _ in filled}, list(_fields(len(names))))
-    seats = [as_text(part) for name, part in filled if name == "seats"]
-    fields: dict[str, Part] = {}
-    for name, part in filled:
-        if name in fields and name != "seats":
-            raise Problem(422, "bad_form", f"{name}: Send it once.")
-        fields[name] = part
-    if seats and TABLE not in fields:
-        raise Problem(422, "no_file", "table: There are `seats`, but no photo of the table.")
-    counts = {}
-    for index, name in enumerate(names):
-        correct, odd = (_number(fields, f"{kind}{index}", MOST_PAIRS) for kind in ("correct", "odd"))
-        if correct is None and odd is None:
-            continue
-        if photo_field(index) in fields:
-            raise Problem(422, "bad_form", f"{photo_field(index)}: Send a photo or a count, not both.")
-        counts[name] = Count(correct or 0, odd or 0)
-    photo_fields = [*map(photo_field, range(len(names))), TABLE]
-    photos = {name: as_file(fields[name]) for name in photo_fields if name in fields}
-    grabber = as_text(fields["grabber"]) if "grabber" in fields else None
-    return RoundForm(grabber, _number(fields, "round", LAST_ROUND), seats, counts, photos)
+    def play(self, game: Game) -> list[Event]:
+        return play_round(game, self._grabber, self._own, self._table)
 
 
 def _number(fields: Mapping[str, Part], name: str, most: int) -> int | None:

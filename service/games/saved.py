@@ -1,41 +1,36 @@
 """A game as the store knows it: its state, with an id, a version and times."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
 from sockcheck.game.state import Game
-from sockcheck.service.games.store import Change
 
 
 @dataclass(frozen=True)
 class Saved:
-    """`change` is the move that led here. Times are seconds since 1970."""
+    """`events` are those of the move that led here. Times are seconds since 1970."""
 
     id: str
     game: Game
-    change: Change
+    events: Sequence[Event]
     created: float
-    turn: int
+    changed: float
+    version: int = 1
+    """Rises by one with every move, an undo included."""
+    turn: int = 1
     """The version at which the rounds last moved on or back. Socks laid before it belong to another round."""
+    sender: str | None = None
+    """Who made that move, if it was made since the game was last read from the file."""
 
-    @property
-    def version(self) -> int:
-        """Rises by one with every change, an undo included."""
-        return self.change.version
-
-
-def replay(game_id: str, changes: Iterable[Change], saved: Saved | None = None) -> Iterator[Saved]:
-    """The game after each change, from its start or from `saved` on."""
-    for change in changes:
-        if saved is None:
-            saved = Saved(game_id, fold(change.events), change, change.at, change.version)
-        else:
-            game = fold(change.events, saved.game)
-            turn = saved.turn if _progress(game) == _progress(saved.game) else change.version
-            saved = Saved(game_id, game, change, saved.created, turn)
-        yield saved
+    def after(self, events: Sequence[Event], at: float, sender: str | None = None) -> "Saved":
+        was, game, version = self.game, fold(events, self.game), self.version + 1
+        is_same = (len(game.rounds), game.phase == "playing") == (len(was.rounds), was.phase == "playing")
+        return Saved(
+            self.id, game, events, self.created, at, version, self.turn if is_same else version, sender
+        )
 
 
-def _progress(game: Game) -> tuple[int, bool]:
-    return len(game.rounds), game.phase == "playing"
+def begun(game_id: str, events: Sequence[Event], at: float) -> Saved:
+    return Saved(game_id, fold(events), events, at, at)

@@ -5,8 +5,8 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from itertools import groupby
@@ -16,7 +16,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import TypeAdapter
 
 from sockcheck.game.events import Event
-from sockcheck.game.rules.errors import NotNow, StorageError
+from sockcheck.game.rules.errors import NotNow, StorageError, UnknownGame
+from sockcheck.service.games.saved import Saved, begun
 
 FILE_NAME = "games.sqlite3"
 CLAIM_NAME = ".sockcheck-service.lock"
@@ -28,6 +29,9 @@ KEY_LIFE_S = 30 * 24 * 3600
 LOCK_WAIT_S = 5
 """Long enough for a backup program to finish with the file."""
 
+# The default rollback journal, not WAL: games stay in one file, and reading never writes.
+# EXTRA also syncs the journal's removal, which is the commit; macOS needs fullfsync.
+_SETTINGS = ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON")
 _TABLES = (
     """CREATE TABLE games (
         id TEXT PRIMARY KEY, version INTEGER NOT NULL, changed REAL NOT NULL, summary TEXT NOT NULL)""",
@@ -48,35 +52,13 @@ _EVENTS = {event.kind: TypeAdapter(event) for event in Event.__subclasses__()}
 
 
 @dataclass(frozen=True)
-class Change:
-    """The events of one move. They are saved together, and raise the game's version by one."""
-
-    version: int
-    at: float
-    events: Sequence[Event]
-
-
-@dataclass(frozen=True)
 class Reply:
-    """An answer as it was first sent, and the game that it is about."""
+    """An answer as it was first sent, and the game that it is about. A 409 has only its code and detail."""
 
     status: int
     body: bytes
     game: str | None
     repeated: bool = False
-
-    @classmethod
-    def refusing(cls, refusal: NotNow, game: str | None) -> "Reply":
-        """A refusal, as it is kept for its key."""
-        return cls(409, json.dumps({"code": refusal.code, "detail": refusal.text}).encode(), game)
-
-    @property
-    def refusal(self) -> NotNow | None:
-        """Why the move was refused, if it was."""
-        if self.status != 409:
-            return None
-        kept = json.loads(self.body)
-        return NotNow(kept["code"], kept["detail"])
 
 
 class Store:
@@ -89,14 +71,14 @@ class Store:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise StorageError(f"The data folder {folder} cannot be made: {error.strerror}.") from error
-        with self._explained():
+        with self._explained(), ExitStack() as unless_opened:
             self._db = sqlite3.connect(self.path, LOCK_WAIT_S, isolation_level=None, check_same_thread=False)
-        try:
+            unless_opened.callback(self._db.close)
+            for setting in _SETTINGS:
+                self._db.execute(f"PRAGMA {setting}")
             self._prepare()
             self._claim = _claimed(folder)
-        except StorageError:
-            self._db.close()
-            raise
+            unless_opened.pop_all()
 
     def close(self) -> None:
         """Waits for a write in progress, then lets go of the file."""
@@ -112,44 +94,34 @@ class Store:
         """All or nothing, one writer at a time, and on the disk when the block ends."""
         return self._transaction("BEGIN IMMEDIATE")
 
-    def version(self, game: str) -> int | None:
-        """The game's latest version; None if there is no such game."""
-        row = self._db.execute("SELECT version FROM games WHERE id = ?", (game,)).fetchone()
-        return None if row is None else int(row[0])
+    def version(self, game: str) -> int:
+        """The game's latest version. Raises `UnknownGame` if there is none."""
+        if (row := self._db.execute("SELECT version FROM games WHERE id = ?", (game,)).fetchone()) is None:
+            raise UnknownGame
+        return int(row[0])
 
-    def changes(self, game: str, after: int) -> list[Change]:
-        """The game's changes after that version, oldest first. Raises `ValueError` if one is damaged."""
-        rows = self._db.execute(
-            "SELECT version, at, CAST(event AS BLOB) FROM events WHERE game = ? AND version > ?"
-            " ORDER BY version, step",
-            (game, after),
-        )
-        return [
-            Change(version, at, [_EVENTS[json.loads(row[2])["kind"]].validate_json(row[2]) for row in steps])
-            for (version, at), steps in groupby(rows, lambda row: row[:2])
-        ]
+    def history(self, game: str) -> list[Saved]:
+        """The game after each move. Events are not checked, so damaged ones can raise nearly anything."""
+        query = "SELECT version, at, CAST(event AS BLOB) FROM events WHERE game = ? ORDER BY version, step"
+        history: list[Saved] = []
+        for (_, at), rows in groupby(self._db.execute(query, (game,)), lambda row: row[:2]):
+            log = [_EVENTS[json.loads(row[2])["kind"]].validate_json(row[2]) for row in rows]
+            history.append(history[-1].after(log, at) if history else begun(game, log, at))
+        if len(history) != self.version(game):
+            raise ValueError("Events are lost.")
+        return history
 
-    def append(self, game: str, change: Change, summary: str) -> None:
-        """Adds to a game's log. The summary is kept beside it so that a listing folds no events."""
+    def append(self, saved: Saved, summary: str) -> None:
+        """Adds a move to its game's log. The summary is kept beside it so that a listing folds no events."""
         self._db.execute(
             "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
             " SET version = excluded.version, changed = excluded.changed, summary = excluded.summary",
-            (game, change.version, change.at, summary),
+            (saved.id, saved.version, saved.changed, summary),
         )
-        self._db.executemany(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    game,
-                    change.version,
-                    step,
-                    change.at,
-                    FORMAT,
-                    _as_text(event),
-                )
-                for step, event in enumerate(change.events)
-            ],
-        )
+        for step, event in enumerate(saved.events):
+            fields = _EVENTS[event.kind].dump_python(event, mode="json") | {"kind": event.kind}
+            row = saved.id, saved.version, step, saved.changed, FORMAT, json.dumps(fields)
+            self._db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def summaries(self, limit: int, offset: int) -> tuple[list[bytes], int]:
         """One page of summaries, the last played first, and how many games there are."""
@@ -158,16 +130,15 @@ class Store:
         page = [row[0] for row in self._db.execute(query, (limit, offset))]
         return page, self._db.execute("SELECT count(*) FROM games").fetchone()[0]
 
-    def last_played(self) -> tuple[str, float] | None:
-        """The id of the game that changed last, and when it did."""
-        row = self._db.execute(
-            f"SELECT id, CAST(changed AS REAL) FROM games {_LAST_PLAYED_FIRST} LIMIT 1"
-        ).fetchone()
-        return None if row is None else (row[0], row[1])
+    def last_played(self) -> tuple[str, float]:
+        """The id of the game that changed last, and when it did. With no games, the id is empty."""
+        query = f"SELECT id, CAST(changed AS REAL) FROM games {_LAST_PLAYED_FIRST} LIMIT 1"
+        return self._db.execute(query).fetchone() or ("", 0.0)
 
     def delete(self, game: str) -> None:
-        """Removes the game, its events and its replies."""
-        self._db.execute("DELETE FROM games WHERE id = ?", (game,))
+        """Removes the game, its events and its replies. Raises `UnknownGame` if there is none."""
+        if not self._db.execute("DELETE FROM games WHERE id = ?", (game,)).rowcount:
+            raise UnknownGame
 
     def reply(self, key: str | None) -> Reply | None:
         """What was answered when this key was first used. Raises `NotNow` if that cannot be read."""
@@ -188,16 +159,6 @@ class Store:
         self._db.execute("INSERT INTO replies VALUES (?, ?, ?, ?, ?)", row)
 
     def _prepare(self) -> None:
-        with self._explained():
-            # The default rollback journal, not WAL: games stay in one file, and reading never writes.
-            # EXTRA also syncs the journal's removal, which is the commit; macOS needs fullfsync.
-            for setting in (
-                "synchronous = EXTRA",
-                "fullfsync = ON",
-                "foreign_keys = ON",
-                "secure_delete = ON",
-            ):
-                self._db.execute(f"PRAGMA {setting}")
         with self.writing():
             is_new = not self._db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
             if is_new:
@@ -243,10 +204,6 @@ class Store:
 
     def _damaged(self) -> StorageError:
         return StorageError(f"{self.path} is damaged and was left as it is. Move it away to start afresh.")
-
-
-def _as_text(event: Event) -> str:
-    return json.dumps({**_EVENTS[event.kind].dump_python(event, mode="json"), "kind": event.kind})
 
 
 def _claimed(folder: Path) -> BaseFileLock:

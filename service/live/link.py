@@ -11,8 +11,7 @@ from sockcheck.game.rules.errors import NotNow, StorageError, UnknownGame
 from sockcheck.game.state import Game
 from sockcheck.game.table.division import ANYWHERE, Seat
 from sockcheck.game.table.referee import Input, Referee, Settled, step
-from sockcheck.service.games.album import Album
-from sockcheck.service.games.guard import Seen
+from sockcheck.service.games.guard import Seen, check_round
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.snapshots import table_snapshot
 from sockcheck.service.http.problems import Problem
@@ -22,11 +21,11 @@ from sockcheck.service.live.sights import sight_of
 class Link:
     """Its methods may be called from any thread. The referee remembers the socks from game to game."""
 
-    def __init__(self, games: Games, album: Album) -> None:
+    def __init__(self, games: Games) -> None:
         self.game_id: str | None = None
         self.saved_seats: Sequence[Corners] = ()
         """The profile's. While it does not fit the picture, they are only a guess."""
-        self._games, self._album, self._referee = games, album, Referee()
+        self._games, self._referee = games, Referee()
         self._table: Table | None = None
         self._lock = threading.RLock()
 
@@ -63,15 +62,15 @@ class Link:
             if self.game_id is None:
                 raise Problem(409, "no_game", "Give the camera a game to referee first.")
             saved = self._games.get(self.game_id)
-            Seen(round).check_round(saved.game)
+            check_round(saved.game, round)
             referee, log = step(self._referee, saved.game, (saved.id, saved.turn), happening)
             if log:
                 table, sight = self._table, referee.sight
                 is_shown = any(event.kind in ("pairs_laid", "decider_tried") for event in log)
                 shown = [table_snapshot(table, sight.photo)] if is_shown and table and sight else []
-                move = self._album.keeping(saved.id, shown, lambda _: log)
                 try:
-                    self._games.change(saved.id, move, Seen(version=saved.version, minds="everything"))
+                    seen = Seen(version=saved.version, minds="everything")
+                    self._games.change(saved.id, lambda _: log, seen, snapshots=shown)
                 except NotNow:
                     return self.tell(happening, round)
             self._referee = referee

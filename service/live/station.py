@@ -51,7 +51,7 @@ class Station:
     def __init__(self, service: Service) -> None:
         self.service = service
         self.feed: Feed | None = None
-        self.link = Link(service.games, service.album)
+        self.link = Link(service.games)
         """It has a lock of its own, so a tap is taken at once, even while the table is being judged."""
         self.tables = 0
         self.bell = Bell()
@@ -68,10 +68,7 @@ class Station:
         with suppress(CameraError):
             if address := startup or kept_address(memory):
                 with suppress(UnknownGame, StorageError):
-                    if (
-                        memory.game
-                        and time.time() - service.games.get(memory.game).change.at <= RESUME_SECONDS
-                    ):
+                    if memory.game and time.time() - service.games.get(memory.game).changed <= RESUME_SECONDS:
                         self.link.game_id = memory.game
                 self._swap(Feed(address, service.settings.data_dir, patient=True))
 
@@ -169,7 +166,7 @@ class Station:
             else:
                 # A video shows another table than the game's, so it is never handed one unasked.
                 if feed.address.is_video:
-                    self.link = Link(self.service.games, self.service.album)
+                    self.link = Link(self.service.games)
                 if feed.address.kind == "stream":
                     self._streams = {**self._streams, feed.address.name: feed.address}
                 self._reseat(feed)

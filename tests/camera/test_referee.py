@@ -34,11 +34,10 @@ class Match:
     """Ann, at the bottom, and Bo play to two pairs, in a real database."""
 
     def __init__(self, store):
-        album = Album()
-        self.games = Games(store, album)
+        self.games = Games(store, Album())
         self.id = self.games.create(Setup((Player("Ann", target=2), Player("Bo", target=2)))).game
         self.games.change(self.id, lambda game: moves.take_seats(game, {"Ann": 0, "Bo": 1}))
-        self.link = Link(self.games, album)
+        self.link = Link(self.games)
         self.link.game_id = self.id
         self.link.tell(Begin())
 

@@ -21,8 +21,7 @@ from sockcheck.game.table.division import Division, Seat
 from sockcheck.game.table.referee import Begin, Gap, Grab, Referee, Settled, step
 from sockcheck.game.table.sight import Sight
 from sockcheck.game.table.waiting import stage_of, waiting_for
-from sockcheck.service.games.saved import replay
-from sockcheck.service.games.store import Change
+from sockcheck.service.games.saved import begun
 from tests.game.tables import seeded
 
 NAMES = ("Ann", "Bo")
@@ -81,8 +80,7 @@ class Room:
         return stage_of(self.referee, self.game)
 
     def save(self, log):
-        version, game_id = (self.saved.version + 1, self.saved.id) if self.saved else (1, new_id())
-        self.saved = next(replay(game_id, [Change(version, 0, log)], self.saved))
+        self.saved = self.saved.after(log, 0) if self.saved else begun(new_id(), log, 0)
 
     def play(self, log, about=None):
         """Saves a move, and notes which pairs any verdict in it has used up."""

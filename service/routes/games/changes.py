@@ -1,5 +1,7 @@
 """What all routes that change a game share: the idempotency key, and the shape of the reply."""
 
+import json
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -9,9 +11,10 @@ from fastapi.concurrency import run_in_threadpool
 from sockcheck.game.moves import Move
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
+from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.guard import Seen
 from sockcheck.service.games.store import Reply
-from sockcheck.service.http.problems import Problem, as_problem
+from sockcheck.service.http.problems import Problem
 
 GameId = Annotated[str, Path(description="The game's `id`.", examples=["5be1c07a93d4"])]
 PairId = Annotated[str, Path(description="The `id` of a pair or single.", examples=["9f2c41d7"])]
@@ -42,24 +45,28 @@ class Mover:
     seen: Seen
 
     def __call__(
-        self, move: Move, *, round: int | None = None, version: int | None = None, status: int = 200
+        self,
+        move: Move,
+        *snapshots: Snapshot,
+        round: int | None = None,
+        version: int | None = None,
+        status: int = 200,
     ) -> Response:
         """`round` and `version` are what the body says that the sender last saw."""
         seen = self.seen if round is None else replace(self.seen, round=round)
         seen = seen if version is None else replace(seen, version=version, minds="everything")
-        return respond(self.service.games.change(self.game_id, move, seen, key=self.key, status=status))
+        games = self.service.games
+        return respond(
+            games.change(self.game_id, move, seen, key=self.key, status=status, snapshots=snapshots)
+        )
 
-    async def repeated(self) -> Response | None:
-        """The first reply to this key, so that no photo is judged a second time."""
-        first = await run_in_threadpool(self.service.games.first_reply, self.key) if self.key else None
-        return respond(first) if first else None
-
-    async def begun(self) -> tuple["Mover", Game]:
-        """The game as it stands, and a mover for it. A photo that waits must not land in the next grab."""
+    async def by_photos(self, judge_and_move: Callable[["Mover", Game], Awaitable[Response]]) -> Response:
+        """No photo is judged for a key that has its reply, and none that waits lands in the next grab."""
+        if first := await run_in_threadpool(self.service.games.first_reply, self.key):
+            return respond(first)
         saved = await run_in_threadpool(self.service.games.get, self.game_id)
-        if self.seen.version is not None:
-            return self, saved.game
-        return replace(self, seen=replace(self.seen, version=saved.version, minds="grab")), saved.game
+        of_this_grab = replace(self, seen=replace(self.seen, version=saved.version, minds="grab"))
+        return await judge_and_move(self if self.seen.version else of_this_grab, saved.game)
 
 
 async def _mover(
@@ -92,8 +99,8 @@ Moving = Annotated[Mover, Depends(_mover)]
 def respond(reply: Reply) -> Response:
     """Sends a reply as it was saved."""
     response = Response(reply.body, reply.status, media_type="application/json" if reply.body else None)
-    if reply.refusal is not None:
-        response = as_problem(reply.refusal).response()
+    if reply.status == 409:
+        response = Problem(409, **json.loads(reply.body)).response()
     if reply.repeated:
         response.headers["Idempotent-Replayed"] = "true"
     if reply.status == 201:

@@ -9,8 +9,6 @@ from fastapi.concurrency import run_in_threadpool
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.round.clusters import overview_of
-from sockcheck.game.round.picture import JudgedPicture, own_spread
-from sockcheck.game.round.spread import Spread
 from sockcheck.game.state import Game
 from sockcheck.service.context import Service, TheService
 from sockcheck.service.games.album import Snapshot
@@ -29,19 +27,15 @@ from sockcheck.vision.report import Report
 router = APIRouter(prefix="/games/{game_id}", tags=["photos"], responses=problems(404))
 _UPLOAD = problems(409, 415)
 
-_PhotoMove = Callable[[Game, JudgedPicture, str], Sequence[Event]]
-"""Gets what the photo shows, and the photo's id in the album."""
-_PlayerMove = Callable[[Game, str, Spread], Sequence[Event]]
-
 
 @router.post("/round/photo", response_model=GameDocument, responses=_UPLOAD, openapi_extra=PHOTO_BODY)
 async def send_table_photo(request: Request, move: Moving) -> Response:
     """Judges a photo of the whole table, and gives its `clusters`. A second photo is a retake."""
-
-    def photographed(game: Game, picture: JudgedPicture, photo_id: str) -> Sequence[Event]:
-        return moves.photograph_table(game, overview_of(picture, photo_id))
-
-    return await _move_by_photo(request, move, photographed)
+    return await _move_by_photo(
+        request,
+        move,
+        lambda game, it: moves.photograph_table(game, overview_of(picture_of(it.report), it.id)),
+    )
 
 
 @router.post(
@@ -49,7 +43,9 @@ async def send_table_photo(request: Request, move: Moving) -> Response:
 )
 async def send_round_photo(request: Request, index: PlayerIndex, move: Moving) -> Response:
     """Judges a photo of one player's pairs and keeps them in the open round. A second photo is a retake."""
-    return await _move_by_player(request, move, index, lambda game, name, seen: moves.lay(game, {name: seen}))
+    return await _move_by_photo(
+        request, move, lambda game, it: moves.lay(game, {name_at(game, index): it.spread}), index
+    )
 
 
 @router.post(
@@ -57,7 +53,9 @@ async def send_round_photo(request: Request, index: PlayerIndex, move: Moving) -
 )
 async def send_decider_photo(request: Request, index: PlayerIndex, move: Moving) -> Response:
     """Judges a player's pair in the decider. An unsure one waits for a person's verdict or a retake."""
-    return await _move_by_player(request, move, index, moves.decide_by_camera)
+    return await _move_by_photo(
+        request, move, lambda game, it: moves.decide_by_camera(game, name_at(game, index), it.spread), index
+    )
 
 
 @router.get("/photos/{photo_id}", response_class=JpegResponse)
@@ -98,29 +96,24 @@ async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) ->
         return ZipResponse(await service.queue.aside.run(pack))
 
 
-async def _move_by_player(request: Request, move: Mover, index: int, player_move: _PlayerMove) -> Response:
-    def photographed(game: Game, picture: JudgedPicture, photo_id: str) -> Sequence[Event]:
-        return player_move(game, name_at(game, index), own_spread(picture, photo_id))
-
-    return await _move_by_photo(request, move, photographed, index)
-
-
 async def _move_by_photo(
-    request: Request, move: Mover, photo_move: _PhotoMove, index: int | None = None
+    request: Request,
+    move: Mover,
+    photo_move: Callable[[Game, Snapshot], Sequence[Event]],
+    index: int | None = None,
 ) -> Response:
     """The photo is of the player with that `index`, or of the whole table."""
-    service = move.service
-    if repeated := await move.repeated():
-        return repeated
-    move, before = await move.begun()
-    # A wrong player is refused before the photo has cost any time.
-    name_at(before, index or 0)
-    table_of = before if index is None else None
-    snapshot = await with_upload(request, service.queue, lambda it: snapshot_of(it, service.drawer, table_of))
 
-    picture = picture_of(snapshot.report)
-    keeping = service.album.keeping(move.game_id, [snapshot], lambda it: photo_move(it, picture, snapshot.id))
-    return await run_in_threadpool(move, keeping)
+    async def judge_and_move(move: Mover, before: Game) -> Response:
+        # A wrong player is refused before the photo has cost any time.
+        name_at(before, index or 0)
+        service, table_of = move.service, before if index is None else None
+        taken = await with_upload(
+            request, service.queue, lambda it: snapshot_of(it, service.drawer, table_of)
+        )
+        return await run_in_threadpool(move, lambda game: photo_move(game, taken), taken)
+
+    return await move.by_photos(judge_and_move)
 
 
 def _snapshot(service: Service, game_id: str, photo_id: str) -> Snapshot:

@@ -1,7 +1,5 @@
 """A whole round in one request: typed as JSON, or as a form that may hold photos."""
 
-from collections.abc import Mapping
-
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
@@ -9,21 +7,13 @@ from starlette.routing import Match
 from starlette.types import Scope
 
 from sockcheck.game import moves
-from sockcheck.game.round.picture import own_spread
-from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.state import Game
-from sockcheck.game.whole_round import TablePhoto, play_round, seats_for
-from sockcheck.service.context import Service
-from sockcheck.service.games.album import Snapshot
 from sockcheck.service.games.bodies import TypedRound
 from sockcheck.service.games.documents import GameDocument
-from sockcheck.service.games.pictures import picture_of
-from sockcheck.service.games.round_form import FORM_CONTENT, TABLE, RoundForm, photo_field, read_round_form
-from sockcheck.service.games.snapshots import snapshot_of
+from sockcheck.service.games.round_form import FORM_CONTENT, RoundForm
 from sockcheck.service.http.problems import problems
 from sockcheck.service.http.uploads import is_form, receive_form
-from sockcheck.service.routes.games.changes import Moving
-from sockcheck.vision.intake import PhotoError
+from sockcheck.service.routes.games.changes import Mover, Moving
 
 
 class _FormRoute(APIRoute):
@@ -61,38 +51,11 @@ def score_whole_round(body: TypedRound, move: Moving) -> Response:
 
 @form_router.post(PATH)
 async def score_round_form(request: Request, move: Moving) -> Response:
-    service = move.service
-    if repeated := await move.repeated():
-        return repeated
-    move, before = await move.begun()
-    with service.queue.place():
-        form = read_round_form(await receive_form(request), before.setup.names)
-        # A slip is refused before the photos have cost any time.
-        if form.grabber is not None:
-            before.setup.player(form.grabber)
-        if TABLE in form.photos:
-            seats_for(before, form.seats)
-        snapshots = (
-            await service.queue.run(lambda: _judged(form, before, service), request) if form.photos else {}
-        )
+    async def judge_and_move(move: Mover, before: Game) -> Response:
+        with (queue := move.service.queue).place():
+            form = RoundForm(await receive_form(request), before)
+            if form.uploads:
+                await queue.run(lambda: form.judge(move.service.drawer), request)
+        return await run_in_threadpool(move, form.play, *form.snapshots, round=form.round, status=201)
 
-    own = {name: typed_spread(count) for name, count in form.counts.items()}
-    for index, name in enumerate(before.setup.names):
-        if kept := snapshots.get(photo_field(index)):
-            own[name] = own_spread(picture_of(kept.report), kept.id)
-    whole = snapshots.get(TABLE)
-    table = TablePhoto(picture_of(whole.report), whole.id, form.seats) if whole else None
-    keeping = service.album.keeping(
-        move.game_id, snapshots.values(), lambda game: play_round(game, form.grabber, own, table)
-    )
-    return await run_in_threadpool(move, keeping, round=form.round, status=201)
-
-
-def _judged(form: RoundForm, game: Game, service: Service) -> Mapping[str, Snapshot]:
-    snapshots = {}
-    for field, upload in form.photos.items():
-        try:
-            snapshots[field] = snapshot_of(upload, service.drawer, game if field == TABLE else None)
-        except PhotoError as error:
-            raise PhotoError(error.code, f"{field}: {error.text}") from None
-    return snapshots
+    return await move.by_photos(judge_and_move)

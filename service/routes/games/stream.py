@@ -50,7 +50,9 @@ async def stream_game(
     games, changed = service.games, asyncio.Event()
 
     def unsent() -> list[tuple[int, bytes]]:
-        return [(saved.version, games.document(saved)) for saved in games.since(game_id, after, BATCH)]
+        history = games.history(game_id)
+        known = after if after is not None and 0 <= after <= len(history) else len(history) - 1
+        return [(saved.version, games.document(saved)) for saved in history[known : known + BATCH]]
 
     yield ServerSentEvent(retry=RECONNECT_MS)
     with games.bell.setting(changed):
