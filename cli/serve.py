@@ -55,6 +55,7 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
     ) -> None:
         from sockcheck.cli.camera_access import camera_named
         from sockcheck.service.http.addresses import EVERYWHERE
+        from sockcheck.service.http.guests import host_named, origin_named
         from sockcheck.service.server import serve
         from sockcheck.service.settings import Settings
 
@@ -66,13 +67,10 @@ def _serving(name: str, summary: str, on_ready: Callable[[str], object]) -> clic
             on_ready(url if phone_link is None or host in EVERYWHERE else phone_link)
 
         folder = data_folder(data_dir)
-        if camera is not None and (address := camera_named(camera, folder)).kind == "stream":
-            camera = str(address.target)
+        guests = tuple(map(origin_named, allow_origin)), tuple(map(host_named, allow_host))
+        address = None if camera is None else camera_named(camera, folder)
         with suppress(KeyboardInterrupt):
-            serve(
-                Settings(host, port, folder, camera, network_address, allow_origin, allow_host, known),
-                ready,
-            )
+            serve(Settings(host, port, folder, address, network_address, *guests, known), ready)
 
     return command
 

@@ -7,7 +7,6 @@ from fastapi import Depends, Request
 
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
-from sockcheck.service.http.calls import Calls
 from sockcheck.service.known.drawer import Drawer
 from sockcheck.service.lan.network import Network
 from sockcheck.service.photos.queue import JudgingQueue
@@ -16,14 +15,13 @@ from sockcheck.service.settings import Settings
 
 @dataclass(frozen=True)
 class Service:
-    """One table is one process. A router's lifespan finds it at `app.state.service`."""
+    """One table is one process."""
 
     settings: Settings
     games: Games
     album: Album
     queue: JudgingQueue
     network: Network
-    calls: Calls
     drawer: Drawer
 
 

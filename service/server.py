@@ -5,8 +5,7 @@ import signal
 import socket
 import ssl
 from collections.abc import Callable
-from contextlib import ExitStack, closing
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 from types import FrameType
 from weakref import WeakSet
@@ -14,19 +13,12 @@ from weakref import WeakSet
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from sockcheck.camera.sources import VideoFile
 from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.app import create_app
-from sockcheck.service.context import Service
-from sockcheck.service.games.album import Album
-from sockcheck.service.games.library import Games
-from sockcheck.service.games.store import Store
 from sockcheck.service.http.addresses import EVERYWHERE, listen, url_of
-from sockcheck.service.http.calls import GRACE_S, Calls
-from sockcheck.service.http.guests import host_named, origin_named
-from sockcheck.service.known.drawer import Drawer
+from sockcheck.service.http.calls import GRACE_S
 from sockcheck.service.lan.network import Network, Stop
-from sockcheck.service.live.station import startup_address
-from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.service.settings import Settings, StartError
 
 OnReady = Callable[[str, str | None], None]
@@ -34,13 +26,9 @@ OnReady = Callable[[str, str | None], None]
 
 
 def serve(settings: Settings, on_ready: OnReady) -> None:
-    """Serves until interrupted. Raises `StartError`, whose message is one line, if it cannot start."""
-    startup_address(settings)
-    settings = replace(
-        settings,
-        allow_origins=tuple(map(origin_named, settings.allow_origins)),
-        allow_hosts=tuple(map(host_named, settings.allow_hosts)),
-    )
+    """Serves until interrupted. Raises a `Refusal`, whose message is one line, if it cannot start."""
+    if settings.camera and settings.camera.is_video:
+        VideoFile(settings.camera).close()
     with ExitStack() as held:
         # The port comes first, so that a second service by mistake touches nothing.
         listener = held.enter_context(listen(settings.host, settings.port))
@@ -52,16 +40,11 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
 
 class _Server(uvicorn.Server):
     def __init__(self, settings: Settings, port: int, held: ExitStack, on_ready: OnReady) -> None:
-        """What has to be closed in the end goes into `held`."""
-        drawer, album = Drawer(settings), Album()
-        games = Games(held.enter_context(closing(Store(settings.data_dir))), album)
-        queue, network = held.enter_context(closing(JudgingQueue())), Network(settings, port, self._accept)
-        self._service = Service(settings, games, album, queue, network, Calls(), drawer)
+        self._network, self._on_ready = Network(settings, port, self._accept), on_ready
         self._url = url_of("127.0.0.1" if settings.host in EVERYWHERE else settings.host, port)
-        self._on_ready = on_ready
         config = uvicorn.Config(
-            create_app(self._service),
-            lifespan="on",
+            create_app(settings, self._network, held),
+            lifespan="off",
             # The loop that Windows has by default stops listening once a new connection is reset.
             loop="asyncio:SelectorEventLoop",
             ws="none",
@@ -75,9 +58,9 @@ class _Server(uvicorn.Server):
         super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._service.network.start()
+        await self._network.start()
         await super().startup(sockets)
-        self._on_ready(self._url, self._service.network.link())
+        self._on_ready(self._url, self._network.link())
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # A second Ctrl-C ends the process, which loses no game. uvicorn's way cancels tasks, with tracebacks.
@@ -85,8 +68,9 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._service.calls.end(local_too=True)
-        await asyncio.gather(self._service.network.stop(), super().shutdown(sockets))
+        await asyncio.gather(
+            self._network.calls.end(local_too=True), self._network.stop(), super().shutdown(sockets)
+        )
 
     async def _accept(self, listener: socket.socket, certificate: Path | None) -> Stop:
         """uvicorn takes its sockets only at the start, so a later one is handed to its protocol here."""
@@ -103,7 +87,7 @@ class _Server(uvicorn.Server):
 
         async def stop() -> None:
             server.close()
-            await self._service.calls.remote_ones_ended()
+            await self._network.calls.end()
             # A polite close of HTTPS would wait for the phone's own goodbye, and one that sleeps says none.
             for protocol in self.server_state.connections.intersection(connections):
                 protocol.transport.abort()

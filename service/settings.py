@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sockcheck.camera.address import Address
 from sockcheck.vision.refusal import Refusal
 
 KNOWN_FILE = "known-socks.json"
@@ -25,7 +26,7 @@ class Settings:
     host: str
     port: int
     data_dir: Path
-    camera: str | None = None
+    camera: Address | None = None
     network_address: str | None = None
     allow_origins: tuple[str, ...] = ()
     allow_hosts: tuple[str, ...] = ()

@@ -2,6 +2,8 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -18,14 +20,8 @@ GRACE_S = 1.5
 class _Call:
     local: bool
     limit: asyncio.Timeout
-    task: asyncio.Task[object] | None = field(default_factory=asyncio.current_task)
-    started: bool = False
-    streaming: bool = False
-    finished: bool = False
-
-    def end(self) -> None:
-        if not self.limit.expired():
-            self.limit.reschedule(asyncio.get_running_loop().time() + (0 if self.streaming else GRACE_S))
+    grace_s: float = GRACE_S
+    task: asyncio.Task[Any] | None = field(default_factory=asyncio.current_task)
 
 
 class Calls:
@@ -34,39 +30,26 @@ class Calls:
     def __init__(self) -> None:
         self._calls: set[_Call] = set()
 
-    def end(self, *, local_too: bool) -> None:
-        """Ends the home network's requests, or all."""
-        for call in self._calls:
-            if local_too or not call.local:
-                call.end()
-
-    async def remote_ones_ended(self) -> None:
-        """Ends the home network's requests, and waits until they have had their replies."""
-        self.end(local_too=False)
-        if tasks := [call.task for call in self._calls if call.task and not call.local]:
+    async def end(self, *, local_too: bool = False) -> None:
+        """Ends the home network's requests, or all, and waits until they have had their replies."""
+        calls = [call for call in self._calls if local_too or not call.local]
+        for call in calls:
+            if call.limit.when() is None:
+                call.limit.reschedule(asyncio.get_running_loop().time() + call.grace_s)
+        if tasks := [call.task for call in calls if call.task]:
             await asyncio.wait(tasks, timeout=GRACE_S + 1)
 
     def track(self, app: ASGIApp) -> ASGIApp:
         """The middleware."""
-
-        async def tracked(scope: Scope, receive: Receive, send: Send) -> None:
-            await (
-                self._run(app, scope, receive, send) if scope["type"] == "http" else app(scope, receive, send)
-            )
-
-        return tracked
+        return partial(self._run, app)
 
     async def _run(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-        call = _Call(is_local(Request(scope)), asyncio.timeout(None))
+        call, last = _Call(is_local(Request(scope)), asyncio.timeout(None)), dict[str, Any]()
 
         async def observed(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                call.started = True
-                call.streaming = "content-length" not in Headers(raw=message["headers"])
-                if call.streaming and scope["method"] == "HEAD":
-                    call.end()
-            else:
-                call.finished = not message.get("more_body", False)
+            nonlocal last
+            if "headers" in (last := dict(message)) and "content-length" not in Headers(raw=last["headers"]):
+                call.grace_s = 0
             await send(message)
 
         try:
@@ -76,9 +59,9 @@ class Calls:
         except TimeoutError:
             if not call.limit.expired():
                 raise
+            if not last:
+                await Problem(503, "stopping", "The service is stopping.").response()(scope, receive, send)
+            elif last.get("more_body", "headers" in last):
+                await send({"type": "http.response.body"})
         finally:
             self._calls.discard(call)
-        if call.limit.expired() and not call.started:
-            await Problem(503, "stopping", "The service is stopping.").response()(scope, receive, send)
-        elif call.limit.expired() and not call.finished:
-            await send({"type": "http.response.body"})

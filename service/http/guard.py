@@ -55,9 +55,6 @@ class Guard:
         self._names = own_names()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -77,7 +74,7 @@ class Guard:
             detail = "Requests from other web sites are refused. To allow a web app, use --allow-origin."
             return Problem(403, "foreign_origin", detail).response()
         scanned = request.query_params.get("token")
-        if request.method == "GET" and self._network.admits(scanned):
+        if request.method in ("GET", "HEAD") and self._network.admits(scanned):
             return _into_cookie(request)
         if is_local(request) or (proxied and _from_this_machine(request)):
             return None

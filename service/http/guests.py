@@ -52,7 +52,6 @@ def with_cors(app: ASGIApp, origins: Collection[str]) -> ASGIApp:
     )
 
     async def routed(scope: Scope, receive: Receive, send: Send) -> None:
-        named = scope["type"] == "http" and Headers(scope=scope).get("origin") in origins
-        await (cors if named else app)(scope, receive, send)
+        await (cors if Headers(scope=scope).get("origin") in origins else app)(scope, receive, send)
 
     return routed

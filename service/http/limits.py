@@ -35,8 +35,6 @@ class BodyLimit:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
         body = _Body(scope, receive, send)
         app = _too_large(UPLOAD_BYTES).response() if body.announced > UPLOAD_BYTES else self.app
         return await app(scope, body.receive, body.send)

@@ -1,19 +1,9 @@
-"""HEAD wherever there is GET, and which methods a path takes. FastAPI does neither."""
+"""Which methods a path takes."""
 
 from starlette.requests import Request
 from starlette.routing import Match, Mount
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 _ROUTED_AS = {"GET": "GET", "HEAD": "GET", "POST": "POST", "PUT": "PUT", "PATCH": "PATCH", "DELETE": "DELETE"}
-
-
-def head_as_get(app: ASGIApp) -> ASGIApp:
-    """The middleware. The server keeps its own copy of the scope, and so leaves out the body."""
-
-    async def routed(scope: Scope, receive: Receive, send: Send) -> None:
-        await app({**scope, "method": "GET"} if scope.get("method") == "HEAD" else scope, receive, send)
-
-    return routed
 
 
 def allowed_methods(request: Request) -> str:

@@ -8,7 +8,7 @@ from sockcheck.service.http.problems import Problem
 
 async def only_known_parameters(request: Request) -> None:
     """The dependency of every route. A GET changes nothing, and links to it often carry more."""
-    if request.method == "GET":
+    if request.method in ("GET", "HEAD"):
         return
     declared = get_flat_params(request.scope["route"].dependant)
     known = sorted(field.alias for field in declared if isinstance(field.field_info, params.Query))

@@ -152,22 +152,22 @@ def _with_range_problems(app: ASGIApp) -> ASGIApp:
     """Ours, as Starlette's files answer a bad Range in plain text, and raise nothing that a handler gets."""
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        refusal: Problem | None = None
+        is_refused = False
 
         async def unless_refused(message: Message) -> None:
-            nonlocal refusal
-            if message.get("status") in _BAD_RANGES:
-                kept = {
-                    name: value for name, value in Headers(scope=message).items() if name == "content-range"
-                }
-                refusal = Problem(message["status"], *_BAD_RANGES[message["status"]], kept)
-            if refusal is None:
+            nonlocal is_refused
+            if is_refused := is_refused or message.get("status") in _BAD_RANGES:
+                if status := message.get("status"):
+                    kept = {
+                        name: value
+                        for name, value in Headers(scope=message).items()
+                        if name == "content-range"
+                    }
+                    await Problem(status, *_BAD_RANGES[status], kept).response()(scope, receive, send)
+            else:
                 await send(message)
 
-        ranged = scope["type"] == "http" and "range" in Headers(scope=scope)
-        await app(scope, receive, unless_refused if ranged else send)
-        if refusal is not None:
-            await refusal.response()(scope, receive, send)
+        await app(scope, receive, unless_refused if "range" in Headers(scope=scope) else send)
 
     return answer
 

@@ -11,6 +11,7 @@ from urllib.parse import urlencode, urlsplit
 
 from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.http.addresses import EVERYWHERE, LOCAL_NAMES, home_addresses, listen, url_of
+from sockcheck.service.http.calls import Calls
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.lan.access import Access, erase_access, read_access, write_access
 from sockcheck.service.settings import Settings, StartError
@@ -25,6 +26,7 @@ class Network:
 
     def __init__(self, settings: Settings, port: int, accept: Accept) -> None:
         self.address: str | None = None
+        self.calls = Calls()
         self._settings = settings
         self._port = port
         self._accept = accept
@@ -92,7 +94,7 @@ class Network:
     async def close(self) -> None:
         """Shuts phones out for good: the next opening has another token."""
         async with self._turn:
-            await self.stop()
+            await asyncio.gather(self.stop(), self.calls.end())
             erase_access(self._settings.data_dir)
 
     async def stop(self) -> None:

@@ -1,13 +1,10 @@
 """The camera's routes. They block, so FastAPI runs them in threads, off the event loop."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Annotated, Literal
 
 import cv2
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from sockcheck.calibration.seats import MAX_SEATS, MIN_SEATS, preset
 from sockcheck.camera.address import SAMPLE, Address, parse_address
@@ -46,16 +43,6 @@ _FRAME = {kind: {"schema": PHOTO} for kind in ("image/jpeg", "application/octet-
 _FRAME_BODY = {"requestBody": {"required": True, "content": _FRAME}}
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    # On the main thread, from which alone macOS can ask for the camera's permission.
-    app.state.station = station = Station(app.state.service)
-    try:
-        yield
-    finally:
-        await run_in_threadpool(station.close)
-
-
 async def _station(request: Request) -> Station:
     station: Station = request.app.state.station
     return station
@@ -63,7 +50,7 @@ async def _station(request: Request) -> Station:
 
 TheStation = Annotated[Station, Depends(_station)]
 Keep = Annotated[bool, Query(description="Refuse with 409 `would_forget` rather than drop saved work.")]
-router = APIRouter(tags=["camera"], lifespan=_lifespan, responses=problems(409))
+router = APIRouter(tags=["camera"], responses=problems(409))
 
 
 @router.get("/cameras")

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
-from sockcheck.camera.address import Address, CameraError, parse_address
+from sockcheck.camera.address import Address, CameraError
 from sockcheck.camera.capture import Frame
 from sockcheck.camera.replay import Replay
-from sockcheck.camera.sources import VideoFile
 from sockcheck.game import moves
 from sockcheck.game.rules.errors import StorageError, UnknownGame
 from sockcheck.game.table.referee import Begin, Gap
@@ -22,7 +21,6 @@ from sockcheck.service.http.problems import Problem
 from sockcheck.service.live.feed import Feed
 from sockcheck.service.live.link import Link
 from sockcheck.service.live.memory import Memory, kept_address, recall, remember, source_to_keep
-from sockcheck.service.settings import Settings, StartError
 
 # After a failure that may well recur, such as missing models or a full disk.
 REST_SECONDS = 2.0
@@ -30,19 +28,6 @@ REST_SECONDS = 2.0
 RESUME_SECONDS = 3600
 
 log = logging.getLogger(__name__)
-
-
-def startup_address(settings: Settings) -> Address | None:
-    """The camera named by `--camera`. Raises `StartError` for one that can never give a picture."""
-    if settings.camera is None:
-        return None
-    try:
-        address = parse_address(settings.camera)
-        if address.is_video:
-            VideoFile(address).close()
-    except CameraError as error:
-        raise StartError(error.text) from None
-    return address
 
 
 class Station:
@@ -63,7 +48,7 @@ class Station:
         self._memory = memory = recall(service.settings.data_dir)
         self.sitters = memory.sitters
         """Who sits in each seat, from game to game: a player's picture or, with none, their name."""
-        startup = startup_address(service.settings)
+        startup = service.settings.camera
         self._streams = {startup.name: startup} if startup else {}
         with suppress(CameraError):
             if address := startup or kept_address(memory):

@@ -69,7 +69,6 @@ async def open_secure(request: Request, service: TheService, path: LandingPath =
 async def close_network(request: Request, service: TheService) -> NetworkDocument:
     """Shuts phones out, and ends their streams and the token. Only this computer may ask."""
     _expect_local(request)
-    service.calls.end(local_too=False)
     await service.network.close()
     return _document(request, service, "/")
 

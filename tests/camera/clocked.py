@@ -1,7 +1,7 @@
 """A service within the test's own process, whose camera lives by a clock that the test drives."""
 
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import cv2
@@ -10,16 +10,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sockcheck.camera import incoming, replay
+from sockcheck.camera.address import parse_address
 from sockcheck.service.app import create_app
-from sockcheck.service.context import Service
-from sockcheck.service.games.album import Album
-from sockcheck.service.games.library import Games
-from sockcheck.service.games.store import Store
-from sockcheck.service.http.calls import Calls
-from sockcheck.service.known.drawer import Drawer
 from sockcheck.service.lan.network import Network
 from sockcheck.service.live import browser, feed
-from sockcheck.service.photos.queue import JudgingQueue
 from sockcheck.service.settings import Settings
 from tests.camera.waiting import eventually
 from tests.service import running
@@ -76,15 +70,13 @@ class Clocked(running.Service):
 
 @contextmanager
 def clocked(data_dir, camera=None):
-    settings, album, clock = Settings("127.0.0.1", 8000, data_dir, camera), Album(), Clock()
+    settings, clock = Settings("127.0.0.1", 8000, data_dir, camera and parse_address(camera)), Clock()
     with ExitStack() as held:
         patch = held.enter_context(pytest.MonkeyPatch.context())
         for module in (browser, feed, incoming, replay):
             patch.setattr(module, "time", clock)
-        games = Games(held.enter_context(closing(Store(data_dir))), album)
-        queue, network = held.enter_context(closing(JudgingQueue())), Network(settings, settings.port, None)
-        app = create_app(Service(settings, games, album, queue, network, Calls(), Drawer(settings)))
-        http = held.enter_context(TestClient(app, url := "http://127.0.0.1:8000", client=("127.0.0.1", 1)))
+        app = create_app(settings, Network(settings, settings.port, None), held)
+        http = TestClient(app, url := "http://127.0.0.1:8000", client=("127.0.0.1", 1))
         service = Clocked(None, http, url, data_dir, clock)
         service.wait_for_models()
         yield service

@@ -20,7 +20,7 @@ class _FormRoute(APIRoute):
     """It takes forms alone, as a route of FastAPI's has one kind of body."""
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        return super().matches(scope) if scope["type"] == "http" and is_form(scope) else (Match.NONE, {})
+        return super().matches(scope) if is_form(scope) else (Match.NONE, {})
 
 
 PATH = "/games/{game_id}/rounds"
