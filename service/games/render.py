@@ -1,8 +1,9 @@
-"""Turns a saved game into its documents. Each takes the fields that it declares, and ignores the rest."""
+"""Turns a saved game into its documents."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from sockcheck.game.round.geometry import box_around, outline_round
 from sockcheck.game.round.overview import Cluster, Overview
@@ -10,53 +11,52 @@ from sockcheck.game.round.questions import Question
 from sockcheck.game.round.spread import NOTHING, Laid, Spread
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.sentences import question_sentence, round_sentence
-from sockcheck.game.state import Game, ScoredRound
+from sockcheck.game.state import Game, OpenRound, ScoredRound
 from sockcheck.service.games import documents
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.saved import Saved
 
+Document = TypeVar("Document", bound=BaseModel)
+
+
+def filled(kind: type[Document], *sources: object, **fields: object) -> Document:
+    """A document with these fields. Each other one is taken, by its name, from the last source that has it."""
+    found = {name: getattr(it, name) for it in sources for name in kind.model_fields if hasattr(it, name)}
+    return kind.model_validate(found | fields)
+
 
 def render_summary(saved: Saved) -> documents.GameSummary:
     """The game's line in the listing."""
-    return documents.GameSummary(**_heading(saved))
+    return filled(documents.GameSummary, saved, saved.game, saved.game.setup, players=_players(saved.game))
 
 
 def render_game(saved: Saved, album: Album) -> documents.GameDocument:
     """The whole game. Photos are linked for as long as the album holds them."""
     game, parts = saved.game, _Parts(saved.id, saved.game, album)
-    playing = game.phase == "playing"
-    starters = list(game.starters) if playing else []
-    return documents.GameDocument(
-        **_heading(saved),
-        one_sock_less=game.setup.one_sock_less,
-        socks_out=game.socks_out,
+    starters = game.starters if game.phase == "playing" else ()
+    return filled(
+        documents.GameDocument,
+        saved,
+        game,
+        game.setup,
+        players=_players(game),
         starter=starters[0] if len(starters) == 1 else None,
         starter_candidates=starters,
-        open_round=parts.open_round() if playing else None,
+        open_round=parts.open_round(game.open_round) if game.phase == "playing" else None,
         rounds=[parts.scored_round(number, scored) for number, scored in enumerate(game.rounds, 1)],
         decider=parts.decider() if len(game.finalists) > 1 else None,
         can_undo=game.before is not None,
-        rematch=game.rematch,
         events=[event.kind for event in saved.events],
     )
 
 
-def _heading(saved: Saved) -> dict[str, Any]:
-    game = saved.game
-    return {
-        "id": saved.id,
-        "phase": game.phase,
-        "round": game.round,
-        "winner": game.winner,
-        "version": saved.version,
-        "scoring": game.setup.scoring,
-        "players": [
-            dict(vars(player), index=index, pegs=game.pegs[player.name], seat=game.seats.get(player.name))
-            for index, player in enumerate(game.setup.players)
-        ],
-        "created": datetime.fromtimestamp(saved.created, UTC),
-        "changed": datetime.fromtimestamp(saved.changed, UTC),
-    }
+def _players(game: Game) -> list[documents.PlayerDocument]:
+    return [
+        filled(
+            documents.PlayerDocument, it, index=index, pegs=game.pegs[it.name], seat=game.seats.get(it.name)
+        )
+        for index, it in enumerate(game.setup.players)
+    ]
 
 
 @dataclass(frozen=True)
@@ -65,89 +65,77 @@ class _Parts:
     game: Game
     album: Album
 
-    def open_round(self) -> documents.OpenRoundDocument:
-        playing, setup, overview = self.game.open_round, self.game.setup, self.game.open_round.overview
-        return documents.OpenRoundDocument(
-            stage=playing.stage,
-            grabber=playing.grabber,
-            spreads=[self.spread(name, playing.spreads.get(name)) for name in setup.names],
-            questions=[self.question(question) for question in self.game.questions],
-            count_needed=self.game.count_needed,
-            table=self.table(overview) if overview else None,
+    def open_round(self, playing: OpenRound) -> documents.OpenRoundDocument:
+        overview = playing.overview
+        return filled(
+            documents.OpenRoundDocument,
+            self.game,
+            playing,
+            spreads=[self.spread(name, playing.spreads.get(name)) for name in self.game.setup.names],
+            questions=map(self.question, self.game.questions),
+            table=overview and self.table(overview),
             clusters=[self.cluster(overview, each) for each in overview.clusters] if overview else [],
         )
 
     def question(self, question: Question) -> documents.QuestionDocument:
         photo = self.photo(self.game.open_round.spreads.get(question.player, NOTHING).photo)
-        close_up = f"?pair={question.pair}" if question.pair else ""
-        return documents.QuestionDocument(
-            **vars(question),
-            text=question_sentence(self.game, question),
-            picture=f"{photo.image}/marked{close_up}" if photo else None,
-        )
+        picture = photo and f"{photo.image}/marked" + (f"?pair={question.pair}" if question.pair else "")
+        text = question_sentence(self.game, question)
+        return filled(documents.QuestionDocument, question, text=text, picture=picture)
 
     def table(self, overview: Overview) -> documents.TableDocument:
         remarks = dict.fromkeys(remark for each in overview.clusters for remark in each.spread.remarks)
-        width, height = overview.size
-        return documents.TableDocument(
-            width=width, height=height, photo=self.photo(overview.photo), warnings=list(remarks)
-        )
+        (width, height), photo = overview.size, self.photo(overview.photo)
+        return documents.TableDocument(width=width, height=height, photo=photo, warnings=list(remarks))
 
     def cluster(self, overview: Overview, cluster: Cluster) -> documents.ClusterDocument:
         boxes = [overview.boxes[laid.id] for laid in cluster.spread.laid]
-        return documents.ClusterDocument(
-            **vars(cluster),
-            pairs=cluster.pairs,
+        return filled(
+            documents.ClusterDocument,
+            cluster,
             box=box_around(boxes),
             outline=outline_round(boxes),
             proposed=self.game.proposed_owners.get(cluster.id),
-            laid=[_laid(each) for each in cluster.spread.laid],
+            laid=map(_laid, cluster.spread.laid),
         )
 
     def scored_round(self, number: int, scored: ScoredRound) -> documents.ScoredRoundDocument:
-        return documents.ScoredRoundDocument(
+        spreads = [
+            self.spread(it, scored.spreads.get(it), scored.counts.get(it)) for it in self.game.setup.names
+        ]
+        sentence = round_sentence(self.game.setup, scored)
+        return filled(
+            documents.ScoredRoundDocument,
+            scored,
+            scored.outcome,
             round=number,
-            grabber=scored.grabber,
-            **vars(scored.outcome),
-            sentence=round_sentence(self.game.setup, scored),
-            spreads=[
-                self.spread(name, scored.spreads.get(name), scored.counts.get(name))
-                for name in self.game.setup.names
-            ],
+            sentence=sentence,
+            spreads=spreads,
         )
 
     def decider(self) -> documents.DeciderDocument:
-        waiting = self.game.unsure_try
-        return documents.DeciderDocument(
-            players=list(self.game.finalists),
-            tries=[
-                documents.TryDocument(
-                    player=each.player,
-                    verdict=each.verdict,
-                    spread=self.spread(each.player, each.spread) if each.spread else None,
-                )
-                for each in self.game.tries
-            ],
-            waiting_for=waiting.player if waiting else None,
-        )
+        game, waiting = self.game, self.game.unsure_try and self.game.unsure_try.player
+        tries = [
+            filled(documents.TryDocument, it, spread=it.spread and self.spread(it.player, it.spread))
+            for it in game.tries
+        ]
+        return filled(documents.DeciderDocument, players=game.finalists, tries=tries, waiting_for=waiting)
 
     def spread(
-        self, name: str, spread: Spread | None, count: Count | None = None
+        self, name: str, counted: Spread | None, count: Count | None = None
     ) -> documents.SpreadDocument:
-        counted = spread is not None or count is not None
-        spread = spread or NOTHING
-        count = count or spread.count
-        laid = [_laid(each) for each in spread.laid]
-        return documents.SpreadDocument(
+        spread = counted or NOTHING
+        return filled(
+            documents.SpreadDocument,
+            spread,
+            count or spread.count,
             player=name,
-            source=spread.source if counted else None,
-            **vars(count),
-            pairs=[each for each in laid if each.verdict in ("match", "odd", "unsure")],
-            singles=[each for each in laid if each.verdict in ("single", "stacked")],
-            ignored=[each for each in laid if each.verdict == "ignored"],
-            confirmed=spread.confirmed,
+            source=spread.source if counted or count else None,
+            pairs=map(_laid, spread.pairs),
+            singles=[_laid(each) for each in spread.laid if each.verdict in ("single", "stacked")],
+            ignored=[_laid(each) for each in spread.laid if each.verdict == "ignored"],
             photo=self.photo(spread.photo),
-            warnings=list(spread.remarks),
+            warnings=spread.remarks,
         )
 
     def photo(self, photo_id: str | None) -> documents.PhotoLinks | None:
@@ -160,5 +148,4 @@ class _Parts:
 
 
 def _laid(laid: Laid) -> documents.LaidDocument:
-    fields: dict[str, Any] = vars(laid) | {"box": None if laid.socks else laid.box}
-    return documents.LaidDocument(**fields, verdict=laid.verdict, differences=list(laid.flaws))
+    return filled(documents.LaidDocument, laid, differences=laid.flaws, box=None if laid.socks else laid.box)
