@@ -1,6 +1,6 @@
 """The one state machine that decides when the table is examined, and when what was found is let out.
 
-Its inputs are `look`, `examine`, `found` and `release`. docs/camera-reference.md has the table of states.
+Its inputs are `look`, `examine`, `found` and `release`.
 """
 
 import math
@@ -75,13 +75,19 @@ class Settling:
     def __init__(self, first: Frame) -> None:
         self._motion = motion = Motion(first)
         everywhere = np.ones(motion.changed_at.shape, bool)
-        self.state, self.moving = State.MOVING, everywhere
+        self._in_motion_as: State | None = State.MOVING
+        self.moving = everywhere
         self._finding, self._found_at, self._held = Finding(everywhere, ~everywhere), -math.inf, False
         self._examined, self._examined_at = motion.newest, np.full(everywhere.shape, -math.inf)
         self._last_examined = self._creep_checked = -math.inf
         self._slight_since = math.inf
         self.flickering = False
         """Whether it is the light, and no arm, that keeps the table from settling."""
+
+    @property
+    def state(self) -> State:
+        at_rest = State.SETTLED if self._unexamined.any() else State.HOLDING if self._held else State.IDLE
+        return self._in_motion_as or at_rest
 
     def look(self, frame: Frame) -> State:
         motion, watched = self._motion, self._finding.watched
@@ -93,10 +99,9 @@ class Settling:
             self._creep_checked = motion.now
             motion.compare(self._examined, watched)
         if self._is_still:
-            self._slight_since, self.moving = math.inf, np.zeros_like(watched)
-            self.state = self._at_rest()
+            self._slight_since, self._in_motion_as, self.moving = math.inf, None, np.zeros_like(watched)
         else:
-            self.state, self.moving = self._in_motion()
+            self._in_motion_as, self.moving = self._in_motion()
         self.flickering = self._is_flicker()
         return self.state
 
@@ -127,18 +132,16 @@ class Settling:
         motion = self._motion
         self._examined = motion.newest
         self._examined_at[~self.moving] = self._last_examined = self._creep_checked = motion.now
-        self._hold(self._held)
         return motion.mean_within(STILL_SECONDS, self.moving)
 
     def found(self, finding: Finding) -> None:
         """Takes what was made of the newest frame, and holds it until `release`."""
-        self._finding, self._found_at = finding, self._motion.now
-        self._hold(True)
+        self._finding, self._found_at, self._held = finding, self._motion.now, True
 
     def release(self, *, anyway: bool = False) -> bool:
         """Lets the finding out, once: when nothing is covered, or the rest has been left alone for long."""
         released = self._held and (anyway or self._finding.free is None or self._waited(self._finding.free))
-        self._hold(self._held and not released)
+        self._held = self._held and not released
         return released
 
     @property
@@ -157,14 +160,6 @@ class Settling:
     @property
     def _unexamined(self) -> Mask:
         return self._motion.changed_at > self._examined_at
-
-    def _hold(self, held: bool) -> None:
-        self._held = held
-        if self.state.still:
-            self.state = self._at_rest()
-
-    def _at_rest(self) -> State:
-        return State.SETTLED if self._unexamined.any() else State.HOLDING if self._held else State.IDLE
 
     def _in_motion(self) -> tuple[State, Mask]:
         motion = self._motion

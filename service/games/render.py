@@ -20,7 +20,7 @@ Document = TypeVar("Document", bound=BaseModel)
 
 
 def filled(kind: type[Document], *sources: object, **fields: object) -> Document:
-    """A document with these fields. Each other one is taken, by its name, from the last source that has it."""
+    """A document with these fields. Each other one is taken by name from the last source that has it."""
     found = {name: getattr(it, name) for it in sources for name in kind.model_fields if hasattr(it, name)}
     return kind.model_validate(found | fields)
 
