@@ -59,8 +59,6 @@ def choose_starter(game: Game, player: str) -> list[Event]:
 def score_counts(game: Game, grabber: str | None, counts: Mapping[str, Count]) -> list[Event]:
     """Scores the open round from counts that people made. Nothing is asked."""
     _expect(game, "playing", grabber, *counts)
-    if any(count.correct < 0 or count.odd < 0 for count in counts.values()):
-        raise InvalidMove("negative_count", "A number of pairs cannot be negative.")
     return [events.RoundScored(grabber, dict(counts), typed=True)]
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from sockcheck.game.rules.errors import InvalidMove
 
@@ -51,11 +51,7 @@ class Setup:
         raise InvalidMove("unknown_player", f"Nobody called {name!r} plays in this game.")
 
     def check(self) -> None:
-        """Refuses a set-up that cannot be played."""
-        if not FEWEST_PLAYERS <= len(self.players) <= MOST_PLAYERS:
-            raise InvalidMove("player_count", f"A game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players.")
-        if self.scoring not in get_args(Scoring):
-            raise InvalidMove("unknown_scoring", f"There is no scoring called {self.scoring!r}.")
+        """Refuses names that cannot be told apart, and a starter who does not play."""
         taken = set()
         for player in self.players:
             look = _look(player.name)
@@ -64,8 +60,6 @@ class Setup:
             if look in taken:
                 raise InvalidMove("duplicate_name", f"Two players are called {player.name!r}.")
             taken.add(look)
-            if not 1 <= player.target <= PAIRS_TO_GRAB:
-                raise InvalidMove("bad_target", f"A pair target is from 1 to {PAIRS_TO_GRAB}.")
         if self.starter is not None:
             self.player(self.starter)
 

@@ -64,17 +64,14 @@ def test_a_young_child_may_grab_with_fewer_pairs():
     assert typed(game, "B", B=2).pegs == {}
 
 
-@pytest.mark.parametrize(
-    "players",
-    [["A"], list("ABCDEFG"), ["A", "A"], ["Zoë", "Zoe\u0308 "], ["A", " "], ["A", Player("B", target=0)]],
-)
-def test_an_unplayable_table_is_refused(players):
+@pytest.mark.parametrize("players", [["A", "A"], ["Zoë", "Zoe\u0308 "], ["A", " "]])
+def test_names_that_cannot_be_told_apart_are_refused(players):
     with pytest.raises(InvalidMove):
         new_game(*players)
 
 
-@pytest.mark.parametrize(("grabber", "pairs"), [("Z", {}), ("A", {"Z": 1}), ("A", {"A": -1})])
-def test_strangers_and_negative_counts_are_refused(grabber, pairs):
+@pytest.mark.parametrize(("grabber", "pairs"), [("Z", {}), ("A", {"Z": 1})])
+def test_strangers_are_refused(grabber, pairs):
     with pytest.raises(InvalidMove):
         typed(new_game(), grabber, **pairs)
 

@@ -9,8 +9,8 @@ from tests.packaging.project import CHECKOUT
 
 ERRORS = {"Problem", "NotNow", "InvalidMove", "CameraError", "ProfileError"}
 NOT_NAMED_IN_A_CALL = {"unknown_game", "method_not_allowed", "bad_range", "range_not_satisfiable"}
-NEVER_SENT = {"bad_target", "negative_count", "player_count", "unknown_scoring", "bad_profile", "unreadable"}
-"""The first four are refused as `invalid` before the rules see them; the others are about files on disk."""
+NEVER_SENT = {"bad_profile", "unreadable"}
+"""They are about files on disk."""
 
 
 def error_codes():

@@ -183,6 +183,7 @@ def test_a_name_stays_text(service, http, name):
         ({"players": [{"name": "A"}]}, "players"),
         ({"players": [{"name": name} for name in "ABCDEFG"]}, "players"),
         ({"players": [{"name": "A"}, {"name": "A"}]}, "Two players"),
+        ({"players": [{"name": "A"}, {"name": "B", "target": 0}]}, "target"),
         ({"players": [{"name": "A"}, {"name": " "}]}, "needs a name"),
         ({"players": [{"name": "A"}, {"name": "B"}], "scoring": "house"}, "scoring"),
         ({"players": [{"name": "A"}, {"name": "B"}], "starter": "C"}, "'C'"),
