@@ -1,7 +1,6 @@
 """Rounds and questions in English for the API, from the sentences that the page says too."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from sockcheck.game.round.geometry import Box, centre
 from sockcheck.game.round.questions import Question
@@ -55,33 +54,26 @@ def _which(laid: Laid, spread: Spread) -> str:
         return noun
     if laid.box is None:
         return f"{_ordinal(alike.index(laid))} {noun}"
-    for axis, side in enumerate(("left", "top")):
-        if _lie_in_line(line := sorted(boxes, key=lambda box: _middle(box, axis)), axis):
-            return f"{_ordinal(line.index(laid.box))} {noun} from the {side}"
-    number, row = next((number, row) for number, row in enumerate(_rows(boxes)) if laid.box in row)
-    return f"{_ordinal(row.index(laid.box))} {noun} from the left in the {_ordinal(number)} row from the top"
+    rows = _rows(boxes)
+    number, row = next((number, row) for number, row in enumerate(rows) if laid.box in row)
+    if len(rows) == len(boxes):
+        return f"{_ordinal(number)} {noun} from the top"
+    in_row = f" in the {_ordinal(number)} row from the top" if len(rows) > 1 else ""
+    return f"{_ordinal(row.index(laid.box))} {noun} from the left{in_row}"
 
 
 def _is_pair(laid: Laid) -> bool:
     return len(laid.socks) == 2 or laid.seen is None
 
 
-def _middle(box: Box, axis: int) -> float:
-    return centre(box).imag if axis else centre(box).real
-
-
-def _lie_in_line(boxes: Sequence[Box], axis: int) -> bool:
-    """Whether each box's middle is past the end of the one before it."""
-    return all(_middle(box, axis) > before[axis + 2] for before, box in pairwise(boxes))
-
-
 def _rows(boxes: Sequence[Box]) -> list[list[Box]]:
+    """A box begins a new row if its middle is below the first box of the last one."""
     rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: _middle(box, 1)):
-        if not rows or _lie_in_line([rows[-1][0], box], 1):
+    for box in sorted(boxes, key=lambda box: centre(box).imag):
+        if not rows or centre(box).imag > rows[-1][0][3]:
             rows.append([])
         rows[-1].append(box)
-    return [sorted(row) for row in rows]
+    return [sorted(row, key=lambda box: centre(box).real) for row in rows]
 
 
 def _ordinal(index: int) -> str:
