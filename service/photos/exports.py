@@ -33,11 +33,11 @@ def annotated_jpeg(photo: Photo, report: Report) -> bytes:
     return as_jpeg(annotate(photo, report), FULL_QUALITY)
 
 
-def bug_report(jpeg: bytes, report: Report) -> bytes:
+def bug_report(photo: Photo, report: Report) -> bytes:
     """A ZIP of a photo and what this version of sockcheck made of it."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
-        files.writestr("photo.jpg", jpeg)
+        files.writestr("photo.jpg", full_jpeg(photo))
         files.writestr("report.json", json.dumps(report.to_dict()), zipfile.ZIP_DEFLATED)
         files.writestr("version.txt", f"sockcheck {version('sockcheck')}\n")
     return archive.getvalue()

@@ -19,7 +19,7 @@ from sockcheck.service.games.snapshots import snapshot_of
 from sockcheck.service.http.problems import Problem, problems
 from sockcheck.service.http.responses import JpegResponse, ZipResponse
 from sockcheck.service.http.uploads import PHOTO_BODY, with_upload
-from sockcheck.service.photos.exports import bug_report, full_jpeg
+from sockcheck.service.photos.exports import bug_report
 from sockcheck.service.routes.games.changes import GameId, Mover, Moving, PlayerIndex, name_at
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import Report
@@ -88,12 +88,8 @@ async def get_photo_report(game_id: GameId, photo_id: str, service: TheService) 
 async def get_bug_report(game_id: GameId, photo_id: str, service: TheService) -> Response:
     """A ZIP of the full-size photo, without its metadata, and the report."""
     kept = _snapshot(service, game_id, photo_id)
-
-    def pack() -> bytes:
-        return bug_report(kept.jpeg if kept.original is None else full_jpeg(load(kept.original)), kept.report)
-
-    with service.queue.aside.place():
-        return ZipResponse(await service.queue.aside.run(pack))
+    with (lane := service.queue.aside).place():
+        return ZipResponse(await lane.run(lambda: bug_report(load(kept.original or kept.jpeg), kept.report)))
 
 
 async def _move_by_photo(
