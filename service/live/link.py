@@ -10,7 +10,7 @@ from sockcheck.game.events import Event
 from sockcheck.game.rules.errors import NotNow, StorageError, UnknownGame
 from sockcheck.game.state import Game
 from sockcheck.game.table.division import ANYWHERE, Seat
-from sockcheck.game.table.referee import Input, Referee, Settled, step
+from sockcheck.game.table.referee import Gap, Input, Referee, Settled, step
 from sockcheck.service.games.guard import Seen, check_round
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.snapshots import table_snapshot
@@ -41,6 +41,14 @@ class Link:
         """The seats, by their numbers. Without saved ones they are the usual ones."""
         room = max(game.seats.values(), default=0) + 1
         return self.saved_seats or preset(min(max(room, MIN_SEATS), MAX_SEATS))[0]
+
+    def reseat(self, saved_seats: Sequence[Corners]) -> None:
+        """A game that is gone, or whose players do not all have one of these seats, is let go."""
+        self.saved_seats = saved_seats
+        if (now := self.now()) and max(now[1].seats.values(), default=0) < len(self.polygons(now[1])):
+            self.tell(Gap())
+        else:
+            self.game_id = None
 
     def show(self, table: Table, *, asked: bool = False, afresh: bool = False) -> Sequence[Event]:
         with self._lock:

@@ -88,7 +88,7 @@ def choose_camera(station: TheStation, choice: ChooseCamera) -> CameraState:
 @router.delete("/camera")
 def release_camera(station: TheStation) -> CameraState:
     """Switches the camera off. Its game goes on with photos or typed counts."""
-    station.release()
+    station.use(None)
     return render_camera(station)
 
 
@@ -129,26 +129,25 @@ def get_seat_preset(players: Annotated[int, Query(ge=MIN_SEATS, le=MAX_SEATS)]) 
 @router.put("/camera/sitters")
 def set_sitters(station: TheStation, body: Sitters) -> CameraState:
     """Notes who sits where before there is a game, for every device to see."""
-    station.seat(body.sitters)
+    with station.changing():
+        station.sitters = tuple(body.sitters)
     return render_camera(station)
 
 
 @router.put("/camera/seats")
 def set_seats(station: TheStation, seats: SeatPreset | DrawnSeats, keep: Keep = True) -> CameraState:
     """Saves seats in the camera's profile, for the view that it has now."""
-    with station.changing() as feed:
-        if isinstance(seats, SeatPreset):
-            feed.set_seats(*preset(seats.players), keep=keep)
-        else:
-            feed.set_seats(tuple(seats.seats), seats.heap, keep=keep)
+    plan = preset(seats.players) if isinstance(seats, SeatPreset) else (tuple(seats.seats), seats.heap)
+    with station.changing():
+        station.the_feed().set_seats(*plan, keep=keep)
     return render_camera(station)
 
 
 @router.delete("/camera/seats")
 def forget_seats(station: TheStation, keep: Keep = True) -> CameraState:
     """Goes back to finding players by their clusters of pairs."""
-    with station.changing() as feed:
-        feed.set_seats((), None, keep=keep)
+    with station.changing():
+        station.the_feed().set_seats((), None, keep=keep)
     return render_camera(station)
 
 
@@ -162,7 +161,8 @@ def link_game(station: TheStation, seating: GameToReferee) -> CameraState:
 @router.delete("/camera/game")
 def unlink_game(station: TheStation) -> CameraState:
     """Stops refereeing. The camera stays on."""
-    station.unlink()
+    with station.changing():
+        station.link.game_id = None
     return render_camera(station)
 
 
@@ -204,24 +204,24 @@ def get_table_picture(station: TheStation) -> Response:
 @router.post("/camera/calibration/views")
 def add_calibration_view(station: TheStation) -> CameraState:
     """Takes the newest frame as a view of the printed sheet. In the first, it must lie flat on the table."""
-    with station.changing() as feed:
-        feed.add_view()
+    with station.changing():
+        station.the_feed().add_view()
     return render_camera(station)
 
 
 @router.post("/camera/calibration")
 def finish_calibration(station: TheStation, keep: Keep = True) -> CameraState:
     """Measures the table from the views taken, and saves the camera's profile."""
-    with station.changing() as feed:
-        feed.finish_calibration(keep=keep)
+    with station.changing():
+        station.the_feed().finish_calibration(keep=keep)
     return render_camera(station)
 
 
 @router.delete("/camera/calibration")
 def forget_calibration(station: TheStation, keep: Keep = False) -> CameraState:
     """Drops the views taken so far or, if there are none, the saved measurements. Seats stay."""
-    with station.changing() as feed:
-        feed.forget_calibration(keep=keep)
+    with station.changing():
+        station.the_feed().forget_calibration(keep=keep)
     return render_camera(station)
 
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
@@ -55,7 +55,7 @@ class Station:
                 with suppress(UnknownGame, StorageError):
                     if memory.game and time.time() - service.games.get(memory.game).changed <= RESUME_SECONDS:
                         self.link.game_id = memory.game
-                self._swap(Feed(address, service.settings.data_dir, patient=True))
+                self.use(Feed(address, service.settings.data_dir, patient=True))
 
     @property
     def addresses(self) -> dict[str, Address]:
@@ -73,31 +73,30 @@ class Station:
         with self.devices:
             feed = self.feed
             if feed is None or feed.address != address or address.is_video:
-                self._swap(Feed(address, self.service.settings.data_dir))
-
-    def release(self) -> None:
-        self._swap(None)
+                self.use(Feed(address, self.service.settings.data_dir))
 
     @contextmanager
-    def changing(self) -> Iterator[Feed]:
-        """The feed, to change its profile."""
+    def changing(self) -> Iterator[None]:
+        """Every change is made within this, which then tells the pages and notes what a restart needs."""
         with self._lock:
-            feed = self.the_feed()
-            before = feed.profile
-            yield feed
-            if feed.profile is not before:
-                self._reseat(feed)
-            self._changed()
+            was, profile = self.feed, self.feed and self.feed.profile
+            yield
+            if (feed := self.feed) is None:
+                self.link.game_id = None
+            elif feed is not was or feed.profile is not profile:
+                self.link.reseat(feed.profile.seats if feed.profile else ())
+            self.bell.ring()
+            source = source_to_keep(feed.address) if feed else None
+            if (
+                memory := Memory(source=source, sitters=self.sitters, game=self.link.game_id)
+            ) != self._memory:
+                self._memory = memory
+                remember(self.service.settings.data_dir, memory)
 
     def the_feed(self) -> Feed:
         if (feed := self.feed) is None:
             raise Problem(409, "no_camera", "Choose a camera first.")
         return feed
-
-    def seat(self, sitters: Sequence[str | None]) -> None:
-        with self._lock:
-            self.sitters = tuple(sitters)
-            self._changed()
 
     def referee(self, game_id: str, players: list[str | None] | Literal["usual"] | None) -> None:
         """Referee this game. `players` says who sits in each seat."""
@@ -110,12 +109,11 @@ class Station:
             seats = usual_seats(saved.game, self.sitters if players else (), room)
         else:
             seats = given_seats(saved.game, players, room)
-        self.service.games.change(
-            game_id, lambda game: [] if seats == game.seats else moves.take_seats(game, seats)
-        )
+        if seats != saved.game.seats:
+            self.service.games.change(game_id, lambda game: moves.take_seats(game, seats))
         if is_new and feed.address.is_video:
             self.choose(feed.address)
-        with self._lock:
+        with self.changing():
             if players is not None:
                 self.sitters = sitters_in(saved.game, seats)
             had_game, self.link.game_id = self.link.now(), game_id
@@ -123,12 +121,6 @@ class Station:
                 self.link.tell(Begin())
                 if saved.game.rounds or self.the_feed().watcher.told is not None:
                     self.link.tell(Gap())
-            self._changed()
-
-    def unlink(self) -> None:
-        with self._lock:
-            self.link.game_id = None
-            self._changed()
 
     def check_now(self, *, afresh: bool) -> bool:
         """Whether a game's pairs were counted. None are from a picture that may have begun to freeze."""
@@ -143,41 +135,20 @@ class Station:
             log = self.link.show(table, asked=True, afresh=afresh)
             return any(event.kind == "pairs_laid" for event in log)
 
-    def _swap(self, feed: Feed | None) -> None:
-        with self._lock:
+    def use(self, feed: Feed | None) -> None:
+        """None switches the camera off."""
+        with self.changing():
             self.feed, old, self._thread = feed, self._thread, None
-            if feed is None:
-                self.link.game_id = None
-            else:
+            if feed is not None:
                 # A video shows another table than the game's, so it is never handed one unasked.
                 if feed.address.is_video:
                     self.link = Link(self.service.games)
                 if feed.address.kind == "stream":
                     self._streams = {**self._streams, feed.address.name: feed.address}
-                self._reseat(feed)
                 self._thread = threading.Thread(target=self._watch, args=(feed,), name="watch", daemon=True)
                 self._thread.start()
-            self._changed()
         if old is not None:
             old.join()
-
-    def _reseat(self, feed: Feed) -> None:
-        """A game that is gone, or whose players do not all have a seat under this camera, is let go."""
-        link = self.link
-        link.saved_seats = feed.profile.seats if feed.profile else ()
-        if (now := link.now()) and max(now[1].seats.values(), default=0) < len(link.polygons(now[1])):
-            link.tell(Gap())
-        else:
-            link.game_id = None
-
-    def _changed(self) -> None:
-        """Tells the pages, and notes what a restart needs."""
-        self.bell.ring()
-        source = source_to_keep(feed.address) if (feed := self.feed) else None
-        memory = Memory(source=source, sitters=self.sitters, game=self.link.game_id)
-        if memory != self._memory:
-            self._memory = memory
-            remember(self.service.settings.data_dir, memory)
 
     def _watch(self, feed: Feed) -> None:
         said, failure = "connecting", ""
@@ -193,22 +164,22 @@ class Station:
                     # The game may be deleted while the table is being judged.
                     with self._lock, suppress(UnknownGame):
                         if self.feed is feed:
-                            self._look(feed, frame, feed.source.gap)
-                            self._changed()
+                            self._look(feed, frame)
+                            self.bell.ring()
                 except Exception as error:  # The picture and the routes must outlast a failed verdict.
                     if failure != (failure := str(error)):
                         log.error("The table could not be judged: %s", error)
                     time.sleep(REST_SECONDS)
 
-    def _look(self, feed: Feed, frame: Frame | None, is_gap: bool) -> None:
+    def _look(self, feed: Feed, frame: Frame | None) -> None:
         source, watcher, told = feed.source, feed.watcher, feed.watcher.told
         if self.link.now():
-            is_stale = is_gap and not isinstance(source, Replay) and not source.is_noisy
-            self.link.tell(Gap(is_stale and source.status == "frozen") if is_gap else None)
+            is_stale = source.status == "frozen" and not isinstance(source, Replay) and not source.is_noisy
+            self.link.tell(Gap(is_stale) if source.gap else None)
         referee, game = self.link.now() or (None, None)
         if isinstance(source, Replay):
             source.paused = bool(referee and game and stage_of(referee, game) == "asking")
-        if is_gap:
+        if source.gap:
             watcher.forget()
         elif frame is not None:
             watcher.players = len(game.setup.players) if game else None

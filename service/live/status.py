@@ -70,36 +70,26 @@ def render_round(referee: Referee, game: Game, *, has_picture: bool = True) -> R
 
 def _seats(feed: Feed, link: Link, now: tuple[Referee, Game] | None, seated: bool) -> list[SeatState]:
     """A seat that nobody has drawn is shown where its pairs lie."""
-    table, latest = feed.watcher.told, feed.watcher.latest
-    polygons, names, sight = [*link.saved_seats] * seated, {}, None
+    told, latest = feed.watcher.told, feed.watcher.latest
+    polygons, names, sight = link.saved_seats if seated else (), {}, None
     if now:
         referee, game = now
-        polygons, sight = [*link.polygons(game)], referee.sight
-        names = {at: name for name, at in game.seats.items()}
-    elif table:
-        sight = sight_without_players(table)
-        polygons, names = (
-            [it.polygon for it in sight.division.seats.values()],
-            dict(enumerate(sight.division.seats)),
-        )
+        polygons, names, sight = link.polygons(game), {at: it for it, at in game.seats.items()}, referee.sight
+    elif told:
+        seats = (sight := sight_without_players(told)).division.seats
+        polygons, names = [seat.polygon for seat in seats.values()], dict(enumerate(seats))
     states = []
     for at, polygon in enumerate(polygons):
-        name = names.get(at)
-        pairs = sight.division.pairs_of(name) if sight and name else []
-        states.append(
-            SeatState(
-                polygon=outline_of(sight.division.picture, pairs)
-                if sight and pairs and not seated
-                else polygon,
-                player=name if now else None,
-                pairs=len(pairs),
-                covered=False,
-                monster=bool(sight and name and sight.division.holder == name),
-            )
+        state = SeatState(
+            polygon=polygon, player=names.get(at) if now else None, pairs=0, covered=False, monster=False
         )
+        if sight and at in names:
+            pairs = sight.division.pairs_of(names[at])
+            state.pairs, state.monster = len(pairs), sight.division.holder == names[at]
+            state.polygon = outline_of(sight.division.picture, pairs) if pairs and not seated else polygon
+        states.append(state)
     # A table with a hand on it is held back, but the players need to know whose hand that is.
     for spot in latest.obstacles if latest and states else ():
-        min(
-            states, key=lambda seat: distance(complex(*spot), [complex(*at) for at in seat.polygon])
-        ).covered = True
+        nearest = min(states, key=lambda it: distance(complex(*spot), [complex(*at) for at in it.polygon]))
+        nearest.covered = True
     return states
