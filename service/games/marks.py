@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from sockcheck.game.round.geometry import Box, box_around, centre
 from sockcheck.game.round.spread import Spread
 from sockcheck.service.games.album import Snapshot
 from sockcheck.service.http.problems import Problem
 from sockcheck.service.photos.exports import PREVIEW_QUALITY, as_jpeg
 from sockcheck.vision.annotate.marks import COLOURS, INK, MATES, Colour
+from sockcheck.vision.arrays import Array
 
 FONT = Path(str(files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf"))
 CLOSE_UP_PX = 900
@@ -24,70 +25,43 @@ LINES_ACROSS = 300
 LETTER_LINES = 8
 """The height of the lettering, in widths of a line."""
 
+_OUTWARDS = np.array([[-1], [1]])
+
 
 def marked_jpeg(snapshot: Snapshot, spreads: Mapping[str, Spread], pair: str | None) -> bytes:
     """These players' pairs in their photo, or with `pair` a close-up of that one."""
-    image, size = Image.open(io.BytesIO(snapshot.jpeg)), snapshot.report.image
+    image = Image.open(io.BytesIO(snapshot.jpeg))
+    scale = image.width / snapshot.report.image.width
     if pair is None:
-        canvas = _Canvas(image, image.width / size.width, (0, 0, size.width, size.height), max(image.size))
-        _mark_spreads(canvas, spreads)
-        return as_jpeg(canvas.image, PREVIEW_QUALITY)
+        _mark_spreads(image, scale, spreads)
+        return as_jpeg(image, PREVIEW_QUALITY)
     box = next((laid.box for spread in spreads.values() for laid in spread.laid if laid.id == pair), None)
     if box is None:
         raise Problem(404, "photo_gone", "That pair is not among those counted from this photo.")
-    left, top, right, bottom = box
-    room = round(CLOSE_UP_MARGIN * max(right - left, bottom - top))
-    part = (
-        max(left - room, 0),
-        max(top - room, 0),
-        min(right + room, size.width),
-        min(bottom + room, size.height),
-    )
-    canvas = _Canvas(image, image.width / size.width, part, CLOSE_UP_PX)
-    canvas.frame(box, COLOURS["unsure"])
-    return as_jpeg(canvas.image, PREVIEW_QUALITY)
+    corners = np.reshape(box, (2, 2)) * scale
+    part = (corners + CLOSE_UP_MARGIN * np.ptp(corners, axis=0).max() * _OUTWARDS).clip(0, image.size)
+    close_up = ImageOps.contain(image.crop(tuple(part.flat)), (CLOSE_UP_PX, CLOSE_UP_PX))
+    _frame(close_up, (corners - part[0]) * CLOSE_UP_PX / np.ptp(part, axis=0).max(), COLOURS["unsure"])
+    return as_jpeg(close_up, PREVIEW_QUALITY)
 
 
-def _mark_spreads(canvas: "_Canvas", spreads: Mapping[str, Spread]) -> None:
-    colours = dict(zip(spreads, MATES, strict=False))
-    boxes = {name: [laid.box for laid in spread.laid if laid.box] for name, spread in spreads.items()}
-    for name, own in boxes.items():
-        for box in own:
-            canvas.frame(box, colours[name])
+def _mark_spreads(image: Image.Image, scale: float, spreads: Mapping[str, Spread]) -> None:
     for box in {laid.box for spread in spreads.values() for laid in spread.perhaps if laid.box}:
-        canvas.frame(box, COLOURS["unsure"])
-        canvas.label(box, "?", COLOURS["unsure"])
-    for name, own in boxes.items():
-        if own:
-            one_line = " ".join(name.split())
-            canvas.label(box_around(own), f"{one_line}: {len(spreads[name].pairs)}", colours[name])
+        _frame(image, np.reshape(box, (2, 2)) * scale, COLOURS["unsure"], "?")
+    for (name, spread), colour in zip(spreads.items(), MATES, strict=False):
+        label = f"{' '.join(name.split())}: {len(spread.pairs)}"
+        boxes = sorted((laid.box for laid in spread.laid if laid.box), key=lambda box: -box[1])
+        for box in boxes:
+            _frame(image, np.reshape(box, (2, 2)) * scale, colour, label if box is boxes[-1] else "")
 
 
-class _Canvas:
-    """A part of a photo. Boxes are in the report's pixels, of which one is `scale` of the photo's."""
-
-    def __init__(self, photo: Image.Image, scale: float, part: Box, long_side: int) -> None:
-        left, top, right, bottom = part
-        self._zoom = long_side / max(right - left, bottom - top)
-        self._corner = complex(left, top)
-        size = max(round((right - left) * self._zoom), 1), max(round((bottom - top) * self._zoom), 1)
-        self.image = photo.crop((left * scale, top * scale, right * scale, bottom * scale)).resize(size)
-        self._draw, self._line = ImageDraw.Draw(self.image), max(long_side // LINES_ACROSS, 2)
-
-    def frame(self, box: Box, colour: Colour) -> None:
-        """Dark and light together show on any table."""
-        start, end = self._at(complex(*box[:2])), self._at(complex(*box[2:]))
-        for ink, room in ((INK, 2 * self._line), (colour, self._line)):
-            corners = start.real - room, start.imag - room, end.real + room, end.imag + room
-            self._draw.rounded_rectangle(corners, 2 * room, outline=ink, width=self._line)
-
-    def label(self, box: Box, text: str, colour: Colour) -> None:
-        """Just above the box, or as near to that as the picture's edges allow."""
-        font = ImageFont.truetype(FONT, LETTER_LINES * self._line)
-        above, width = self._at(complex(centre(box).real, box[1])), font.getlength(text)
-        left = max(min(above.real - width / 2, self.image.width - width - self._line), self._line)
-        baseline = max(above.imag - 4 * self._line, font.size)
-        self._draw.text((left, baseline), text, colour, font, "ls", stroke_width=self._line, stroke_fill=INK)
-
-    def _at(self, point: complex) -> complex:
-        return (point - self._corner) * self._zoom
+def _frame(image: Image.Image, corners: Array, colour: Colour, label: str = "") -> None:
+    """Dark and light together show on any table. The label stands above it, as far as the edges allow."""
+    draw, line = ImageDraw.Draw(image), max(max(image.size) // LINES_ACROSS, 2)
+    for ink, room in ((INK, 2 * line), (colour, line)):
+        draw.rounded_rectangle(tuple((corners + room * _OUTWARDS).flat), 2 * room, outline=ink, width=line)
+    font = ImageFont.truetype(FONT, LETTER_LINES * line)
+    width = font.getlength(label)
+    left = max(min(corners[:, 0].mean() - width / 2, image.width - width - line), line)
+    baseline = max(corners[0, 1] - 4 * line, font.size)
+    draw.text((left, baseline), label, colour, font, "ls", stroke_width=line, stroke_fill=INK)
