@@ -1,19 +1,14 @@
 """The self-signed certificate for HTTPS, without which a phone's browser gives no camera."""
 
+import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.serialization import (
-    Encoding,
-    NoEncryption,
-    PrivateFormat,
-    load_pem_private_key,
-)
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from sockcheck.service.http.addresses import parse_address
 from sockcheck.service.lan.access import write_private
@@ -29,12 +24,12 @@ def certificate_file(folder: Path, host: str) -> Path:
     """The key and certificate. They are kept while they fit, as a new one brings the warning back."""
     path, address, now = folder / FILE_NAME, parse_address(host), datetime.now(UTC)
     name = x509.IPAddress(address) if address else x509.DNSName(host.encode("idna").decode())
-    with suppress(OSError, ValueError, TypeError, UnsupportedAlgorithm, x509.ExtensionNotFound):
-        pem = path.read_bytes()
-        old = x509.load_pem_x509_certificate(pem)
+    with suppress(OSError, ValueError, x509.ExtensionNotFound):
+        # This fails unless the key is whole, and is the certificate's own.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path, password="")
+        old = x509.load_pem_x509_certificate(path.read_bytes())
         names = old.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-        whole = load_pem_private_key(pem, None).public_key() == old.public_key()
-        if whole and name in names and old.not_valid_before_utc < now < old.not_valid_after_utc - SLACK:
+        if name in names and old.not_valid_before_utc < now < old.not_valid_after_utc - SLACK:
             return path
     write_private(path, _made(name, now))
     return path
