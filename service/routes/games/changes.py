@@ -100,7 +100,8 @@ def respond(reply: Reply) -> Response:
     """Sends a reply as it was saved."""
     response = Response(reply.body, reply.status, media_type="application/json" if reply.body else None)
     if reply.status == 409:
-        response = Problem(409, **json.loads(reply.body)).response()
+        refusal = json.loads(reply.body)
+        response = Problem(409, refusal["code"], refusal["detail"]).response()
     if reply.repeated:
         response.headers["Idempotent-Replayed"] = "true"
     if reply.status == 201:
