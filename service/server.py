@@ -4,6 +4,7 @@ import asyncio
 import signal
 import socket
 import ssl
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -29,6 +30,8 @@ def serve(settings: Settings, on_ready: OnReady) -> None:
     """Serves until interrupted. Raises a `Refusal`, whose message is one line, if it cannot start."""
     if settings.camera and settings.camera.is_video:
         VideoFile(settings.camera).close()
+    # FastAPI hides this false alarm only for a moment, which another thread can cut short.
+    warnings.filterwarnings("ignore", "The '.*' attribute with value .* was provided to the `Field")
     with ExitStack() as held:
         # The port comes first, so that a second service by mistake touches nothing.
         listener = held.enter_context(listen(settings.host, settings.port))
