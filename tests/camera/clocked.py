@@ -50,7 +50,10 @@ class Clocked(running.Service):
     def send(self, jpeg, seconds=FRAME_SECONDS):
         """One frame from a browser, so long after the last."""
         self.clock.seconds += seconds
-        return self.http.post("/camera/frames?sender=phone", content=jpeg).json()
+        pace = self.http.post("/camera/frames?sender=phone", content=jpeg).json()
+        # This waits for a verdict under way, as more frames would only take the processor from that.
+        with self.http.app.state.station.changing():
+            return pace
 
     def film(self, picture, until):
         """Sends that picture, with a sensor's noise, until the camera is as wanted. Gives the last frame."""
@@ -69,14 +72,23 @@ class Clocked(running.Service):
 
 
 @contextmanager
-def clocked(data_dir, camera=None):
-    settings, clock = Settings("127.0.0.1", 8000, data_dir, camera and parse_address(camera)), Clock()
+def in_process(data_dir, camera=None, clock=None):
+    """With no `clock`, it lives by the real one."""
+    settings = Settings("127.0.0.1", 8000, data_dir, camera and parse_address(camera))
     with ExitStack() as held:
         patch = held.enter_context(pytest.MonkeyPatch.context())
-        for module in (browser, feed, incoming, replay):
+        for module in (browser, feed, incoming, replay) if clock else ():
             patch.setattr(module, "time", clock)
         app = create_app(settings, Network(settings, settings.port, None), held)
         http = TestClient(app, url := "http://127.0.0.1:8000", client=("127.0.0.1", 1))
         service = Clocked(None, http, url, data_dir, clock)
         service.wait_for_models()
         yield service
+
+
+def clocked(data_dir, camera=None):
+    return in_process(data_dir, camera, Clock())
+
+
+def round_is(**wanted):
+    return lambda state: state["round"] and wanted.items() <= state["round"].items()

@@ -1,6 +1,7 @@
 """Tables and films that several tests share."""
 
 from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from sockcheck.calibration.calibrate import with_seats
 from sockcheck.calibration.seats import preset
 from sockcheck.camera.capture import Frame
+from sockcheck.camera.table import Table
 from training.video.stream import as_jpeg
 from training.video.tabletop import Tabletop
 
@@ -51,6 +53,27 @@ def table_photo(*pairs: str, turns: int = 0) -> bytes:
     """A JPEG of a table with a seat for each string, taken so many quarter turns further round it."""
     picture = lay(tabletop(len(pairs)), *pairs)
     return as_jpeg(np.ascontiguousarray(np.rot90(picture, turns)))
+
+
+def only(table: Table, places, monster=None):
+    """A judged table with only those of its pairs that lie at these places, and the token at that one."""
+    report, size = table.report, (table.report.image.width, table.report.image.height)
+    middles = [
+        np.mean([report.socks[sock].box for sock in pair.socks], 0).reshape(2, 2).mean(0)
+        for pair in report.pairs
+    ]
+    kept = sorted({int(np.linalg.norm(np.subtract(middles, place), axis=1).argmin()) for place in places})
+    assert len(kept) == len(places) and not report.unpaired and not report.doubtful_places
+    groups = (
+        replace(it, pairs=tuple(kept.index(at) for at in it.pairs if at in kept)) for it in report.groups
+    )
+    part = replace(
+        report,
+        socks=tuple(report.socks[sock] for at in kept for sock in report.pairs[at].socks),
+        pairs=tuple(report.pairs[at] for at in kept),
+        groups=tuple(group for group in groups if group.pairs),
+    )
+    return replace(table, report=part, monster=table.monster if monster is None else tuple(monster / size))
 
 
 def seated(picture, players):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.camera.clocked import clocked
+from tests.camera.clocked import clocked, round_is
 from tests.camera.tables import lay, tabletop
 from tests.camera.waiting import eventually
 from tests.service.running import pegs, problem
@@ -24,10 +24,6 @@ def refereed_game(service):
     service.http.put("/camera", json={"source": "browser", "sender": "phone"})
     service.http.put("/camera/game", json={"game": game.rpartition("/")[2]})
     return game
-
-
-def round_is(**wanted):
-    return lambda state: wanted.items() <= state["round"].items()
 
 
 def test_only_jpegs_are_frames_and_only_from_the_one_sender(service):

@@ -13,18 +13,26 @@ from sockcheck.game import moves
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.table.referee import Gap
 from sockcheck.service.games.store import Store
-from tests.camera.tables import dealt, lay, tabletop
+from tests.camera.tables import dealt, lay, only, tabletop
 from tests.camera.test_referee import Match
 from tests.vision.test_living_room import dazzled
 
 
 @cache
-def table(ann="", bo="", deal=1):
+def whole(ann, deal):
     """Judged by the real models. Each `deal` has other socks, and Ann's first pair lies on one spot."""
     picture = lay(dealt(2, deal), ann).copy()
-    # Bo's socks do not depend on how many Ann has taken, and his first of deal 1 is not in deal 0.
-    picture[:250] = lay(dealt(2, deal + 5), "", bo)[:250]
+    # Bo's socks do not depend on how many Ann has taken, and those of deal 1 are not in deal 0.
+    picture[:250] = lay(dealt(2, deal + 5), "", "=   =" if deal else "==")[:250]
     return Watcher("test").check_now(Frame(picture, 0))
+
+
+def table(ann="", bo="", deal=1):
+    slot = dealt(2, 0).slot
+    places = [
+        slot(seat, at) for seat, row in enumerate((ann, bo)) for at, pair in enumerate(row) if pair != " "
+    ]
+    return only(whole((ann or "=") if deal else "====", deal), places)
 
 
 @pytest.fixture

@@ -20,14 +20,20 @@ from sockcheck.service.live.link import Link
 from sockcheck.service.live.sights import sight_without_players
 from sockcheck.service.live.status import render_round
 from sockcheck.vision.doubt import Doubt
-from tests.camera.tables import dealt, lay, seated, tabletop
+from tests.camera.tables import dealt, lay, only, seated, tabletop
 
 
 @cache
+def full_table(deal):
+    """Judged by the real models. Each `deal` has its own socks."""
+    return Watcher("test").check_now(Frame(lay(dealt(4, deal), "=====", "==", "=====", "="), 0))
+
+
 def table(bottom="", top="", *, left="", right="", monster=None, deal=0):
-    """Judged by the real models. The monster is in seat 0 (bottom) or 2 (top). A `deal` has its own socks."""
-    picture = lay(dealt(4, deal), bottom, left, top, right, monster=monster)
-    return Watcher("test").check_now(Frame(picture, 0))
+    """Some of those pairs. The monster is in seat 0 (bottom) or 2 (top)."""
+    slot, rows = dealt(4, 0).slot, enumerate((bottom, left, top, right))
+    places = [slot(seat, at) for seat, row in rows for at, pair in enumerate(row) if pair == "="]
+    return only(full_table(deal), places, None if monster is None else slot(monster, 0.6, depth=2.4))
 
 
 class Match:
@@ -79,7 +85,8 @@ def test_a_pause_scores_nothing_and_the_only_full_seat_is_proposed(match):
 
 
 def test_the_token_names_the_grabber_and_everyones_pairs_fill_in(match):
-    assert match.see(table(), table("==", "=", monster=0)).stage == "clearing"
+    whole = Watcher("test").check_now(Frame(lay(tabletop(4), "==", "", "=", monster=0), 0))
+    assert match.see(table(), whole).stage == "clearing"
     [scored] = match.game.rounds
     assert (scored.grabber, scored.counts) == ("Ann", {"Ann": Count(2), "Bo": Count(1)})
 
@@ -217,7 +224,8 @@ def decider(match):
 
 
 def test_in_the_decider_a_wrong_pair_is_tried_once_and_a_right_one_wins(decider):
-    decider.see(table("x"), table("x"), table("x", "="))
+    both = Watcher("test").check_now(Frame(lay(top := tabletop(), "x", "="), 0))
+    decider.see(*[only(both, [top.slot(0, 0)])] * 2, both)
     assert [(one.player, one.verdict) for one in decider.game.tries] == [("Ann", "odd"), ("Bo", "match")]
     assert decider.game.winner == "Bo"
 

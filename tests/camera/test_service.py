@@ -1,6 +1,7 @@
 import json
 import os
 import time
+from functools import cache
 from types import SimpleNamespace
 
 import cv2
@@ -11,7 +12,7 @@ from sockcheck.camera.address import parse_address
 from sockcheck.game.events import SeatsTaken
 from sockcheck.service.games import library
 from sockcheck.service.live.memory import source_to_keep
-from tests.camera.clocked import clocked
+from tests.camera.clocked import clocked, in_process, round_is
 from tests.camera.tables import NARROW, lay, tabletop
 from tests.camera.waiting import eventually
 from tests.processes import sockcheck
@@ -57,31 +58,48 @@ class Phone(MjpegCamera):
         self.frame_at = lambda number: jpegs[number % len(jpegs)]
 
 
-@pytest.fixture(scope="module")
-def top():
-    return tabletop()
+@cache
+def laid(*pairs, monster=None):
+    return lay(tabletop(), *pairs, monster=monster)
+
+
+def searched():
+    return laid("=====", "==")
+
+
+@cache
+def sheet(**camera):
+    return Pinhole(**camera).see_sheet()
 
 
 @pytest.fixture
-def phone(top):
-    with Phone(lambda _: None, 6) as phone:
-        phone.show(lay(top, "=====", "=="))
+def phone():
+    with Phone(lambda _: None, 10) as phone:
+        phone.show(searched())
         yield phone
 
 
-@pytest.fixture(scope="module")
-def shared_service(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("data")) as service:
-        service.wait_for_models()
+@pytest.fixture
+def streamed(tmp_path, phone):
+    """A service that watches the phone's stream."""
+    with in_process(tmp_path) as service:
+        assert service.http.put("/camera", json={"source": phone.url}).status_code == 200
+        camera_when(service, lambda state: state["image"])
         yield service
+        assert service.http.delete("/camera").json()["status"] == "off"
 
 
 @pytest.fixture
-def service(shared_service, phone):
-    assert shared_service.http.put("/camera", json={"source": phone.url}).status_code == 200
-    camera_when(shared_service, lambda state: state["image"])
-    yield shared_service
-    assert shared_service.http.delete("/camera").json()["status"] == "off"
+def service(tmp_path):
+    """A service that gets its frames, and its time, from the test."""
+    with clocked(tmp_path) as service:
+        service.http.put("/camera", json={"source": "browser"})
+        service.film(searched(), lambda state: state["image"])
+        yield service
+
+
+def add_view(service, picture):
+    service.film(picture, lambda _: service.http.post("/camera/calibration/views").status_code == 200)
 
 
 def test_no_verdict_is_shown_before_the_grab_and_a_tap_scores_the_round(service):
@@ -89,12 +107,13 @@ def test_no_verdict_is_shown_before_the_grab_and_a_tap_scores_the_round(service)
     assert len(http.post("/camera/check").json()["report"]["pairs"]) == 7
     http.put("/camera/seats", json={"players": 2})
     link(service, game, players=["Bo", "Ann"])
-    state = camera_when(service, lambda state: pairs(state) == [5, 2])
+    service.film(searched(), lambda state: pairs(state) == [5, 2])
+    state = service.camera()
     assert [seat["player"] for seat in state["seats"]] == ["Bo", "Ann"] and state["round"]["proposed"] == "Bo"
     assert http.post("/camera/check").json()["report"] is None is http.get("/camera/table").json()["report"]
     assert problem(http.post("/camera/grab", json={"player": "Bo", "round": 2})) == (409, "moved_on")
     http.post("/camera/grab", json={"player": "Bo", "round": 1})
-    camera_when(service, lambda state: state["round"]["stage"] == "clearing")
+    service.film(searched(), round_is(stage="clearing"))
     assert pegs(http.get(game).json()) == {"Ann": 1, "Bo": 1}
     assert len(http.get("/camera/table").json()["report"]["pairs"]) == 7
 
@@ -114,8 +133,8 @@ def test_every_player_needs_one_seat(service):
     assert len(put("/camera/game", json={"game": game}).json()["seats"]) == 3
 
 
-def test_a_request_cannot_name_a_file_and_a_failed_choice_keeps_the_camera(service, phone, tmp_path, top):
-    video = write_video(tmp_path / "private.avi", [top.picture], 1)
+def test_a_request_cannot_name_a_file_and_a_failed_choice_keeps_the_camera(streamed, phone, tmp_path):
+    service, video = streamed, write_video(tmp_path / "private.avi", [searched()], 1)
     for source in (str(video), video.as_uri()):
         assert problem(service.http.put("/camera", json={"source": source})) == (422, "bad_camera")
     with MjpegCamera(lambda _: None, 1, "ann:secret") as locked:
@@ -124,7 +143,8 @@ def test_a_request_cannot_name_a_file_and_a_failed_choice_keeps_the_camera(servi
     assert service.http.get("/camera").json()["source"] == phone.url
 
 
-def test_a_lost_camera_says_so_and_shows_no_old_picture(service, phone):
+def test_a_lost_camera_says_so_and_shows_no_old_picture(streamed, phone):
+    service = streamed
     jpeg = service.http.get("/camera/picture.jpg", params={"width": 320}).content
     assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).shape == (288, 320, 3)
     phone.plugged = False
@@ -133,21 +153,20 @@ def test_a_lost_camera_says_so_and_shows_no_old_picture(service, phone):
         assert problem(reply) == (409, "no_picture")
 
 
-def test_calibration_goes_step_by_step(service, phone):
+def test_calibration_goes_step_by_step(service):
     http = service.http
     assert problem(http.post("/camera/calibration/views")) == (422, "sheet_not_found")
     assert problem(http.post("/camera/calibration")) == (409, "no_views")
-    phone.show(Pinhole(distance=1500).see_sheet())
-    eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
+    add_view(service, sheet(distance=1500))
     calibration = http.post("/camera/calibration").json()["calibration"]
     assert calibration["measured"] and calibration["advice"][0]["code"] == "socks_small"
     assert not http.delete("/camera/calibration").json()["calibration"]["measured"]
     assert http.get("/camera/sheet.pdf", params={"paper": "letter"}).content.startswith(b"%PDF")
 
 
-def test_a_restarted_service_takes_up_its_camera_and_scores_no_round_twice(tmp_path, phone, top):
-    phone.show(lay(top, "=====", "==", monster=0))
-    with running(tmp_path) as service:
+def test_a_restarted_service_takes_up_its_camera_and_scores_no_round_twice(tmp_path, phone):
+    phone.show(laid("=====", "==", monster=0))
+    with in_process(tmp_path) as service:
         game = service.new_game("Ann", "Bo")
         service.http.put("/camera", json={"source": phone.url})
         link(service, game)
@@ -159,39 +178,32 @@ def test_a_restarted_service_takes_up_its_camera_and_scores_no_round_twice(tmp_p
         assert service.interrupt() == (0, "")
 
 
-def stage_is(service, stage, **more):
-    wanted = {"stage": stage, **more}
-    return camera_when(service, lambda state: state["round"] and wanted.items() <= state["round"].items())
-
-
-def test_rounds_go_on_by_hand_without_the_stream_and_their_socks_win_no_decider(service, phone, top):
+def test_rounds_go_on_by_hand_without_the_camera_and_their_socks_win_no_decider(service):
     http, game = service.http, service.new_game("Ann", "Bo")
     link(service, game)
-    camera_when(service, lambda state: sorted(pairs(state)) == [2, 5])
-    phone.plugged = False
-    camera_when(service, lambda state: state["status"] == "lost")
+    service.film(searched(), lambda state: sorted(pairs(state)) == [2, 5])
+    service.clock.seconds += 7
+    camera_when(service, lambda state: state["status"] == "lost" and state["round"]["state"] == "looking")
     for _ in range(3):
         assert http.post("/camera/grab", json={"player": "Ann"}).status_code == 200
         http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5, Bo=2))
-    phone.plugged = True
-    stage_is(service, "clearing", state="doubting")
+    service.film(searched(), round_is(stage="clearing", state="doubting"))
     assert http.get(game).json()["decider"]["tries"] == []
-    phone.show(lay(top))
-    stage_is(service, "searching")
-    phone.show(lay(top, "", "  ="))
-    assert eventually(lambda: http.get(game).json()["winner"]) == "Bo"
+    service.film(laid(), round_is(stage="searching"))
+    service.film(laid("", "  ="), lambda _: http.get(game).json()["winner"])
+    assert http.get(game).json()["winner"] == "Bo"
 
 
-def test_neither_switching_off_nor_a_rematch_nor_the_sample_scores_socks_again(service, phone):
+def test_neither_switching_off_nor_a_rematch_nor_the_sample_scores_socks_again(service):
     http, game = service.http, service.new_game("Ann", "Bo")
     link(service, game)
     http.post("/camera/grab", json={"player": "Ann"})
-    stage_is(service, "clearing")
+    service.film(searched(), round_is(stage="clearing"))
     http.delete("/camera")
-    http.put("/camera", json={"source": phone.url})
+    http.put("/camera", json={"source": "browser"})
     for path in (game, http.post(f"{game}/rematch").headers["location"]):
         link(service, path)
-        stage_is(service, "clearing", state="doubting")
+        service.film(searched(), round_is(stage="clearing", state="doubting"))
         assert http.post("/camera/grab", json={"player": "Ann"}).json()["round"]["state"] == "aside"
         assert not http.post("/camera/check").json()["counted"]
     assert http.put("/camera", json={"source": "sample"}).json()["round"] is None
@@ -199,16 +211,14 @@ def test_neither_switching_off_nor_a_rematch_nor_the_sample_scores_socks_again(s
     assert http.get(game).json()["round"] == 2
 
 
-def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(service, phone, top):
+def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(service):
     http = service.http
-    phone.show(Pinhole().see_sheet())
-    eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
+    add_view(service, sheet())
     http.post("/camera/calibration")
     crossed = {"seats": [[[0, 0], [1, 0.2], [1, 0], [0, 0.9]]]}
     assert problem(http.put("/camera/seats", json=crossed)) == (422, "crossed_corners")
     assert http.put("/camera/seats", json={"players": 2}).json()["calibration"]["measured"]
-    phone.show(lay(top))
-    camera_when(service, lambda state: state["calibration"]["stale"])
+    service.film(laid(), lambda state: state["calibration"]["stale"])
     for refusal in (
         http.put("/camera/seats", json={"players": 3}),
         http.delete("/camera/seats"),
@@ -218,41 +228,38 @@ def test_saved_work_is_dropped_only_on_request_and_crossed_seats_are_refused(ser
     state = http.get("/camera").json()
     assert state["calibration"]["measured"] and len(state["saved_seats"]) == 2
     assert not http.put("/camera/seats?keep=false", json={"players": 2}).json()["calibration"]["measured"]
-    phone.show(Pinhole().see_sheet())
-    eventually(lambda: http.post("/camera/calibration/views").status_code == 200)
+    add_view(service, sheet())
     assert problem(http.post("/camera/calibration")) == (409, "would_forget")
     state = http.post("/camera/calibration?keep=false").json()
     assert state["calibration"]["measured"] and not state["saved_seats"]
 
 
-def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service, phone):
+def test_the_advice_follows_a_picture_that_grows_worse_with_no_sock_moved(service):
     picture = cv2.imdecode(np.frombuffer(photo_of("mm"), np.uint8), cv2.IMREAD_COLOR)
-    service.http.delete("/camera")
-    phone.show(picture)
-    service.http.put("/camera", json={"source": phone.url})
-    assert camera_when(service, lambda state: state["settled"])["advice"] == []
-    phone.show(cv2.GaussianBlur(picture, (0, 0), 12))
-    camera_when(service, lambda state: "blurred" in [advice["code"] for advice in state["advice"]])
+    service.film(picture, lambda state: state["image"]["width"] == picture.shape[1] and state["settled"])
+    assert service.camera()["advice"] == []
+    blurred = cv2.GaussianBlur(picture, (0, 0), 12)
+    service.film(blurred, lambda state: "blurred" in [advice["code"] for advice in state["advice"]])
 
 
 def test_the_camera_and_the_seating_outlast_a_restart_between_games(tmp_path, phone):
-    with running(tmp_path) as service:
+    with in_process(tmp_path) as service:
         service.http.put("/camera", json={"source": f"{phone.url}?action=stream"})
         service.http.put("/camera/sitters", json={"sitters": ["owl", None, "fox"]})
-    with running(tmp_path) as service:
+    with in_process(tmp_path) as service:
         assert camera_when(service, lambda state: state["image"])["sitters"] == ["owl", None, "fox"]
 
 
 @pytest.mark.parametrize("fields", [{"version": 1, "turn": 1}, {"version": 2, "cleared": 3}])
 def test_a_camera_file_of_an_earlier_release_is_taken_up_and_its_socks_are_doubted(tmp_path, phone, fields):
-    with running(tmp_path) as service:
+    with in_process(tmp_path) as service:
         game = service.new_game("Ann", "Bo")
         service.http.put(f"{game}/seats", json={"seats": {"Ann": 0, "Bo": 1}})
         service.http.post(f"{game}/rounds", json=typed_round("Ann", Ann=5))
     old = {"source": phone.url, "game": game.rsplit("/", 1)[1], **fields}
     (tmp_path / "camera.json").write_text(json.dumps(old))
-    with running(tmp_path) as service:
-        assert stage_is(service, "clearing", waiting="doubting")["source"] == phone.url
+    with in_process(tmp_path) as service:
+        assert camera_when(service, round_is(stage="clearing", waiting="doubting"))["source"] == phone.url
 
 
 @pytest.mark.parametrize("played_lately", [True, False])
@@ -296,9 +303,9 @@ def test_an_address_is_kept_only_if_its_query_is_known_to_be_harmless(query, kep
     assert source_to_keep(parse_address(url)) == (url if kept else None)
 
 
-def test_a_streams_password_is_neither_saved_nor_sent_back(tmp_path, top):
-    with Phone(lambda _: None, 6, "ann:hunter2") as phone:
-        phone.show(lay(top))
+def test_a_streams_password_is_neither_saved_nor_sent_back(tmp_path):
+    with Phone(lambda _: None, 10, "ann:hunter2") as phone:
+        phone.show(np.full((90, 160, 3), 128, np.uint8))
         with running(tmp_path, "--camera", phone.url.replace("//", "//ann:hunter2@")) as service:
             camera_when(service, lambda state: state["image"])
             service.http.put("/camera/seats", json={"players": 2})

@@ -46,11 +46,11 @@ def with_arm(table, x, length=200):
 
 
 def lit(picture, gain, lift=0):
-    return (picture * gain + lift).clip(0, 255).astype(np.uint8)
+    return (picture * np.float32(gain) + np.float32(lift)).clip(0, 255).astype(np.uint8)
 
 
 def noisy(picture, number):
-    return lit(picture, 0.4, np.random.default_rng(number).normal(0, 14, picture.shape))
+    return lit(picture, 0.4, 14 * np.random.default_rng(number).standard_normal(picture.shape, np.float32))
 
 
 ACROSS = np.linspace(0, 1, SIZE[0], dtype=np.float32)[:, None]

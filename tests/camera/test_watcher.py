@@ -155,7 +155,7 @@ def test_four_players_are_found_without_a_profile_and_so_is_the_one_with_the_mon
 
 def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():
     room = Room(seats=True)
-    picture = lay(room.top, "==", "=")
+    picture = lay(room.top, "===", "=")
     [steady] = room.show(picture)
     [bumped] = room.show(np.roll(picture, 60, axis=1))
     resized = room.watcher.check_now(Frame(cv2.resize(picture, (800, 720)), 9))
@@ -163,16 +163,16 @@ def test_after_a_bump_or_a_new_size_the_profile_is_left_aside():
         (False, True),
         *[(True, False)] * 2,
     ]
-    assert len(bumped.report.pairs) == len(resized.report.pairs) == 3
+    assert len(bumped.report.pairs) == len(resized.report.pairs) == 4
 
 
 def test_a_scrap_under_a_hand_holds_its_group_up_unless_the_edge_cuts_it_off_as_it_does_a_sleeve():
     room = Room()
-    table = room.watcher.check_now(room.frame(lay(room.top, "===")))
-    scrap = replace(table.report.socks[0], id=6)
-    report = replace(table.report, socks=(*table.report.socks, scrap), unpaired=(6,))
+    table = room.watcher.check_now(room.frame(lay(room.top, "===", "=")))
+    scrap = replace(max(table.report.socks, key=lambda sock: sock.box[1]), id=8)
+    report = replace(table.report, socks=(*table.report.socks, scrap), unpaired=(8,))
     for codes, socks in ((["hand"], 7), (["hand", "cut_off"], 0)):
-        seen = replace(table, report=replace(report, doubts=tuple(Doubt(it, (6,)) for it in codes)))
+        seen = replace(table, report=replace(report, doubts=tuple(Doubt(it, (8,)) for it in codes)))
         assert len(with_covered(seen, []).covered) == socks
 
 
@@ -191,8 +191,8 @@ def test_a_mug_that_was_put_down_among_the_pairs_may_hide_one_and_the_token_or_a
 
 
 def test_motion_that_only_brushes_a_sock_does_not_cover_it():
-    room = Room(seats=True)
-    table = room.watcher.check_now(room.frame(lay(room.top, "", "===")))
+    room = Room()
+    table = room.watcher.check_now(room.frame(lay(room.top, "===", "=")))
     sock = table.report.socks[0]
     own = cells_of([sock.outline], table.report, table.blocked.shape)
     one_cell = np.zeros_like(own)

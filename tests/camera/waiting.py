@@ -6,8 +6,8 @@ PATIENCE_SECONDS = 120
 
 def eventually(look):
     """The first truthy answer of `look`."""
-    deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.02
+    deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.005
     while not (answer := look()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(pause := min(pause * 1.5, 0.2))
+        time.sleep(pause := min(pause * 1.3, 0.1))
     return answer

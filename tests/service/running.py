@@ -33,7 +33,7 @@ class Service:
         deadline = time.monotonic() + PATIENCE_S
         while (reply := self.http.get("/health")).status_code != 200:
             assert reply.json()["code"] == "starting" and time.monotonic() < deadline, reply.text
-            time.sleep(0.1)
+            time.sleep(0.02)
 
     def new_game(self, *players, **options):
         """Starts a game of these players, given by name or in full, and returns its path."""

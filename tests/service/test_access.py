@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import signal
 import socket
 import stat
@@ -157,17 +156,17 @@ def test_on_a_full_disk_the_network_stays_closed_and_can_still_be_closed(tmp_pat
     assert not (tmp_path / "network.json").exists()
 
 
+def export_telemetry():
+    from opentelemetry import trace
+    from opentelemetry.sdk.trace import TracerProvider, export
+
+    trace.set_tracer_provider(provider := TracerProvider())
+    provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter(out=sys.stderr)))
+    trace.get_tracer("test").start_span("exporting works").end()
+
+
 def test_the_token_reaches_no_telemetry_that_the_computer_has_set_up(tmp_path, phone):
-    (tmp_path / "sitecustomize.py").write_text(
-        "from opentelemetry import trace\n"
-        "from opentelemetry.sdk.trace import TracerProvider, export\n"
-        "trace.set_tracer_provider(provider := TracerProvider())\n"
-        "import sys\n"
-        "provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter(out=sys.stderr)))\n"
-        "trace.get_tracer('test').start_span('exporting works').end()\n"
-    )
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    with running(tmp_path, "--network-address", HOME, env=environment) as service:
+    with running(tmp_path, "--network-address", HOME, prepare=export_telemetry) as service:
         assert phone.get(service.http.post("/network").json()["url"]).status_code == 303
         exported = service.interrupt()[1]
     assert "exporting works" in exported and exported.count('"trace_id"') == 1

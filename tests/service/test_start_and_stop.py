@@ -5,19 +5,18 @@ import signal
 import socket
 import sqlite3
 import struct
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+import uvicorn.loops.auto
 
 from sockcheck.game.rules.errors import StorageError
 from sockcheck.service.games.store import FILE_NAME, Store
 from tests.processes import sockcheck
-from tests.service.running import PATIENCE_S, messages, running, serving
+from tests.service.running import messages, running, serving
 
 NOBODY = 65534
 
@@ -56,12 +55,13 @@ def test_a_mistyped_file_of_known_socks_gets_one_line_and_nothing_is_touched(tmp
     assert contents(tmp_path) == {}
 
 
+def forbid_the_systems_loop():
+    uvicorn.loops.auto.auto_loop_factory = "not to be used"
+
+
 def test_the_service_does_not_take_the_systems_own_event_loop_and_outlasts_reset_connections(tmp_path):
     # The loop that uvicorn would choose on Windows stops listening when a new connection is reset.
-    (tmp_path / "sitecustomize.py").write_text(
-        "import uvicorn.loops.auto as auto\nauto.auto_loop_factory = 'not to be used'"
-    )
-    with running(tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as service:
+    with running(tmp_path, prepare=forbid_the_systems_loop) as service:
         for _ in range(20):
             with socket.create_connection(("127.0.0.1", service.port)) as connection:
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
@@ -110,29 +110,26 @@ def test_a_data_folder_that_is_a_file_is_named(tmp_path):
         Store(tmp_path / "file")
 
 
+def open_the_store_as_nobody():
+    """Permissions do not bind root, so it gives up its rights just before the store is opened."""
+
+    def as_nobody(*arguments, opened=Store.__init__):
+        os.getuid() or os.setuid(NOBODY)
+        opened(*arguments)
+
+    Store.__init__ = as_nobody
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs Unix permissions")
 @pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o777, 0o444), (0o555, 0o666)])
 def test_an_unwritable_database_gets_one_line_and_is_left_untouched(folder_mode, file_mode):
-    # Permissions do not bind root, so it gives up its rights just before the store is opened.
-    start = (
-        "import os\n"
-        "from sockcheck.cli.main import main\n"
-        "from sockcheck.service.games.store import Store\n"
-        "opened = Store.__init__\n"
-        "def as_nobody(*arguments, **options):\n"
-        f"    os.getuid() or os.setuid({NOBODY})\n"
-        "    opened(*arguments, **options)\n"
-        "Store.__init__ = as_nobody\n"
-        "main()"
-    )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         Store(folder).close()
         (folder / FILE_NAME).chmod(file_mode)
         folder.chmod(folder_mode)
         before = contents(folder)
-        command = [sys.executable, "-c", start, *serving(folder)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+        done = sockcheck(*serving(folder), prepare=open_the_store_as_nobody)
         assert "cannot be saved" in refusal(done)
         assert contents(folder) == before
 
