@@ -73,11 +73,14 @@ def test_generated_requests_get_no_server_error_and_no_reply_outside_the_schema(
     operations = [each.ok() for each in api.get_all_operations()]
     assert {operation.label for operation in operations} >= SPARED
     operations = [operation for operation in operations if operation.label not in SPARED]
-    statuses = set()
+    statuses, unchanged = set(), []
     for operation in operations:
         # Made-up ids would only ever find 404, so most requests are pointed at real games.
-        games = [game_after(judging, rounds) for rounds in (1, 3)] if "{game_id}" in operation.path else []
-        statuses |= fuzz(operation, mode, games)
+        is_of_a_game = "{game_id}" in operation.path
+        unchanged = unchanged or [game_after(judging, rounds) for rounds in (1, 3)]
+        statuses |= (replies := fuzz(operation, mode, unchanged if is_of_a_game else []))
+        if is_of_a_game and operation.method != "get" and any(status < 300 for status in replies):
+            unchanged = []
     # An invalid request is refused before its game is looked for.
     expected = {200, 404, 422} if mode is GenerationMode.POSITIVE else {422}
     assert len(operations) > 20 and expected <= statuses
