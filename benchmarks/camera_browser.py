@@ -4,6 +4,7 @@ One generated 1080p game is shown to a running service twice: as a Motion JPEG s
 fake camera. The wait is from the last hand leaving until `GET /camera` counts one more table.
 """
 
+import os
 import shutil
 import sys
 import time
@@ -42,7 +43,11 @@ def median_wait(service: Service, film: Film, start: Callable[[], float]) -> flo
 def main() -> bool:
     film, jpegs = Film(200, PLAYERS, SIZE, RATE), []
     frames = film.game(random_rounds(200, PLAYERS, ROUNDS), rest=REST_SECONDS)
-    with TemporaryDirectory() as folder, running(folder) as service, sync_playwright() as playwright:
+    with (
+        TemporaryDirectory() as folder,
+        running(folder, env=os.environ) as service,
+        sync_playwright() as playwright,
+    ):
         flags = fake_camera_flags(
             Path(folder, "game.y4m"), (jpegs.append(as_jpeg(frame)) or frame for frame in frames), RATE
         )

@@ -1,26 +1,18 @@
 """Counts the generated whole tables whose pairs are not grouped by player, and how many of those say so.
 
-python -m benchmarks.grouping [--tables 200] [--seed 900000] [--crowded] [--photos] [--failures DIR]
+python -m benchmarks.grouping [--tables 200] [--seed 900000] [--crowded]
 
-By default the socks are true outlines, which tests the geometry alone. With --photos each table is
-rendered and judged.
+The socks are true outlines, which tests the geometry alone.
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
-from benchmarks.accuracy_tally import identify
 from benchmarks.grouping_tables import WholeTable, whole_table
-from sockcheck import verify
 from sockcheck.vision.layout.groups import in_groups
 from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.layout.pairing import as_laid, pairing_scores
-from training.scenes.noise import Array
 
 MOST_MISGROUPED = 0.01
 KEPT_ASIDE = 900_000
@@ -40,16 +32,6 @@ def from_outlines(table: WholeTable) -> Outcome:
     return groups, grouped.doubt
 
 
-def from_photo(table: WholeTable, photo: Array) -> Outcome:
-    report = verify(photo)
-    number = identify(np.array([sock.box for sock in table.outlines().socks], float), report)
-    groups = [
-        [number[s] for pair in group.pairs for s in report.pairs[pair].socks if s in number]
-        for group in report.groups
-    ]
-    return groups, any(warning.code == "grouping" for warning in report.warnings)
-
-
 def by_player(table: WholeTable, groups: Sequence[Sequence[int]]) -> bool:
     """Whether there is one group for each player, with nothing of another's or of the heap."""
     owners = [player for player, socks in enumerate(table.spreads) for _ in socks] + [-1] * len(table.loose)
@@ -62,19 +44,14 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--seed", type=int, default=KEPT_ASIDE, help="the first table")
     parser.add_argument("--crowded", action="store_true", help="players close to the heap and to each other")
-    parser.add_argument("--photos", action="store_true", help="render each table and find its socks")
-    parser.add_argument("--failures", type=Path, help="an existing folder for photos of misgrouped tables")
     asked, tally = parser.parse_args(), Counter[str]()
     for seed in range(asked.seed, asked.seed + asked.tables):
-        table, rng = whole_table(seed, asked.crowded), np.random.default_rng(seed)
-        groups, doubt = from_photo(table, table.photo(rng)) if asked.photos else from_outlines(table)
+        groups, doubt = from_outlines(table := whole_table(seed, asked.crowded))
         wrong = not by_player(table, groups)
         short = not wrong and sum(map(len, groups)) < sum(map(len, table.spreads))
         tally.update(wrong=int(wrong), silent=int(wrong and not doubt), warned=int(doubt), short=int(short))
         if wrong:
             print(f"  {seed}: {len(table.spreads)} players, heap: {table.heap}, warned: {doubt}", flush=True)
-        if wrong and asked.failures:
-            Image.fromarray(table.photo(np.random.default_rng(seed))).save(asked.failures / f"{seed}.png")
     print(
         f"{tally['wrong']} of {asked.tables} tables misgrouped, {tally['silent']} without a warning;"
         f" {tally['warned']} warned in all; {tally['short']} more have a laid sock in no pair"

@@ -77,7 +77,7 @@ def tally_of(seed: int, crowded: bool) -> Counter[str]:
         count: next((it for it in players if list(truth.values()).count(it.name) == 2 * count), None)
         for count in (4, 5)
     }
-    tally = Counter(wrong=bool(wrong), silent=silent, doubt=doubt)
+    tally = Counter(wrong=int(bool(wrong)), silent=int(silent), doubt=int(doubt))
     for case, grabber, turn in (
         ("from the same side", grabbers[5], 1),
         ("after a grab with four pairs", grabbers[4], 1),

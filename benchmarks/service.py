@@ -4,10 +4,9 @@ python -m benchmarks.service [PHOTO]
 """
 
 import io
+import os
 import random
-import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -28,6 +27,7 @@ from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
+from tests.service.running import running
 
 VERIFY_RUNS = 20
 VERIFY_LIMIT = 1.15
@@ -44,17 +44,9 @@ SETTLE_S = 0.3
 @contextmanager
 def served(folder: Path) -> Iterator[tuple[httpx.Client, int]]:
     """A client of a real server whose models are loaded, and that server's process id."""
-    command = [sys.executable, "-m", "sockcheck", "serve", "--port", "0", "--data-dir", str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout is not None
-            url = re.findall(r"http://\S+", process.stdout.readline())[0]
-            with httpx.Client(base_url=url, timeout=120, trust_env=False) as http:
-                while http.get("/health").json().get("code") == "starting":
-                    time.sleep(0.2)
-                yield http, process.pid
-        finally:
-            process.terminate()
+    with running(folder, env=os.environ) as service:
+        service.wait_for_models()
+        yield service.http, service.process.pid
 
 
 def new_game(http: httpx.Client) -> str:
