@@ -87,11 +87,12 @@ def seated_owners(
         cluster.pairs <= MOST_OWN_PAIRS and not picture.is_in_middle(picture.middle + steps[cluster.id])
         for cluster in overview.clusters
     )
-    owners, fits = _clockwise_from_the_bottom(steps, order)
+    seats, fits = _seats_from_the_bottom(steps, order)
+    owners = _facing(steps, seats)
     # With the heap off to one side, people may take another seat for the one at the bottom.
     off_centre = picture.middle - complex(*picture.size) / 2
     from_centre = {cluster: step + off_centre for cluster, step in steps.items()}
-    fits = fits and _clockwise_from_the_bottom(from_centre, order)[0] == owners
+    fits = fits and _facing(from_centre, _seats_from_the_bottom(from_centre, order)[0]) == owners
     if bearings:
         as_before = _facing(steps, bearings)
         is_same = len({*as_before.values()}) == len(steps) and _lie_towards(steps, as_before, bearings)
@@ -102,25 +103,22 @@ def seated_owners(
     return owners, fits and are_players and not picture.is_ungrouped
 
 
-def _clockwise_from_the_bottom(
-    steps: Mapping[str, complex], order: Sequence[str]
-) -> tuple[dict[str, str], bool]:
+def _seats_from_the_bottom(steps: Mapping[str, complex], order: Sequence[str]) -> tuple[Bearings, bool]:
+    """Where the players sit if they have one of these clusters each, and whether that is plain."""
     spacing = math.tau / len(order)
     if len(steps) != len(order):
         # Nothing says whose seat is empty, or who has two clusters.
-        return _facing(
-            steps, {name: cmath.rect(1, at * spacing) * 1j for at, name in enumerate(order)}
-        ), False
-    turns = {cluster: cmath.phase(step / 1j) for cluster, step in steps.items()}
+        return {name: cmath.rect(1, at * spacing) * 1j for at, name in enumerate(order)}, False
+    turns = [cmath.phase(step / 1j) for step in steps.values()]
     # Of two seats at the bottom, the right one comes first, as it does under a camera.
-    first = min(turns.values(), key=lambda turn: abs(turn + CLEAR_TURN / 2))
+    first = min(turns, key=lambda turn: abs(turn + CLEAR_TURN / 2))
     if abs(first) > FAR_TURN:
-        first = min(turns.values(), key=lambda turn: turn % math.tau)
-    from_first = {cluster: (turn - first) % math.tau for cluster, turn in turns.items()}
-    gaps = [later - earlier for earlier, later in pairwise([*sorted(from_first.values()), math.tau])]
-    nearest, next_nearest, *_ = sorted(map(abs, turns.values()))
+        first = min(turns, key=lambda turn: turn % math.tau)
+    from_first = sorted((turn - first) % math.tau for turn in turns)
+    gaps = [later - earlier for earlier, later in pairwise([*from_first, math.tau])]
+    nearest, next_nearest, *_ = sorted(map(abs, turns))
     fits = nearest < min(FAR_TURN, next_nearest - CLEAR_TURN) and min(gaps) > LEAST_SPACING * spacing
-    return dict(zip(sorted(steps, key=from_first.__getitem__), order, strict=True)), fits
+    return {name: cmath.rect(1, first + it) * 1j for name, it in zip(order, from_first, strict=True)}, fits
 
 
 def _facing(steps: Mapping[str, complex], bearings: Bearings) -> dict[str, str]:
