@@ -22,7 +22,7 @@ from sockcheck.game import moves
 from sockcheck.game.round.spread import typed_spread
 from sockcheck.game.rules.scoring import Count, score_round
 from sockcheck.game.rules.setup import Player, Setup
-from sockcheck.game.table.referee import Begin, Grab
+from sockcheck.game.table.referee import Begin, GrabberNamed
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
@@ -100,7 +100,7 @@ def play_game(seed: int, mishap: Mishap, store: Store) -> Counter[str]:
         grabber, done = names[rng.integers(len(names))], len(game.rounds)
         laid = [SLOTS if name == grabber else int(rng.integers(1, SLOTS)) for name in names]
         counts = dict(zip(names, lay_round(rng, mishap, table, laid), strict=True))
-        link.tell(Grab(grabber, afresh=link.now()[0].state == "clearing"))
+        link.tell(GrabberNamed(grabber, afresh=link.now()[0].state == "clearing"))
         watch()
         asked = 0
         while len((game := games.get(game_id).game).rounds) == done:

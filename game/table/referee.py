@@ -85,7 +85,7 @@ class Settled:
 
 
 @dataclass(frozen=True)
-class Grab:
+class GrabberNamed:
     """A person names the grabber to the camera; `afresh` as above."""
 
     player: str | None
@@ -97,13 +97,13 @@ class ByHand:
     """People will count this grab themselves."""
 
 
-Input = Begin | Gap | Settled | Grab | ByHand | None
+Input = Begin | Gap | Settled | GrabberNamed | ByHand | None
 """With None, only the game may have changed."""
 Step = tuple[Referee, list[Event]]
 
 
 def step(referee: Referee, game: Game, turn: Turn, happening: Input = None) -> Step:
-    """The next state holds once its events are saved in this very game. `Grab` may raise `NotNow`."""
+    """The next state holds once its events are saved in this very game. `GrabberNamed` may raise `NotNow`."""
     # A picture that was being judged while people gave a verdict is older than that verdict.
     was = referee.game or game
     is_outdated = referee.duty != "holding" and (referee.turn, was.calls) != (turn, game.calls)
@@ -118,7 +118,7 @@ def step(referee: Referee, game: Game, turn: Turn, happening: Input = None) -> S
             referee = _after_gap(referee, stale)
         case ByHand() if referee.duty:
             referee = replace(referee, duty="aside")
-        case Grab(player, afresh):
+        case GrabberNamed(player, afresh):
             return _grabbed(referee, game, player, afresh)
         case Settled(sight, asked, afresh) if not is_outdated:
             afresh = afresh and game.open_round.stage != "searching"

@@ -169,7 +169,7 @@ def unlink_game(station: TheStation) -> CameraState:
 @router.post("/camera/grab", responses=problems(404))
 def name_camera_grabber(station: TheStation, grab: Grab) -> CameraState:
     """Names the grabber. Once no hand covers any socks, everyone's pairs fill in and the round is scored."""
-    station.link.tell(referee.Grab(grab.player, grab.afresh), grab.round)
+    station.link.tell(referee.GrabberNamed(grab.player, grab.afresh), grab.round)
     return render_camera(station)
 
 

@@ -12,7 +12,7 @@ from sockcheck.game import moves
 from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.rules.setup import Player, Setup
-from sockcheck.game.table.referee import Begin, Gap, Grab
+from sockcheck.game.table.referee import Begin, Gap, GrabberNamed
 from sockcheck.service.games.album import Album
 from sockcheck.service.games.library import Games
 from sockcheck.service.games.store import Store
@@ -99,7 +99,7 @@ def test_the_token_is_seen_in_a_mirrored_picture(match):
 
 def test_a_tap_names_the_grabber_and_the_next_settled_table_is_scored(match):
     match.see(table("=", "="))
-    match.link.tell(Grab("Ann"), 1)
+    match.link.tell(GrabberNamed("Ann"), 1)
     assert match.see().stage == "checking"
     match.see(table("==", "="))
     assert match.pegs == [1, 1]
@@ -108,7 +108,7 @@ def test_a_tap_names_the_grabber_and_the_next_settled_table_is_scored(match):
 def test_the_same_socks_are_never_scored_twice(match):
     match.see(table("==", "=", monster=0), table("==", "=", monster=0))
     with pytest.raises(NotNow, match="have been scored"):
-        match.link.tell(Grab("Ann"))
+        match.link.tell(GrabberNamed("Ann"))
     assert len(match.game.rounds) == 1
     assert match.see(table()).stage == "searching"
 
@@ -148,7 +148,7 @@ def test_an_undone_round_waits_for_its_correction(match):
     match.move(moves.undo)
     match.see(table("==", "=", monster=0))
     assert not match.game.rounds
-    match.link.tell(Grab("Bo", afresh=True), 1)
+    match.link.tell(GrabberNamed("Bo", afresh=True), 1)
     match.see(table("==", "=="))
     assert match.game.rounds[0].grabber == "Bo"
 
@@ -199,7 +199,7 @@ def test_players_who_sit_elsewhere_than_was_guessed_are_asked_about_once(match):
         name for name in ("Ann", "Bo") if len(match.link.now()[0].sight.division.pairs_of(name)) == 2
     ]
     for number in (1, 2):
-        match.link.tell(Grab(grabber))
+        match.link.tell(GrabberNamed(grabber))
         match.see(table(left="==", right="=", deal=number - 1))
         if number == 1:
             assert match.game.questions[0].kind == "grouping"

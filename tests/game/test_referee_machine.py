@@ -18,7 +18,7 @@ from sockcheck.game.rules.errors import NotNow
 from sockcheck.game.rules.scoring import Count, score_round
 from sockcheck.game.rules.setup import Player, Setup
 from sockcheck.game.table.division import Division, Seat
-from sockcheck.game.table.referee import Begin, Gap, Grab, Referee, Settled, step
+from sockcheck.game.table.referee import Begin, Gap, GrabberNamed, Referee, Settled, step
 from sockcheck.game.table.sight import Sight
 from sockcheck.game.table.waiting import stage_of, waiting_for
 from sockcheck.service.games.saved import begun
@@ -227,7 +227,7 @@ class Family(RuleBasedStateMachine):
     @rule(player=players)
     def grab(self, player):
         try:
-            self.room.tell(Grab(player))
+            self.room.tell(GrabberNamed(player))
         except NotNow:
             assert self.room.live, "play must go on without the camera"
         self.room.frame()
