@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Query, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 
 from sockcheck import samples
 from sockcheck.deck.style import Style
@@ -24,7 +24,6 @@ STATIC = Path(__file__).parent / "static"
 # Not left to `mimetypes`: the Windows registry can call .js plain text, and browsers then refuse a module.
 _MEDIA_TYPES = {
     ".css": "text/css",
-    ".html": "text/html",
     ".jpg": "image/jpeg",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
@@ -50,16 +49,20 @@ _CONSTANTS = {
     "PEGS_TO_WIN": PEGS_TO_WIN,
     "SCORINGS": get_args(Scoring),
     "MATE_COLOURS": [f"#{bytes(colour).hex()}" for colour in MATES],
-    "LANGUAGES": LANGUAGES,
+    "SAMPLES": [f"/page/{name}" for name in _SAMPLES],
+    "STRINGS": {language: texts_in(language) for language in LANGUAGES},
 }
+_SPRITES = "players", "pictures", "guides", "icons"
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-async def page() -> FileResponse:
-    """The table page."""
-    return await page_file("index.html")
+def page() -> HTMLResponse:
+    """The table page. It holds its drawings, so that they still show while the service is away."""
+    drawings = "".join((STATIC / f"art/{name}.svg").read_text("utf-8") for name in _SPRITES)
+    html = (STATIC / "index.html").read_text("utf-8").replace("<!-- drawings -->", drawings)
+    return HTMLResponse(html, headers={"Content-Security-Policy": _POLICY})
 
 
 @router.get("/page/constants.js")
@@ -67,20 +70,6 @@ async def constants() -> Response:
     """What the scripts share with the program, as a module."""
     source = "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in _CONSTANTS.items())
     return Response(source, media_type=_MEDIA_TYPES[".js"])
-
-
-@router.get("/page/strings/{language}.json")
-async def strings(language: str) -> dict[str, str]:
-    """Every sentence of a language."""
-    if language not in LANGUAGES:
-        raise Problem(404, "not_found", "The page has no such language.")
-    return texts_in(language)
-
-
-@router.get("/page/samples")
-async def list_samples() -> list[str]:
-    """Where the sample photos are."""
-    return [f"/page/{name}" for name in _SAMPLES]
 
 
 @router.get("/page/frame")
@@ -118,6 +107,4 @@ async def page_file(name: str) -> FileResponse:
     file = _FILES.get(name)
     if file is None:
         raise Problem(404, "not_found", "The page has no such file.")
-    return FileResponse(
-        file, media_type=_MEDIA_TYPES[file.suffix], headers={"Content-Security-Policy": _POLICY}
-    )
+    return FileResponse(file, media_type=_MEDIA_TYPES[file.suffix])

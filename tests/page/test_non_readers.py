@@ -29,7 +29,7 @@ SHOW_PAIR = """async (pair) => {
     });
     const report = {image: {width: 300, height: 300}, socks: [sock(0, 0), sock(1, 200)], pairs: [pair]};
     const holder = document.createElement("div");
-    render(holder, largePair(pair, {image: new Image(), report}));
+    await render(holder, largePair(pair, {image: new Image(), report}));
     const asLaid = Object.assign(document.createElement("canvas"), {width: 1080});
     drawPlace(asLaid, {image: new Image(), report}, pair);
     const rings = [holder.querySelector("canvas"), asLaid].flatMap(RING_PIXELS);

@@ -81,11 +81,11 @@ def test_a_stack_without_socks_is_shown_by_its_part_of_the_photo(device, service
         const image = Object.assign(new OffscreenCanvas(100, 50), {naturalWidth: 100});
         Object.assign(image.getContext("2d"), {fillStyle: "red"}).fillRect(70, 10, 20, 20);
         const shot = {image, report: {image: {width: 1000, height: 500}, pairs: []}};
-        return [[700, 100, 900, 300], [100, 100, 300, 300]].map((box) => {
+        return Promise.all([[700, 100, 900, 300], [100, 100, 300, 300]].map(async (box) => {
             const holder = document.createElement("div");
-            render(holder, socksPicture({socks: [], verdict: "stacked", box}, shot, 100));
+            await render(holder, socksPicture({socks: [], verdict: "stacked", box}, shot, 100));
             return holder.querySelector("canvas").getContext("2d").getImageData(75, 75, 1, 1).data[0];
-        });
+        }));
     }""")
     assert reds[0] == 255 and reds[1] < 100
 

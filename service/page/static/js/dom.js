@@ -17,27 +17,21 @@ export function h(selector, ...children) {
   return { tag, props, children };
 }
 
-/** Makes the children of `parent` match the descriptions. */
-export function render(parent, ...children) {
-  const fresh = [];
-  patchChildren(parent, children, fresh);
-  for (const element of fresh) element.described.props.mount?.(element);
-}
-
 /** The words of an element as they were described, whatever a browser's translation has made of them. */
 export const wordsOf = (node) => node.drawn?.map(wordsOf).join("") ?? node.described;
 
 /**
+ * Makes the children of `parent` match the descriptions.
  * A browser's translation changes texts, or puts elements of its own in their place. So the nodes that were
  * `drawn` are remembered, and what the translation made of them stays for just as long as they are wanted.
  */
-function patchChildren(parent, children, fresh) {
+export function render(parent, ...children) {
   const before = parent.drawn ?? [];
   const spare = [...before];
   const wanted = children.flat(Infinity).filter((child) => child || child === 0);
   const nodes = wanted.map((child) => {
     const at = spare.findIndex((node) => fits(node.described, child));
-    return at < 0 ? create(parent, child, fresh) : spare.splice(at, 1)[0];
+    return at < 0 ? create(parent, child) : spare.splice(at, 1)[0];
   });
   parent.drawn = nodes;
   if (spare.length || nodes.some((node, at) => node !== before[at])) {
@@ -46,7 +40,7 @@ function patchChildren(parent, children, fresh) {
       if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
     });
   }
-  nodes.forEach((node, at) => wanted[at].tag && patch(node, wanted[at], fresh));
+  nodes.forEach((node, at) => wanted[at].tag && patch(node, wanted[at]));
 }
 
 function fits(old, child) {
@@ -55,21 +49,21 @@ function fits(old, child) {
   return old.tag === child.tag && old.props.key === child.props.key && kind(old) === kind(child);
 }
 
-function create(parent, child, fresh) {
+function create(parent, child) {
   if (!child.tag) return Object.assign(document.createTextNode(child), { described: child });
   const isDrawing = child.tag === "svg" || parent.namespaceURI === SVG;
   const element = isDrawing ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);
-  fresh.push(element);
+  if (child.props.mount) queueMicrotask(() => child.props.mount(element));
   return element;
 }
 
-function patch(node, child, fresh) {
+function patch(node, child) {
   const old = node.described?.props ?? {};
   node.described = child;
   for (const name of Object.keys({ ...old, ...child.props })) {
     if (PROPERTIES.has(name) || old[name] !== child.props[name]) set(node, name, child.props[name]);
   }
-  patchChildren(node, child.children, fresh);
+  render(node, child.children);
 }
 
 function set(element, name, value) {

@@ -4,7 +4,6 @@ import { takeUpCamera } from "./camera-link.js";
 import { h, render } from "./dom.js";
 import { gameScreen } from "./game/moment.js";
 import { resumeOwnCamera } from "./own-camera.js";
-import { loadArt } from "./parts/art.js";
 import { dialog } from "./parts/dialog.js";
 import { filmingBar } from "./parts/filming.js";
 import { problemBar } from "./parts/problem.js";
@@ -21,9 +20,9 @@ import { seatsScreen } from "./screens/seats.js";
 import { setupScreen } from "./screens/setup.js";
 import { play, readAloud } from "./sound.js";
 import { onChange, state, update } from "./state.js";
-import { follow } from "./stream.js";
+import { refresh } from "./stream.js";
 import { rest } from "./taps.js";
-import { language, loadWords, t } from "./words.js";
+import { language, t } from "./words.js";
 
 /**
  * A screen returns { name, title, body } and may add:
@@ -57,12 +56,12 @@ function readAddress() {
   const [, screen, id] = location.hash.split("/");
   const gameId = /^\w+$/.test(id ?? "") ? id : null;
   const valid = Object.keys(SCREENS).includes(screen) && (gameId || screen !== "game");
-  follow(valid ? gameId : null);
-  update({
-    route: valid ? { screen, gameId } : { screen: "home", gameId: null },
-    dialog: null,
-    problem: null,
-  });
+  const [before, route] = [state.route, valid ? { screen, gameId } : { screen: "home", gameId: null }];
+  update({ route, dialog: null, problem: null });
+  if (route.gameId !== before?.gameId) {
+    update({ game: null });
+    refresh();
+  }
   takeUpCamera();
 }
 
@@ -125,8 +124,6 @@ addEventListener("keydown", (event) => {
 });
 
 document.getElementById("too-old").remove();
-Promise.all([loadWords(), loadArt()]).then(() => {
-  onChange(draw);
-  readAddress();
-  resumeOwnCamera();
-});
+onChange(draw);
+readAddress();
+resumeOwnCamera();

@@ -1,7 +1,8 @@
 // All that the page knows. Screens are functions of it, and every change redraws them.
 
 export const state = {
-  route: { screen: "home", gameId: null },
+  /** { screen, gameId }, as the address says. */
+  route: null,
   game: null,
   camera: null,
   /** The game that was played last, and those that are not over. */

@@ -8,18 +8,8 @@ const RECONNECT_MS = 1500;
 // The service sends something every ten seconds.
 const SILENCE_MS = 15_000;
 
-/** The id of the game that the stream is about, or null; undefined before the first connection. */
-let followed;
 let stream = null;
 let timer = 0;
-
-/** Follows one game, or none. */
-export function follow(gameId) {
-  if (gameId === followed) return;
-  followed = gameId;
-  update({ game: null });
-  connect();
-}
 
 /** Calls the listener after each message or failure, with the state as it was before. */
 export const onNews = (listener, options) =>
@@ -39,8 +29,9 @@ addEventListener("online", connect);
 
 function connect() {
   hangUp();
-  if (followed === undefined || document.hidden) return;
-  stream = new EventSource(followed ? `/page/events?game=${followed}` : "/page/events");
+  if (document.hidden) return;
+  const { gameId } = state.route;
+  stream = new EventSource(gameId ? `/page/events?game=${gameId}` : "/page/events");
   stream.onmessage = (message) => receive(JSON.parse(message.data));
   stream.onerror = diagnose;
   timer = setTimeout(() => fail(new Failure("offline")), SILENCE_MS);

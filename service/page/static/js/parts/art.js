@@ -5,16 +5,6 @@ import { h } from "../dom.js";
 import { PICTURES } from "../draft.js";
 import { t } from "../words.js";
 
-/** Puts the drawings into the document, so that they still show while the service is away. */
-export async function loadArt() {
-  const load = async (name) => {
-    const source = await (await fetch(`/page/art/${name}.svg`)).text();
-    return new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
-  };
-  const sheets = await Promise.all(["players", "pictures", "guides", "icons"].map(load));
-  document.getElementById("sprites").append(...sheets);
-}
-
 /** The `viewBox` gives it the shape of its symbol, so that a style need only set its width. */
 function drawing(kind, id, props) {
   const viewBox = document.getElementById(id).getAttribute("viewBox");

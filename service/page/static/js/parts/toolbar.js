@@ -1,11 +1,11 @@
 // The strip at the top of every screen.
 
-import { LANGUAGES } from "/page/constants.js";
+import { STRINGS } from "/page/constants.js";
 import { h } from "../dom.js";
 import { move } from "../outbox.js";
 import { soundIcon, soundOn, toggleSound } from "../sound.js";
 import { address, state } from "../state.js";
-import { language, languageName, listed, setLanguage, t } from "../words.js";
+import { language, LANGUAGES, listed, setLanguage, t } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { askFirst } from "./dialog.js";
 import { connectPhone } from "./phone.js";
@@ -31,7 +31,7 @@ export function toolbar() {
       key: "language",
       class: "round",
       lang: other,
-      "aria-label": `${other.toUpperCase()}, ${languageName(other)}`,
+      "aria-label": `${other.toUpperCase()}, ${STRINGS[other].language}`,
     }),
   );
 }

@@ -1,5 +1,6 @@
 // Checking one photo, with no game.
 
+import { SAMPLES } from "/page/constants.js";
 import { attempt, download, isWorking, request } from "../api.js";
 import { h } from "../dom.js";
 import { busy, saying, sign } from "../parts/art.js";
@@ -37,11 +38,9 @@ export function checkPhoto(file) {
 /** The samples are laid in pairs. */
 function trySample() {
   findMates = false;
-  attempt(async () => {
-    // From the end, which starts with an odd pair: it shows the most.
-    const samples = (await request("GET", "/page/samples")).reverse();
-    checkPhoto(await request("GET", samples[samplesTried++ % samples.length]));
-  });
+  // From the end, which starts with an odd pair: it shows the most.
+  const sample = SAMPLES[SAMPLES.length - 1 - (samplesTried++ % SAMPLES.length)];
+  attempt(() => request("GET", sample).then(checkPhoto));
 }
 
 export function matesOption(then = () => {}) {
