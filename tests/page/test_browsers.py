@@ -44,7 +44,7 @@ def test_a_round_is_played_and_the_camera_is_seen_without_what_safari_14_lacks(d
     service.http.put("/camera", json={"source": "browser"})
     service.http.post("/camera/frames", content=as_jpeg(lay(Tabletop(6, 2, (640, 360)))))
     tablet.tap("Camera")
-    expect(tablet.page.locator(".live canvas[data-source]")).to_have_attribute("width", "640")
+    expect(tablet.page.locator(".picture canvas[data-source]")).to_have_attribute("width", "640")
     service.http.delete("/camera")
 
 

@@ -64,7 +64,7 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
     laptop.tap("Camera", "Sample video")
     laptop.inspect("video-asks")
     laptop.tap("Watch the video")
-    expect(phone.page.locator(".live canvas[data-source=sample]")).to_be_visible()
+    expect(phone.page.locator(".picture canvas[data-source=sample]")).to_be_visible()
     for each in (laptop, phone):
         expect(each.page.locator("h1")).to_have_text("Fox wins!", timeout=4 * PATIENCE_S * 1000)
         each.sees_pegs(3, 2)
@@ -92,7 +92,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
 
     for each in both:
         each.tap("Move the seats")
-    picture = laptop.page.locator(".live").bounding_box()
+    picture = laptop.page.locator(".picture").bounding_box()
     laptop.button("Move corner 1 of seat 1").hover()
     laptop.page.mouse.down()
     laptop.page.mouse.move(picture["x"] - 20, picture["y"] + 0.6 * picture["height"])
@@ -274,7 +274,7 @@ def test_the_decider_waits_for_a_cleared_table_and_asks_who_was_first(camera, de
     skip_reveal(*both)
     for each in both:
         expect(each.page.locator(".bubble")).to_have_text("All socks back on the heap, and mix!")
-        expect(each.page.locator(".live canvas[data-source]")).to_be_visible()
+        expect(each.page.locator(".picture canvas[data-source]")).to_be_visible()
     all_see(both, "decider", inspect="live-decider-clearing")
 
     # Only the finalists' seats are marked, each with room for one pair.
@@ -330,7 +330,7 @@ def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(came
     with phone.page.expect_download() as saving:
         phone.tap("A4")
     assert saving.value.path().read_bytes().startswith(b"%PDF")
-    expect(phone.page.locator(".live canvas[data-source]")).to_be_visible()
+    expect(phone.page.locator(".picture canvas[data-source]")).to_be_visible()
     phone.inspect("calibrate-sheet")
     phone.tap("It is there")
     phone.reads("That is enough.")

@@ -18,7 +18,7 @@ from training.scenes.mishaps import face_down
 from training.video.stream import as_jpeg
 
 NUMBERS_ON_SOCKS = """[...document.querySelectorAll(".mate circle")].map(({cx, cy}) =>
-    [...document.querySelectorAll(".mate polygon")].some((sock) =>
+    [...document.querySelectorAll(".outlines .edge")].some((sock) =>
         sock.isPointInFill(new DOMPoint(cx.baseVal.value, cy.baseVal.value))))"""
 
 
@@ -167,18 +167,18 @@ def test_a_wash_gives_mates_one_number_and_spoils_no_later_photo(known, device, 
     phone.reads("Pairs: 2. Socks left over: 2.")
     expect(phone.page.locator(".leftovers canvas")).to_have_count(2)
     phone.inspect("wash")
-    phone.page.locator(".mate[data-pair='2'] circle").first.click(force=True)
+    phone.page.locator(".mate").nth(1).locator("circle").first.click(force=True)
     expect(phone.page.locator(".mate.lit text")).to_have_text(["2", "2"])
     assert phone.page.evaluate(NUMBERS_ON_SOCKS) == [False] * 4
-    width = phone.page.locator(".photo").bounding_box()["width"]
+    width = phone.page.locator(".picture").bounding_box()["width"]
     phone.tap("Enlarge the photo")
     phone.reads("Show the whole photo")
-    assert phone.page.locator(".photo").bounding_box()["width"] > 2 * width
+    assert phone.page.locator(".picture").bounding_box()["width"] > 2 * width
     phone.inspect("wash-enlarged")
 
     phone.page.reload()
     phone.reads("Take another to see the mates.")
-    expect(phone.page.locator(".photo, .mates")).to_have_count(0)
+    expect(phone.page.locator(".picture, .mates")).to_have_count(0)
     phone.inspect("wash-reloaded")
     phone.send_photo(photo_of(""))
     phone.reads("I cannot see any socks.")

@@ -86,7 +86,7 @@ def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, serv
     phone.page.reload()
     expect(caption).to_have_text(said, use_inner_text=True)
     expect(phone.page.locator(".socks.gone small")).to_be_visible()
-    expect(phone.page.locator(".socks .art, .photo")).to_have_count(0)
+    expect(phone.page.locator(".socks .art, .picture")).to_have_count(0)
     phone.inspect("check-reloaded")
 
 

@@ -83,6 +83,24 @@ export async function attempt(work, name) {
   }
 }
 
+// More than the photos of two rounds of six players.
+const KEPT = 16;
+const loaded = new Map();
+
+/** What `load` resolves to, for a screen to show: undefined until then, and null if it fails. */
+export function loadOnce(key, load) {
+  if (loaded.has(key)) return loaded.get(key);
+  loaded.set(key, undefined);
+  if (loaded.size > KEPT) loaded.delete([...loaded.keys()][0]);
+  const keep = (value) => loaded.set(key, value) && update();
+  load().then(keep, () => keep(null));
+}
+
+addEventListener("hashchange", () => loaded.clear());
+// A phone that lost the Wi-Fi for a moment asks again when it is next looked at.
+for (const event of ["online", "click"])
+  addEventListener(event, () => loaded.forEach((value, key) => value === null && loaded.delete(key)));
+
 /** Has the browser save a file that the service makes. */
 export function download(name, method, path, body) {
   return attempt(async () => {

@@ -57,7 +57,7 @@ export function drawSocks(canvas, shot, ids, ringed) {
     // A circle round a whole sock would not fit, so its edge is the ring.
     stroke(pen, outline, whole ? marker(2 * line) : [[INK, line * 1.2]]);
     paste(pen, shot, outline);
-    stroke(pen, aroundAll(rings[at]), marker(line));
+    drawRings(pen, rings[at], line);
   });
 }
 
@@ -80,7 +80,7 @@ export function drawPlace(canvas, shot, { socks: ids, box }) {
   const pen = Object.assign(canvas, { width: width * zoom, height: height * zoom }).getContext("2d");
   pen.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
   paste(pen, shot);
-  stroke(pen, aroundAll(rings), marker(Math.max(width, height) / 150));
+  drawRings(pen, rings, Math.max(width, height) / 150);
 }
 
 function paste(pen, { image, report }, within) {
@@ -91,21 +91,14 @@ function paste(pen, { image, report }, within) {
   pen.restore();
 }
 
-/** The rings, but for the arcs that lie within another: those would hide the very difference. */
-function aroundAll(rings) {
-  const path = new Path2D();
-  for (const [x, y, radius] of rings) {
-    const others = rings.filter((other) => other.join() !== [x, y, radius].join());
-    let drawing = false;
-    for (let degrees = 0; degrees <= 360; degrees += 2) {
-      const angle = (degrees * Math.PI) / 180;
-      const point = [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
-      const clear = others.every((other) => Math.hypot(point[0] - other[0], point[1] - other[1]) >= other[2]);
-      if (clear) path[drawing ? "lineTo" : "moveTo"](...point);
-      drawing = clear;
-    }
-  }
-  return path;
+/** Nothing is drawn within a ring: another's arc there would hide the very difference. */
+function drawRings(pen, rings, line) {
+  const circle = ([x, y, r]) => `M${x - r} ${y}a${r} ${r} 0 0 0 ${2 * r} 0a${r} ${r} 0 0 0 ${-2 * r} 0Z`;
+  pen.save();
+  for (const [x, y, radius] of rings)
+    pen.clip(new Path2D(`M-1e5 -1e5H1e5V1e5H-1e5Z${circle([x, y, radius - 1.6 * line])}`), "evenodd");
+  stroke(pen, new Path2D(rings.map(circle).join("")), marker(line));
+  pen.restore();
 }
 
 function stroke(pen, path, layers) {

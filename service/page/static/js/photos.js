@@ -1,15 +1,9 @@
 // Photos with their reports. A "shot" is { key, image, report }.
 
-import { attempt, Failure, request } from "./api.js";
-import { update } from "./state.js";
-
-// Two rounds of six players' photos.
-const SHOTS_KEPT = 12;
+import { attempt, Failure, loadOnce, request } from "./api.js";
 
 // More than the service takes. Such a file is left unread, for the service to refuse.
 const TOO_LARGE_BYTES = 100e6;
-
-const shots = new Map();
 
 /** Reads a file as soon as it is chosen. One from Android's cloud picker can change, and is then unreadable. */
 export function readPhoto(file, onPhoto) {
@@ -36,13 +30,12 @@ export function takePhoto(onPhoto, capture = true) {
 }
 
 export async function makeShot(picture, report) {
-  const image = new Image();
+  const image = Object.assign(new Image(), { alt: "" });
   const key = URL.createObjectURL(picture);
   await new Promise((resolve) => Object.assign(image, { onload: resolve, onerror: resolve, src: key }));
+  URL.revokeObjectURL(key);
   return { key, image, report };
 }
-
-export const dropShot = (shot) => shot && URL.revokeObjectURL(shot.key);
 
 /** Judges a photo outside any game. The service also redraws it, as browsers cannot show every format. */
 export async function judgePhoto(file, pairing = "laid") {
@@ -52,24 +45,6 @@ export async function judgePhoto(file, pairing = "laid") {
 
 /** The shot behind a game's photo links: undefined while it loads, and null if there is none. */
 export function shotOf(links) {
-  if (!links) return null;
-  if (!shots.has(links.id)) load(links);
-  return shots.get(links.id);
-}
-
-async function load({ id, image, report }) {
-  shots.set(id, undefined);
-  for (const old of [...shots.keys()].slice(0, -SHOTS_KEPT)) {
-    dropShot(shots.get(old));
-    shots.delete(old);
-  }
-  try {
-    shots.set(id, await makeShot(...(await Promise.all([request("GET", image), request("GET", report)]))));
-  } catch {
-    shots.set(id, null);
-    // A phone that lost the Wi-Fi for a moment asks again when it is next looked at.
-    for (const event of ["online", "click"])
-      addEventListener(event, () => shots.get(id) || shots.delete(id), { once: true });
-  }
-  update();
+  const load = async () => makeShot(await request("GET", links.image), await request("GET", links.report));
+  return links ? loadOnce(links.id, load) : null;
 }

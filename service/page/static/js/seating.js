@@ -1,12 +1,9 @@
 // Who sits in which seat under the camera, as the camera's screens show it.
 
-import { request } from "./api.js";
+import { loadOnce, request } from "./api.js";
 import { refereeing } from "./camera-link.js";
 import { draftPlayers } from "./draft.js";
-import { state, update } from "./state.js";
-
-/** The service's last answer to where players who have no seats yet would sit. */
-let preview = { question: null, sitters: [] };
+import { state } from "./state.js";
 
 /** The outlines of the seats that someone can be given. Outside a game, clusters of socks are no seats. */
 export const seats = () =>
@@ -25,15 +22,8 @@ export function sitters(room = seats().length) {
   return Array.from({ length: room }, (_, seat) => people().find(sitsIn(seat)) ?? null);
 }
 
+/** Where the service would put players who have no seats yet. */
 function usualSitters(room) {
   const query = new URLSearchParams([["room", room], ...people().map((player) => ["who", knownAs(player)])]);
-  const question = `${query} ${state.camera.sitters} ${Boolean(state.offline)}`;
-  if (question !== preview.question) {
-    const asked = (preview = { ...preview, question });
-    request("GET", `/page/sitters?${query}`).then(
-      (sitters) => Object.assign(asked, { sitters }) && update(),
-      () => {},
-    );
-  }
-  return preview.sitters;
+  return loadOnce(`${query} ${state.camera.sitters}`, () => request("GET", `/page/sitters?${query}`)) ?? [];
 }

@@ -20,7 +20,7 @@ const MIDDLE_C_HZ = 261.63;
 /** What is read aloud wherever it appears: questions, warnings, problems and what the monster says. */
 const SPOKEN = [
   ".sheet > h2, .sheet > p:not(.link), .asking h2, .spoken, div.bubble, .large-pair figcaption span",
-  ".advice li, .problem p, .filming p, .live .status, .scoring legend, .scoring :checked + span > *",
+  ".advice li, .problem p, .filming p, .picture .status, .scoring legend, .scoring :checked + span > *",
 ].join();
 
 export const soundOn = remembered("sound", false);

@@ -6,8 +6,8 @@ import { move } from "../outbox.js";
 import { art, face, icon } from "../parts/art.js";
 import { advice, button, menu, photoButton, playerButton, quietButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
-import { at, chair, middle, outlines } from "../parts/live-view.js";
 import { smallPair, warningTexts } from "../parts/pair.js";
+import { at, chair, middle, outline, photo, picture } from "../parts/picture.js";
 import { shotOf } from "../photos.js";
 import { state, update } from "../state.js";
 import { listed, t } from "../words.js";
@@ -54,15 +54,15 @@ export function ownersScreen() {
 
 /** The photo, with each cluster outlined and its owner's face beside it. */
 export function tablePicture(current) {
-  const { width, height, photo } = state.game.open_round.table;
-  const shot = shotOf(photo);
-  const polygons = clusters().map(({ outline }) => outline.map(([x, y]) => [x / width, y / height]));
-  const badge = (cluster, index) => {
+  const { table } = state.game.open_round;
+  const { width, height } = table;
+  const badge = (cluster) => {
     const owner = player(cluster.player ?? cluster.proposed);
     const name = owner?.name ?? t(cluster.decided ? "owners.left_out" : "owners.unknown");
-    const [x, y] = middle(polygons[index]);
-    const inwards = Math.atan2((0.5 - y) * height, (0.5 - x) * width);
-    const style = { ...at([x, y]), "--inwards-x": Math.cos(inwards), "--inwards-y": Math.sin(inwards) };
+    const [x, y] = middle(cluster.outline);
+    const inwards = Math.atan2(height / 2 - y, width / 2 - x);
+    const aside = { "--inwards-x": Math.cos(inwards), "--inwards-y": Math.sin(inwards) };
+    const style = { ...at([x / width, y / height]), ...aside };
     const props = {
       key: cluster.id,
       "aria-current": cluster === current,
@@ -72,13 +72,12 @@ export function tablePicture(current) {
     const sign = cluster.decided ? icon("bin") : art("unsure");
     return chair(label, style, props, owner ? face(owner) : sign, h("b", cluster.pairs));
   };
-  return h(
-    "div.live.overview",
-    { style: { "--shape": width / height } },
-    shot && h("img", { src: shot.key, alt: t("owners.photo") }),
-    outlines(polygons, clusters().indexOf(current)),
-    clusters().map(badge),
-  );
+  const marks = [
+    current && h("path.shade", { d: `M0 0H${width}V${height}H0ZM${current.outline.join("L")}Z` }),
+    clusters().map((cluster, index) => outline(cluster.outline, { "data-seat": index })),
+  ];
+  const base = photo(shotOf(table.photo), t("owners.photo"));
+  return h("div.overview", picture(table, base, marks, clusters().map(badge)));
 }
 
 function ownerButtons(cluster, props = {}) {

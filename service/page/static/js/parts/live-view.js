@@ -4,11 +4,12 @@ import { attempt, request } from "../api.js";
 import { checkNow, refereeing } from "../camera-link.js";
 import { h } from "../dom.js";
 import { BROWSER, FRAME_PATIENCE_MS } from "../own-camera.js";
-import { dropShot, makeShot } from "../photos.js";
+import { makeShot } from "../photos.js";
 import { state } from "../state.js";
 import { known, t } from "../words.js";
 import { art, face, icon } from "./art.js";
 import { advice, button } from "./controls.js";
+import { at, middle, outline, picture } from "./picture.js";
 
 // About six pictures a second look live, and leave the laptop time to judge.
 const FRAME_MS = 160;
@@ -27,39 +28,14 @@ export function waitingNote(...saidAnyway) {
 
 /** `seats` are polygons, of fractions of the picture. `overlay` is placed with `at`. */
 export function liveView(seats = [], overlay = null) {
-  const { image, status } = state.camera;
-  return h(
-    "div.live",
-    { style: { "--shape": image ? image.width / image.height : 16 / 9 } },
-    h("canvas", { role: "img", "aria-label": t("camera.picture"), mount: showFrames }),
-    outlines(seats),
-    overlay,
-    status !== "live" && h("p.status", { role: "status" }, icon("webcam"), statusText(state.camera)),
-  );
+  const size = state.camera.image ?? { width: 16, height: 9 };
+  const inPixels = ([x, y]) => [x * size.width, y * size.height];
+  const outlines = seats.map((polygon, index) => outline(polygon.map(inPixels), { "data-seat": index }));
+  const canvas = h("canvas", { role: "img", "aria-label": t("camera.picture"), mount: showFrames });
+  const isAway = state.camera.status !== "live";
+  const status = isAway && h("p.status", { role: "status" }, icon("webcam"), statusText(state.camera));
+  return picture(size, canvas, outlines, [overlay, status]);
 }
-
-/** Polygons over a picture, in fractions of it. The rest is dimmed if one of them is `marked`, by its index. */
-export function outlines(polygons, marked = -1) {
-  const outline = (selector, points, props) => h(selector, { points: points.join(" "), ...props });
-  return h(
-    "svg.outlines",
-    { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
-    marked >= 0 && h("path.shade", { d: `M0 0H1V1H0ZM${polygons[marked].join("L")}Z` }),
-    polygons.map((polygon, index) => [
-      outline("polygon.rim", polygon),
-      outline("polygon.seat", polygon, { "data-seat": index }),
-    ]),
-  );
-}
-
-export const at = ([x, y]) => ({ "--x": x, "--y": y });
-
-/** A round button over the picture, for whoever sits at a place. */
-export const chair = (label, style, props, ...content) =>
-  h("button.chair", { type: "button", "aria-label": label, style, ...props }, content);
-
-export const middle = (polygon) =>
-  [0, 1].map((axis) => polygon.reduce((sum, point) => sum + point[axis], 0) / polygon.length);
 
 /**
  * The live table in a game: who sits where, and how many pairs they have laid. It shows no verdict.
@@ -118,9 +94,8 @@ async function showFrame(canvas) {
     () => null,
   );
   if (!jpeg?.size) return;
-  const frame = await makeShot(jpeg);
-  const { width, height } = frame.image;
-  if (width) Object.assign(canvas, { width, height }).getContext("2d").drawImage(frame.image, 0, 0);
+  const { image } = await makeShot(jpeg);
+  const { width, height } = image;
+  if (width) Object.assign(canvas, { width, height }).getContext("2d").drawImage(image, 0, 0);
   canvas.dataset.source = state.camera.source;
-  dropShot(frame);
 }

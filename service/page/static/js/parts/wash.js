@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
 import { button } from "./controls.js";
-import { markedPhoto } from "./marked-photo.js";
 import { smallPair, socksPicture, warningTexts } from "./pair.js";
+import { outline, photo, picture } from "./picture.js";
 
 /** Warnings that are no fault in a wash. */
 const USUAL = ["single", "stacked", "unclear"];
@@ -58,7 +58,7 @@ export function sortedWash(report, shot) {
   };
   const frame = { class: large && "enlarged", tabindex: large && 0 };
   return [
-    h("div.magnifier", frame, markedPhoto(report, shot, mateMarks(report))),
+    h("div.magnifier", frame, picture(report.image, photo(shot, t("check.photo")), mateMarks(report))),
     button("look", t(large ? "wash.shrink" : "wash.enlarge"), toggle),
     h("div.pairs", pairs.map(numbered)),
     unpaired.length > 0 &&
@@ -88,28 +88,22 @@ function spotsFor({ image: { width, height }, socks, unpaired }, radius) {
 }
 
 function mateMarks(report) {
-  const { image, socks, pairs } = report;
+  const { image, socks, pairs, unpaired } = report;
   const radius = Math.max(image.width, image.height) * RADIUS;
   if (!spots.has(report)) spots.set(report, spotsFor(report, radius));
-  const mark = ({ id, outline }) => {
-    const index = pairs.findIndex((pair) => pair.socks.includes(id));
-    const [pair, [x, y] = []] = [pairs[index], spots.get(report).get(id)];
-    return h(
-      "g.mate",
-      {
-        class: pairs.includes(lit) && (lit === pair ? "lit" : "dim"),
-        style: { "--colour": pair ? colourOf(index) : "#fff" },
-        "data-pair": pair && index + 1,
-        onclick: light(pair),
-      },
-      h("polygon", { points: outline.join(" ") }),
-      pair && [
+  const edge = (id) => outline(socks.find((sock) => sock.id === id).outline);
+  const mates = (pair, index) => {
+    const text = `${index + 1}${pair.verdict === "match" ? "" : "?"}`;
+    const number = (id) => {
+      const [x, y] = spots.get(report).get(id);
+      return [
         h("circle", { cx: x, cy: y, r: radius }),
-        h("text", { x, y, "font-size": radius * 1.25 }, `${index + 1}${pair.verdict === "match" ? "" : "?"}`),
-      ],
-    );
+        h("text", { x, y, "font-size": radius * 1.25 }, text),
+      ];
+    };
+    const look = pairs.includes(lit) && (lit === pair ? "lit" : "dim");
+    const props = { class: look, style: { "--colour": colourOf(index) }, onclick: light(pair) };
+    return h("g.mate", props, pair.socks.map(edge), pair.socks.map(number));
   };
-  // The numbers of the paired socks lie over the outlines of the others.
-  const paired = ({ id }) => spots.get(report).has(id);
-  return [...socks.filter((sock) => !paired(sock)), ...socks.filter(paired)].map(mark);
+  return [unpaired.map(edge), pairs.map(mates)];
 }

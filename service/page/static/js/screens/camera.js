@@ -1,6 +1,6 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
-import { attempt, request } from "../api.js";
+import { attempt, loadOnce, request } from "../api.js";
 import {
   cameraOn,
   changeCamera,
@@ -18,15 +18,14 @@ import { art, busy, face, icon, sign } from "../parts/art.js";
 import { advice, button, menu, playerButton, row } from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { film, lensChoice } from "../parts/filming.js";
-import { adviceList, at, chair, liveView, middle } from "../parts/live-view.js";
+import { adviceList, liveView } from "../parts/live-view.js";
+import { at, chair, middle } from "../parts/picture.js";
 import { askToForget, changeProfile } from "../profile.js";
 import { people, seats, sitters } from "../seating.js";
-import { address, go, state, update } from "../state.js";
+import { address, go, state } from "../state.js";
 import { t } from "../words.js";
 
 const SAMPLE_PLAYERS = 2;
-
-let choices = null;
 
 /** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
 export function saveSeats(method, body, then = () => {}) {
@@ -45,7 +44,6 @@ export function cameraScreen() {
   return {
     name: "camera",
     title: t("camera.title"),
-    enter: findCameras,
     body: [
       h(
         "div.beside",
@@ -55,12 +53,6 @@ export function cameraScreen() {
       button("tick", t("done"), address(state.game ? "game" : "setup"), { class: "go big" }),
     ],
   };
-}
-
-async function findCameras() {
-  choices = null;
-  choices = (await attempt(() => request("GET", "/cameras"), "finding")) ?? [];
-  update();
 }
 
 /** Calls `then` once it is the camera. `trust` is the fingerprint of a certificate that people have agreed to. */
@@ -96,6 +88,7 @@ function askToWatch(source, kind) {
 }
 
 function picker() {
+  const choices = loadOnce("cameras", () => request("GET", "/cameras"));
   const choice = ({ source, kind, name, image }) => {
     const size = image && h("small", `${image.width} × ${image.height}`);
     const chosen = cameraOn() && state.camera.source === source;
@@ -126,7 +119,8 @@ function picker() {
     h("h2", t("camera.which")),
     button("phone", t("filming.use"), film, { key: "own", "aria-pressed": isFilming() }),
     lensChoice(),
-    choices ? choices.filter((each) => each.source !== BROWSER).map(choice) : busy(t("camera.finding")),
+    choices === undefined && busy(t("camera.finding")),
+    choices?.filter((each) => each.source !== BROWSER).map(choice),
     button("photo", t("camera.none"), () => changeCamera("DELETE", ""), {
       key: "none",
       "aria-pressed": !cameraOn(),

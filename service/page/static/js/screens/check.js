@@ -6,10 +6,10 @@ import { h } from "../dom.js";
 import { busy, saying, sign } from "../parts/art.js";
 import { advice, button, menu, option, photoButton } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
-import { markedPhoto } from "../parts/marked-photo.js";
 import { largePair, smallPair, warningTexts } from "../parts/pair.js";
+import { middle, outline, photo, picture } from "../parts/picture.js";
 import { sortedWash, washAdvice, washText } from "../parts/wash.js";
-import { dropShot, judgePhoto } from "../photos.js";
+import { judgePhoto } from "../photos.js";
 import { go, remembered, state } from "../state.js";
 import { t } from "../words.js";
 
@@ -25,7 +25,6 @@ let findMates = location.hash.startsWith("#/check") && lastReport.get()?.pairing
 
 export function checkPhoto(file) {
   const pairing = findMates ? "best" : "laid";
-  dropShot(check?.shot);
   const mine = (check = { file, pairing });
   lastReport.set(null);
   go("check", null);
@@ -122,33 +121,21 @@ function ofPairs(report, shot) {
     pictures: h(
       "div.findings",
       h("div.stack", pairs.map(large)),
-      shot &&
-        h("div.stack", markedPhoto(report, shot, verdictMarks(report)), h("div.pairs", pairs.map(small))),
+      shot && h("div.stack", markedPhoto(report, shot), h("div.pairs", pairs.map(small))),
     ),
   };
 }
 
 /** Each sock outlined, and each pair's sign between its socks. */
-function verdictMarks(report) {
+function markedPhoto(report, shot) {
   const sock = (id) => report.socks.find((each) => each.id === id);
-  const marks = [...report.pairs, ...report.unpaired.map((id) => ({ socks: [id], verdict: "unsure" }))];
-  const outlines = marks.flatMap(({ socks, verdict }) =>
-    socks.map((id) =>
-      ["rim", verdict].map((kind) => h("polygon", { class: kind, points: sock(id).outline.join(" ") })),
-    ),
-  );
-  const signs = marks.map(({ socks, verdict }) => {
-    const boxes = socks.map((id) => sock(id).box);
-    const centre = (axis) =>
-      boxes.reduce((sum, box) => sum + box[axis] + box[axis + 2], 0) / boxes.length / 2;
-    const size = 0.45 * Math.max(boxes[0][2] - boxes[0][0], boxes[0][3] - boxes[0][1]);
-    return h("use.art", {
-      href: `#${verdict}`,
-      x: centre(0) - size / 2,
-      y: centre(1) - size / 2,
-      width: size,
-      height: size,
-    });
-  });
-  return [outlines, signs];
+  const laid = [...report.pairs, ...report.unpaired.map((id) => ({ socks: [id], verdict: "unsure" }))];
+  const outlines = ({ socks, verdict }) => socks.map((id) => outline(sock(id).outline, { class: verdict }));
+  const signOf = ({ socks, verdict }) => {
+    const [x, y] = middle(socks.map((id) => middle(sock(id).outline)));
+    const [left, top, right, bottom] = sock(socks[0]).box;
+    const size = 0.45 * Math.max(right - left, bottom - top);
+    return h("use.art", { href: `#${verdict}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+  };
+  return picture(report.image, photo(shot, t("check.photo")), [laid.map(outlines), laid.map(signOf)]);
 }

@@ -7,7 +7,7 @@ import { art, busy, saying, sign } from "../parts/art.js";
 import { advice, button, menu, photoButton } from "../parts/controls.js";
 import { liveView } from "../parts/live-view.js";
 import { largePair, warningTexts } from "../parts/pair.js";
-import { dropShot, judgePhoto, makeShot } from "../photos.js";
+import { judgePhoto, makeShot } from "../photos.js";
 import { address, state, update } from "../state.js";
 import { t } from "../words.js";
 
@@ -30,7 +30,6 @@ function finding({ pairs, warnings }) {
 
 function look(take) {
   attempt(async () => {
-    dropShot(shot);
     shot = null;
     shot = await take();
   }, "practice");
