@@ -38,7 +38,9 @@ def test_every_language_has_the_same_keys_with_the_same_places():
 
 def test_every_text_that_a_script_names_exists():
     named = set(re.findall(r'\bt\(\s*"([^"]+)"', SCRIPTS))
-    assert named and named <= set(STRINGS["en"])
+    topics = re.findall(r'\baskFirst\(\s*"([^"]+)"', SCRIPTS)
+    asked = {f"{topic}.{part}" for topic in topics for part in ("title", "yes")}
+    assert named and asked and named | asked <= set(STRINGS["en"])
 
 
 @pytest.mark.parametrize(

@@ -18,5 +18,4 @@ export function changeProfile(method, path, body, { loss, then, job }) {
   return attempt(() => change(true).catch(ask), job);
 }
 
-export const askToForget = (loss, action) =>
-  askFirst(t("forget.title"), t(`forget.${loss}`), "bin", t("forget.yes"), action);
+export const askToForget = (loss, action) => askFirst("forget", "bin", action, {}, t(`forget.${loss}`));

@@ -92,8 +92,7 @@ function give(cluster, owner) {
   const spread = state.game.open_round.spreads[owner.index];
   const inPhoto = ({ id }) => clusters().some(({ laid }) => laid.some((each) => each.id === id));
   if (!spread.source || laidIn(spread).some(inPhoto)) return send();
-  const text = t("owners.replace_text", owner);
-  askFirst(t("owners.replace"), text, "tick", t("owners.replace_yes"), send, t("count.keep"));
+  askFirst("replace", "tick", send, owner);
 }
 
 function clusterDialog(id, describe) {

@@ -71,11 +71,8 @@ function score() {
   const send = () => move("POST", "/round/score");
   const names = uncounted().filter((name) => !onItsWay(player(name)).length);
   if (!names.length) return send();
-  const text = t("count.missing_text", { names: listed(names) });
-  askFirst(t("count.missing"), text, "tick", t("count.none"), send, t("count.first"));
+  askFirst("missing", "tick", send, { names: listed(names) });
 }
 
-function askToCount() {
-  const count = () => attempt(() => request("POST", "/camera/check?afresh=true"));
-  askFirst(t("recount.title"), t("recount.text"), "webcam", t("recount.yes"), count, t("count.keep"));
-}
+const askToCount = () =>
+  askFirst("recount", "webcam", () => attempt(() => request("POST", "/camera/check?afresh=true")));

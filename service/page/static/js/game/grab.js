@@ -37,10 +37,10 @@ export function isUncounted() {
   return !table && spreads.every((spread) => !spread.source);
 }
 
-export const cancelButton = () => quietButton("back", t("grab.cancel"), cancelGrab);
+export const cancelButton = () => quietButton("back", t("cancel.title"), cancelGrab);
 
 function cancelGrab() {
   const clear = () => move("DELETE", "/round");
   if (isUncounted()) return clear();
-  askFirst(t("grab.cancel"), t("grab.cancel_text"), "back", t("grab.cancel"), clear, t("count.keep"));
+  askFirst("cancel", "back", clear);
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { state, update } from "../state.js";
-import { t } from "../words.js";
+import { known, t } from "../words.js";
 import { button, iconButton, row } from "./controls.js";
 import { problemBar } from "./problem.js";
 
@@ -28,13 +28,11 @@ export const closing = (action) => (value) => {
   if (state.dialog === answered) closeDialog();
 };
 
-/** `yes` and `no` are the words on the two answers, and each says what it does. */
-export function askFirst(title, text, picture, yes, action, no = t("keep")) {
-  const body = () => [
-    h("p", text),
-    row(button(picture, yes, closing(action), { class: "go" }), button("close", no, closeDialog)),
-  ];
-  openDialog(() => ({ title, body: body() }));
+/** Asks with the strings of a `topic`: a title, a text, and a yes and perhaps a no that say what they do. */
+export function askFirst(topic, picture, action, values, text = t(`${topic}.text`, values)) {
+  const yes = button(picture, t(`${topic}.yes`), closing(action), { class: "go" });
+  const no = button("close", t(known(`${topic}.no`) ? `${topic}.no` : "keep"), closeDialog);
+  openDialog(() => ({ title: t(`${topic}.title`, values), body: [h("p", text), row(yes, no)] }));
 }
 
 /** A dialog has an entry in the history, so that Back closes it. This is its address while it is current. */

@@ -45,5 +45,5 @@ function askToUndo() {
   ];
   const text = [t(decider?.tries.length ? "undo.try" : "undo.round"), ...losses].filter(Boolean).join(" ");
   // Anything that is counted while the question is open refuses the move, as nobody was asked about it.
-  askFirst(t("undo.title"), text, "undo", t("undo.yes"), () => move("POST", "/undo?keep=false"));
+  askFirst("undo", "undo", () => move("POST", "/undo?keep=false"), {}, text);
 }

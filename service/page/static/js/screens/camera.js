@@ -61,11 +61,9 @@ function choose(source, then, trust) {
     try {
       await tellCamera("PUT", "", { source, trust });
     } catch (failure) {
-      const fingerprint = failure.document.fingerprint;
+      const { fingerprint } = failure.document;
       if (!fingerprint) throw failure;
-      const text = t("trust.text", { fingerprint });
-      const agree = () => choose(source, then, fingerprint);
-      return askFirst(t("trust.title"), text, "tick", t("trust.yes"), agree, t("trust.no"));
+      return askFirst("trust", "tick", () => choose(source, then, fingerprint), { fingerprint });
     }
     then?.();
     await refereeTableGame();
@@ -84,7 +82,7 @@ function askToWatch(source, kind) {
     const game = await attempt(gameStarter({ players, starter: players[0].name }));
     if (game && (await seat(game, null))) go("game", game.id);
   };
-  askFirst(t("video.title"), t("video.text"), "play", t("video.yes"), watch, t("video.no"));
+  askFirst("video", "play", watch);
 }
 
 function picker() {

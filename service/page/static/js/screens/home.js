@@ -68,21 +68,12 @@ function carryOn({ id, players, round }) {
     if (game && isOther && state.camera.round && !state.camera.video) await seat(game);
     if (game) go("game", id);
   };
-  const askToErase = () =>
-    askFirst(
-      t("home.delete"),
-      t("home.delete_text", { names }),
-      "bin",
-      t("home.delete_yes"),
-      erase,
-      t("home.delete_no"),
-    );
   return h(
     "div.unfinished",
     { key: id },
     button(faces, [t("home.carry_on", { round }), " ", h("small", names)], address("game", id), {
       onclick: resume,
     }),
-    iconButton("bin", t("home.delete_label", { names }), askToErase),
+    iconButton("bin", t("delete.label", { names }), () => askFirst("delete", "bin", erase, { names })),
   );
 }

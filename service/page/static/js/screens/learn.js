@@ -4,7 +4,16 @@ import { attempt, isWorking, request } from "../api.js";
 import { hasPicture } from "../camera-link.js";
 import { h } from "../dom.js";
 import { busy, saying } from "../parts/art.js";
-import { advice, answerButtons, button, iconButton, menu, photoButton, row } from "../parts/controls.js";
+import {
+  advice,
+  answerButtons,
+  button,
+  iconButton,
+  menu,
+  photoButton,
+  quietButton,
+  row,
+} from "../parts/controls.js";
 import { askFirst, closing, openDialog } from "../parts/dialog.js";
 import { warningTexts } from "../parts/pair.js";
 import { address, state } from "../state.js";
@@ -98,8 +107,7 @@ export function learnScreen() {
   const [question] = (box ?? drawer).questions;
   if (question) return { ...screen, controls: question.id, body: [asking(question), done] };
   const pairs = [...new Set(drawer.socks.map((sock) => sock.pair))];
-  const forgetAll = () =>
-    askFirst(t("learn.forget_all"), t("learn.forget_text"), "bin", t("learn.forget_yes"), () => forget(""));
+  const forgetAll = () => askFirst("forget_all", "bin", () => forget(""));
   return {
     ...screen,
     body: [
@@ -111,16 +119,16 @@ export function learnScreen() {
         pairs.length > 0 && photoButton(t("box.check"), checkBox, { capture: false }),
       ),
       h("ul.known", pairs.map(knownPair)),
-      row(pairs.length > 0 && button("bin", t("learn.forget_all"), forgetAll, { class: "quiet" }), done),
+      row(pairs.length > 0 && quietButton("bin", t("forget_all.title"), forgetAll), done),
     ],
   };
 }
 
 function knownPair(pair, index) {
-  const label = t("learn.forget", { number: index + 1 });
+  const label = t("forget_pair.title", { number: index + 1 });
   const socks = drawer.socks.filter((sock) => sock.pair === pair).slice(0, 2);
-  const text = [h("span.cut-outs", socks.map(picture)), t("learn.forget_text")];
-  const ask = () => askFirst(label, text, "bin", t("forget.yes"), () => forget(`?id=${pair}`));
+  const text = [h("span.cut-outs", socks.map(picture)), t("forget_all.text")];
+  const ask = () => askFirst("forget_pair", "bin", () => forget(`?id=${pair}`), { number: index + 1 }, text);
   const field = {
     type: "text",
     value: socks[0].name,
