@@ -11,6 +11,9 @@ export const cameraOn = () => Boolean(state.camera) && state.camera.status !== "
 export const hasPicture = () =>
   ["live", "ended"].includes(state.camera?.status) && Boolean(state.camera.image);
 
+/** Without saved seats there is room for any number. */
+export const hasRoomFor = (players) => (state.camera.saved_seats.length || Infinity) >= players.length;
+
 /** Where the camera is in the open game, or null if it is not the referee. */
 export function refereeing() {
   const round = cameraOn() && state.camera.round;
@@ -31,25 +34,20 @@ export const changeCamera = (method, path, body) => attempt(() => tellCamera(met
 export const seat = (game, players = "usual") => changeCamera("PUT", "/game", { game: game.id, players });
 
 /**
- * Gives the camera the table's game. A device that shows an older one takes it from no other game.
- * A video is another table.
+ * Gives the camera the table's game, once for each camera and set of seats. A device that shows an older game
+ * takes it from no other. A video is another table, and is given a game only by those who start one.
  */
 export function refereeTableGame() {
-  const { camera, game, latest } = state;
-  if (!game || !latest || latest.phase === "finished" || !cameraOn() || camera.video) return;
-  if (!camera.round || (camera.round.game !== latest.id && game.id === latest.id)) return seat(latest);
+  const { camera, game, latest, route } = state;
+  const isAtTable =
+    game && latest && latest.phase !== "finished" && ["game", "camera"].includes(route.screen);
+  const isReady = isAtTable && cameraOn() && !camera.video && hasRoomFor(latest.players);
+  const isWanted = isReady && (!camera.round || (camera.round.game !== latest.id && game.id === latest.id));
+  const offer = isWanted && `${latest.id} ${camera.source} ${camera.saved_seats.length}`;
+  if (offer && offer !== offered) seat(latest);
+  offered = offer;
 }
 
-/** A game that was played under the camera takes it up again when it is opened. */
-export function takeUpCamera() {
-  const game = state.route.screen === "game" && state.game;
-  if (!cameraOn() || state.camera.round) offered = null;
-  else if (game && game.players.some((each) => each.seat !== null) && offered !== game.id) {
-    offered = game.id;
-    refereeTableGame();
-  }
-}
-
-onNews(takeUpCamera);
+onNews(refereeTableGame);
 
 export const checkNow = () => request("POST", "/camera/check");

@@ -1,6 +1,6 @@
 // Starts the page, follows its address, and draws the screen that belongs to it.
 
-import { takeUpCamera } from "./camera-link.js";
+import { refereeTableGame } from "./camera-link.js";
 import { h, render } from "./dom.js";
 import { gameScreen } from "./game/moment.js";
 import { resumeOwnCamera } from "./own-camera.js";
@@ -62,7 +62,7 @@ function readAddress() {
     update({ game: null });
     refresh();
   }
-  takeUpCamera();
+  refereeTableGame();
 }
 
 function draw() {

@@ -47,10 +47,10 @@ function become(now) {
   update();
 }
 
-/** Resolves to whether this device has become the camera. Rejects with a Failure if the service refuses. */
+/** Makes this device the camera. Rejects with a Failure if the service refuses. */
 export async function startOwnCamera() {
   const [stream, name] = [await open(), newKey()];
-  if (!stream) return false;
+  if (!stream) return;
   try {
     await tellCamera("PUT", "", { source: BROWSER, sender: name });
   } catch (failure) {
@@ -60,7 +60,6 @@ export async function startOwnCamera() {
   sender.set(name);
   sideways = null;
   send(stream);
-  return true;
 }
 
 export const chooseLens = chosenLens.set;

@@ -1,7 +1,7 @@
 // Making this device the camera, and saying how that goes.
 
 import { attempt, request } from "../api.js";
-import { changeCamera, refereeTableGame } from "../camera-link.js";
+import { changeCamera } from "../camera-link.js";
 import { h } from "../dom.js";
 import { chooseLens, isFilming, keepTurned, own, startOwnCamera, stopOwnCamera } from "../own-camera.js";
 import { address, state } from "../state.js";
@@ -13,12 +13,7 @@ import { openDialog } from "./dialog.js";
 /** The buttons to tap on each browser's warning, in order. */
 const WARNING_TAPS = { iphone: ["details", "visit"], android: ["advanced", "proceed"] };
 
-export function film() {
-  attempt(async () => {
-    if (!isSecureContext) return goSecure();
-    if (await startOwnCamera()) await refereeTableGame();
-  });
-}
+export const film = () => attempt(isSecureContext ? startOwnCamera : goSecure);
 
 export function lensChoice() {
   const lenses = own.lenses.map(({ deviceId, label }, at) => [deviceId, label || at + 1]);

@@ -1,15 +1,7 @@
 // Choosing a camera, framing the table, and saying who sits where.
 
 import { attempt, loadOnce, request } from "../api.js";
-import {
-  cameraOn,
-  changeCamera,
-  hasPicture,
-  refereeing,
-  refereeTableGame,
-  seat,
-  tellCamera,
-} from "../camera-link.js";
+import { cameraOn, changeCamera, hasPicture, seat, tellCamera } from "../camera-link.js";
 import { h } from "../dom.js";
 import { PICTURES } from "../draft.js";
 import { gameStarter } from "../game-link.js";
@@ -28,13 +20,8 @@ import { t } from "../words.js";
 const SAMPLE_PLAYERS = 2;
 
 /** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
-export function saveSeats(method, body, then = () => {}) {
-  const saved = async () => {
-    await refereeTableGame();
-    then();
-  };
-  changeProfile(method, "/seats", body, { loss: "moved_calibration", then: saved });
-}
+export const saveSeats = (method, body, then) =>
+  changeProfile(method, "/seats", body, { loss: "moved_calibration", then });
 
 /** Does it at once if no seats are saved. */
 export const askToDropSeats = (action) =>
@@ -66,7 +53,6 @@ function choose(source, then, trust) {
       return askFirst("trust", "tick", () => choose(source, then, fingerprint), { fingerprint });
     }
     then?.();
-    await refereeTableGame();
   });
 }
 
@@ -147,7 +133,7 @@ function sheetOffer() {
 }
 
 function framing() {
-  const { status, video, advice: findings } = state.camera;
+  const { status, advice: findings } = state.camera;
   const settled = state.camera.settled && !state.offline;
   const sitting = sitters();
   const chairs = seats().map((polygon, index) => {
@@ -178,19 +164,9 @@ function framing() {
           class: "go",
           disabled: !hasPicture(),
         }),
-      state.game &&
-        !refereeing() &&
-        !video &&
-        button("webcam", t("camera.use"), refereeThisGame, { class: "go" }),
       button("seats", t("seats.title"), address("seats")),
     ),
   );
-}
-
-/** People have said that this is the game that they are playing. */
-async function refereeThisGame() {
-  const { game } = state;
-  if (await attempt(() => request("POST", `/games/${game.id}/resume`))) await seat(game);
 }
 
 function askWhoSits(index) {

@@ -1,7 +1,6 @@
 // The first screen: play, carry on, or check a photo.
 
 import { attempt, request } from "../api.js";
-import { seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import { art, face, icon, monster } from "../parts/art.js";
 import { button, iconButton, menu } from "../parts/controls.js";
@@ -63,10 +62,7 @@ function carryOn({ id, players, round }) {
   const erase = () => attempt(() => request("DELETE", `/games/${id}`));
   const resume = async (event) => {
     event.preventDefault();
-    const isOther = id !== state.latest.id;
-    const game = await attempt(() => request("POST", `/games/${id}/resume`));
-    if (game && isOther && state.camera.round && !state.camera.video) await seat(game);
-    if (game) go("game", id);
+    if (await attempt(() => request("POST", `/games/${id}/resume`))) go("game", id);
   };
   return h(
     "div.unfinished",

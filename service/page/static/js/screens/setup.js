@@ -2,7 +2,7 @@
 
 import { FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, SCORINGS } from "/page/constants.js";
 import { attempt, isWorking } from "../api.js";
-import { cameraOn, seat } from "../camera-link.js";
+import { cameraOn, hasRoomFor, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import * as next from "../draft.js";
 import { gameStarter } from "../game-link.js";
@@ -108,8 +108,7 @@ function start() {
   const startGame = gameStarter({ players: next.draftPlayers(), scoring, one_sock_less });
   attempt(async () => {
     const game = await startGame();
-    const room = state.camera?.saved_seats.length || players.length;
-    const ready = !cameraOn() || (room >= players.length && (await seat(game)));
+    const ready = !cameraOn() || (hasRoomFor(players) && (await seat(game)));
     // Tomorrow's socks are another question.
     next.changeDraft({ players: players.map((player) => ({ ...player, matching_socks: false })) });
     go(ready ? "game" : "camera", game.id);
