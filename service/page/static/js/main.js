@@ -9,14 +9,12 @@ import { filmingBar } from "./parts/filming.js";
 import { problemBar } from "./parts/problem.js";
 import { toolbar } from "./parts/toolbar.js";
 import { readPhoto } from "./photos.js";
-import { calibrateScreen } from "./screens/calibrate.js";
 import { cameraScreen } from "./screens/camera.js";
 import { checkScreen } from "./screens/check.js";
 import { homeScreen } from "./screens/home.js";
 import { learnScreen } from "./screens/learn.js";
 import { practiceScreen } from "./screens/practice.js";
 import { rulesScreen } from "./screens/rules.js";
-import { seatsScreen } from "./screens/seats.js";
 import { setupScreen } from "./screens/setup.js";
 import { play, readAloud } from "./sound.js";
 import { onChange, state, update } from "./state.js";
@@ -36,8 +34,6 @@ const SCREENS = {
   check: checkScreen,
   setup: setupScreen,
   camera: cameraScreen,
-  seats: seatsScreen,
-  calibrate: calibrateScreen,
   practice: practiceScreen,
   learn: learnScreen,
   rules: rulesScreen,

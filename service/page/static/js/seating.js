@@ -1,13 +1,8 @@
 // Who sits in which seat under the camera, as the camera's screens show it.
 
 import { loadOnce, request } from "./api.js";
-import { refereeing } from "./camera-link.js";
 import { draftPlayers } from "./draft.js";
 import { state } from "./state.js";
-
-/** The outlines of the seats that someone can be given. Outside a game, clusters of socks are no seats. */
-export const seats = () =>
-  refereeing() ? state.camera.seats.map((each) => each.polygon) : state.camera.saved_seats;
 
 /** Those who will sit at the table: the open game's players, or the next game's. */
 export const people = () => state.game?.players ?? draftPlayers();
@@ -15,7 +10,7 @@ export const people = () => state.game?.players ?? draftPlayers();
 const knownAs = ({ picture, name }) => picture ?? name;
 
 /** The player in each of so many seats, or null. */
-export function sitters(room = seats().length) {
+export function sitters(room) {
   const seated = people().some((player) => Number.isInteger(player.seat));
   const usual = seated ? [] : usualSitters(room);
   const sitsIn = (seat) => (player) => (seated ? player.seat === seat : knownAs(player) === usual[seat]);

@@ -1,36 +1,29 @@
-// Choosing a camera, framing the table, and saying who sits where.
+// Choosing a camera, and framing the table.
 
 import { attempt, loadOnce, request } from "../api.js";
-import { cameraOn, changeCamera, hasPicture, seat, tellCamera } from "../camera-link.js";
+import { cameraOn, changeCamera, seat, tellCamera } from "../camera-link.js";
 import { h } from "../dom.js";
 import { PICTURES } from "../draft.js";
 import { gameStarter } from "../game-link.js";
 import { BROWSER, isFilming, own } from "../own-camera.js";
-import { art, busy, face, icon, sign } from "../parts/art.js";
-import { advice, button, menu, playerButton, row } from "../parts/controls.js";
-import { askFirst, closing, openDialog } from "../parts/dialog.js";
+import { art, busy, icon, sign } from "../parts/art.js";
+import { advice, button } from "../parts/controls.js";
+import { askFirst } from "../parts/dialog.js";
 import { film, lensChoice } from "../parts/filming.js";
-import { adviceList, liveView } from "../parts/live-view.js";
-import { at, chair, middle } from "../parts/picture.js";
-import { askToForget, changeProfile } from "../profile.js";
-import { people, seats, sitters } from "../seating.js";
+import { adviceList } from "../parts/live-view.js";
+import { people } from "../seating.js";
 import { address, go, state } from "../state.js";
 import { t } from "../words.js";
+import { sheetSteps } from "./calibrate.js";
+import { dropChanges, seatsMenu, seatsView } from "./seats.js";
 
 const SAMPLE_PLAYERS = 2;
-
-/** Saves seats, or with DELETE none. After a bump that drops the calibration, so it asks. */
-export const saveSeats = (method, body, then) =>
-  changeProfile(method, "/seats", body, { loss: "moved_calibration", then });
-
-/** Does it at once if no seats are saved. */
-export const askToDropSeats = (action) =>
-  state.camera.saved_seats.length ? askToForget("seats", action) : action();
 
 export function cameraScreen() {
   return {
     name: "camera",
     title: t("camera.title"),
+    enter: dropChanges,
     body: [
       h(
         "div.beside",
@@ -120,67 +113,19 @@ function picker() {
         h("button.button", icon("tick"), t("camera.connect")),
       ),
     ),
-    cameraOn() && sheetOffer(),
+    cameraOn() && h("details", h("summary", t("calibrate.title")), sheetSteps()),
   );
-}
-
-function sheetOffer() {
-  const offer = [
-    h("p.hint", t("calibrate.needless")),
-    button("ruler", t("calibrate.title"), address("calibrate")),
-  ];
-  return h("details", h("summary", t("calibrate.sheet_title")), h("div.stack", offer));
 }
 
 function framing() {
   const { status, advice: findings } = state.camera;
   const settled = state.camera.settled && !state.offline;
-  const sitting = sitters();
-  const chairs = seats().map((polygon, index) => {
-    const label = t("seats.label", { number: index + 1, name: sitting[index]?.name ?? t("seats.empty") });
-    const picture = sitting[index] ? face(sitting[index]) : icon("plus");
-    return chair(label, at(middle(polygon)), { onclick: () => askWhoSits(index) }, picture);
-  });
-  const tooFew = seats().length < people().length;
-  const placeSeats = () => askToDropSeats(() => saveSeats("PUT", { players: people().length }));
-  return h(
-    "div.stack",
-    liveView(seats(), chairs),
-    h(
-      "div.stack",
-      { role: "status" },
-      adviceList(findings),
-      status === "live" &&
-        own.now !== "stalled" &&
-        !findings.length &&
-        h("p.fine", sign(settled ? "match" : "unsure"), t(settled ? "camera.fine" : "camera.unsettled")),
-    ),
-    tooFew && seats().length
-      ? advice([t("seats.too_few")])
-      : h("p.hint", t(tooFew ? "seats.none" : "seats.tap")),
-    menu(
-      tooFew &&
-        button("plus", t("seats.preset", { count: people().length }), placeSeats, {
-          class: "go",
-          disabled: !hasPicture(),
-        }),
-      button("seats", t("seats.title"), address("seats")),
-    ),
+  const isFine = status === "live" && own.now !== "stalled" && !findings.length;
+  const word = h(
+    "p.fine",
+    sign(settled ? "match" : "unsure"),
+    t(settled ? "camera.fine" : "camera.unsettled"),
   );
-}
-
-function askWhoSits(index) {
-  const sit = closing((player) => {
-    const sitting = sitters();
-    const from = sitting.findIndex((each) => each?.name === player.name);
-    if (from >= 0) sitting[from] = sitting[index];
-    sitting[index] = player;
-    const names = sitting.map((each) => each?.name ?? null);
-    if (state.game) seat(state.game, names);
-    else changeCamera("PUT", "/sitters", { sitters: sitting.map((each) => each?.picture ?? null) });
-  });
-  openDialog(() => ({
-    title: t("seats.who"),
-    body: row(people().map((player) => playerButton(player, sit))),
-  }));
+  const news = h("div.stack", { role: "status" }, adviceList(findings), isFine && word);
+  return h("div.stack", seatsView(), news, seatsMenu());
 }

@@ -1,111 +1,118 @@
-// Dragging the seats into place, by finger, mouse or arrow keys.
+// The seats on the camera's picture. A tap says who sits in one, and a finger, mouse or arrow key moves it.
 
-import { attempt, request } from "../api.js";
-import { cameraOn } from "../camera-link.js";
+import { changeCamera, hasPicture, hasRoomFor, refereeing, seat } from "../camera-link.js";
 import { h } from "../dom.js";
 import { face, icon } from "../parts/art.js";
-import { button, menu } from "../parts/controls.js";
+import { advice, button, menu, playerButton, row } from "../parts/controls.js";
+import { closing, openDialog } from "../parts/dialog.js";
 import { liveView } from "../parts/live-view.js";
-import { at, middle } from "../parts/picture.js";
+import { at, chair, middle } from "../parts/picture.js";
+import { askToForget, changeProfile } from "../profile.js";
 import { people, sitters } from "../seating.js";
-import { address, go, state, update } from "../state.js";
+import { state, update } from "../state.js";
 import { t } from "../words.js";
-import { askToDropSeats, cameraScreen, saveSeats } from "./camera.js";
 
 // A share of the picture: fifty presses cross it.
 const KEY_STEP = 0.02;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+// A finger may slip this far in a tap.
+const SLIP_PX = 8;
 
-/** { seats, heap } as laid out or dragged. Nothing is saved until the person says so. */
-let edited = null;
-let picked = 0;
+/** The polygons as they were dragged. Nothing is saved until the person says so. */
+let dragged = null;
+/** The seat that shows its corners. */
+let picked = null;
+let isDrag = false;
 
-const polygons = () => edited?.seats ?? state.camera.saved_seats;
-
-export function seatsScreen() {
-  if (!cameraOn()) return cameraScreen();
-  const outlines = polygons();
-  const sitting = sitters(outlines.length);
-  const grips = sitting.map((sitter, seat) =>
-    grip(
-      "button.chair",
-      t("seats.move", { number: seat + 1 }),
-      seat,
-      null,
-      sitter ? face(sitter) : icon("seats"),
-    ),
-  );
-  const corners = outlines[picked]?.map((_, corner) =>
-    grip("button.handle", t("seats.corner", { number: picked + 1, corner: corner + 1 }), picked, corner),
-  );
-  return {
-    name: "seats",
-    title: t("seats.title"),
-    enter: () => {
-      [edited, picked] = [null, 0];
-      if (!polygons().length) layOut();
-      update();
-    },
-    body: [
-      h("p.hint", t("seats.drag")),
-      liveView(outlines, [grips, corners]),
-      menu(
-        button("tick", t("seats.save"), save, { class: "go", disabled: !outlines.length }),
-        button("again", t("seats.preset", { count: people().length }), layOut),
-        button("look", t("seats.automatic"), () =>
-          askToDropSeats(() => saveSeats("DELETE", undefined, leave)),
-        ),
-        button("back", t("back"), address("camera")),
-      ),
-    ],
-  };
+export function dropChanges() {
+  dragged = picked = null;
+  update();
 }
 
-const leave = () => go("camera");
+/** In a game, clusters of socks stand in for seats that nobody has laid out. */
+function polygons() {
+  const { saved_seats, seats } = state.camera;
+  return dragged ?? (saved_seats.length || !refereeing() ? saved_seats : seats.map((each) => each.polygon));
+}
 
-const save = () => saveSeats("PUT", edited ?? { seats: polygons(), heap: state.camera.heap }, leave);
-
-function layOut() {
-  attempt(async () => {
-    [edited, picked] = [await request("GET", `/camera/seats/preset?players=${people().length}`), 0];
-    update();
+export function seatsView() {
+  const chairs = sitters(polygons().length).map((sitter, index) => {
+    const label = t("seats.label", { number: index + 1, name: sitter?.name ?? t("seats.empty") });
+    // A key makes a click too, with no `detail`.
+    const onclick = ({ detail }) => (detail && isDrag) || askWhoSits(index);
+    const props = { onclick, ...(state.camera.saved_seats.length && grip(index, null)) };
+    return chair(label, at(middle(polygons()[index])), props, sitter ? face(sitter) : icon("plus"));
   });
+  const handles = polygons()[picked]?.map((point, corner) => {
+    const label = t("seats.corner", { number: picked + 1, corner: corner + 1 });
+    return h("button.handle", { "aria-label": label, style: at(point), ...grip(picked, corner) });
+  });
+  return liveView(polygons(), [chairs, handles]);
 }
 
-/** A button that moves one corner of a seat, or all of them if `corner` is null. */
-function grip(selector, label, seat, corner, picture) {
-  const pick = () => {
-    picked = seat;
-    update();
-  };
+export function seatsMenu() {
+  const { saved_seats, calibration } = state.camera;
+  const [count, saved] = [people().length, saved_seats.length > 0];
+  // After a bump, saving seats drops the calibration, so it asks.
+  const save = (method, body) => () =>
+    changeProfile(method, "/seats", body, { loss: "moved_calibration", then: dropChanges });
+  const replace = (action) => (saved ? () => askToForget("seats", action) : action);
+  const layOut = { class: saved_seats.length < count && "go", disabled: !hasPicture() };
+  return [
+    hasRoomFor(people()) ? h("p.hint", t(saved ? "seats.tap" : "seats.none")) : advice([t("seats.too_few")]),
+    menu(
+      (dragged || (saved && calibration.stale)) &&
+        button("tick", t("seats.save"), save("PUT", { seats: polygons() }), { class: "go" }),
+      dragged && button("back", t("seats.put_back"), dropChanges),
+      !dragged &&
+        button("seats", t("seats.preset", { count }), replace(save("PUT", { players: count })), layOut),
+      !dragged && saved && button("look", t("seats.automatic"), replace(save("DELETE"))),
+    ),
+  ];
+}
+
+function askWhoSits(index) {
+  const sit = closing((player) => {
+    const sitting = sitters(polygons().length);
+    const from = sitting.findIndex((each) => each?.name === player.name);
+    if (from >= 0) sitting[from] = sitting[index];
+    sitting[index] = player;
+    const names = sitting.map((each) => each?.name ?? null);
+    if (state.game) seat(state.game, names);
+    else changeCamera("PUT", "/sitters", { sitters: sitting.map((each) => each?.picture ?? null) });
+  });
+  openDialog(() => ({
+    title: t("seats.who"),
+    body: row(people().map((player) => playerButton(player, sit))),
+  }));
+}
+
+/** What lets a button move one corner of a seat, or all of them if `corner` is null. */
+function grip(index, corner) {
   const onpointerdown = (down) => {
-    const [start, element] = [polygons()[seat], down.currentTarget];
+    const [start, element] = [polygons()[index], down.currentTarget];
     const { width, height } = element.parentElement.getBoundingClientRect();
-    const drag = ({ clientX, clientY }) =>
-      shift(seat, start, corner, [(clientX - down.clientX) / width, (clientY - down.clientY) / height]);
     element.setPointerCapture(down.pointerId);
-    element.onpointermove = drag;
-    element.onpointerup = element.onpointercancel = () => (element.onpointermove = null);
-    pick();
+    element.onlostpointercapture = () => (element.onpointermove = null);
+    element.onpointermove = ({ clientX, clientY }) => {
+      const [across, downwards] = [clientX - down.clientX, clientY - down.clientY];
+      isDrag ||= Math.hypot(across, downwards) > SLIP_PX;
+      if (isDrag) shift(index, start, corner, [across / width, downwards / height]);
+    };
+    [isDrag, picked] = [false, index];
+    update();
   };
   const onkeydown = (event) => {
-    if (!ARROWS[event.key]) return;
+    const by = ARROWS[event.key]?.map((sense) => sense * KEY_STEP);
+    if (!by) return;
     event.preventDefault();
-    pick();
-    const by = ARROWS[event.key].map((sense) => sense * KEY_STEP);
-    shift(seat, polygons()[seat], corner, by);
+    shift(index, polygons()[index], corner, by);
   };
-  const polygon = polygons()[seat];
-  const style = at(corner === null ? middle(polygon) : polygon[corner]);
-  return h(
-    selector,
-    { type: "button", class: "grip", style, "aria-label": label, onpointerdown, onkeydown, onclick: pick },
-    picture,
-  );
+  return { class: "grip", onpointerdown, onkeydown };
 }
 
 /** Moves corners of `start` by `by`, but no further than the picture's edge. */
-function shift(seat, start, corner, by) {
+function shift(index, start, corner, by) {
   const moving = corner === null ? start : [start[corner]];
   const step = by.map((distance, axis) => {
     const places = moving.map((point) => point[axis]);
@@ -114,7 +121,6 @@ function shift(seat, start, corner, by) {
   const moved = start.map((point) =>
     moving.includes(point) ? point.map((value, axis) => Number((value + step[axis]).toFixed(4))) : point,
   );
-  // The heap area is not judged, and a moved seat may now reach into it.
-  edited = { seats: polygons().map((polygon, index) => (index === seat ? moved : polygon)), heap: null };
+  [dragged, picked] = [polygons().map((polygon, each) => (each === index ? moved : polygon)), index];
   update();
 }
