@@ -55,7 +55,7 @@ def test_clusters_are_split_joined_left_out_and_replaced_by_a_close_up_or_a_numb
     phone.reads("The photo of the table is waiting to be sent.")
     phone.tap("Try again", "Not said yet: one pair")
     phone.inspect("cluster")
-    phone.tap("Leave out", "Not said yet: 5 pairs", "Split", "Pair 1", "Pair 2")
+    phone.tap("Leave out", "Not said yet: 5 pairs", "Pair 1", "Pair 2")
     phone.inspect("split")
     phone.tap("Split", "Not said yet: 3 pairs", "Duck")
     for left in (2, 1):

@@ -95,51 +95,31 @@ function give(cluster, owner) {
   askFirst("replace", "tick", send, owner);
 }
 
-function clusterDialog(id, describe) {
+/** Whose they are is said before any verdict is revealed. Pairs that are tapped can be split off. */
+function examineCluster(id) {
+  const parting = new Set();
+  const leaveOut = closing(() => move("PUT", `/round/clusters/${id}`, { player: null }));
+  const split = closing(() => move("POST", `/round/clusters/${id}/split`, { pairs: [...parting] }));
+  const small = (laid, index) => {
+    const toggle = () => (parting.delete(laid.id) || parting.add(laid.id)) && update();
+    const shot = shotOf(state.game.open_round.table.photo);
+    return smallPair({ ...laid, verdict: null }, shot, index + 1, toggle, {
+      "aria-pressed": parting.has(laid.id),
+    });
+  };
   openDialog(() => {
     const cluster = clusters().find((each) => each.id === id);
-    return cluster && describe(cluster, shotOf(state.game.open_round.table.photo));
-  });
-}
-
-// Whose they are is said before any verdict is revealed.
-function unjudged({ laid }, shot, onTap, propsOf) {
-  const small = (each, at) =>
-    smallPair({ ...each, verdict: null }, shot, at + 1, onTap?.(each), propsOf?.(each));
-  return h("div.pairs", laid.map(small));
-}
-
-function examineCluster(id) {
-  const leaveOut = closing(() => move("PUT", `/round/clusters/${id}`, { player: null }));
-  clusterDialog(id, (cluster, shot) => ({
-    title: t("owners.whose"),
-    body: [
-      unjudged(cluster, shot),
+    if (!cluster) return null;
+    const disabled = [0, cluster.laid.length].includes(parting.size);
+    const body = [
+      h("div.pairs", cluster.laid.map(small)),
       ownerButtons(cluster),
       h("p.hint", t("owners.join")),
       row(
-        cluster.laid.length > 1 && quietButton("seats", t("owners.split"), () => split(id)),
+        button("seats", t("owners.split"), split, { class: disabled ? "quiet" : "go", disabled }),
         quietButton("bin", t("owners.leave_out"), leaveOut),
       ),
-    ],
-  }));
-}
-
-function split(id) {
-  const parting = new Set();
-  const toggle = (laid) => () => {
-    if (!parting.delete(laid.id)) parting.add(laid.id);
-    update();
-  };
-  const send = closing(() => move("POST", `/round/clusters/${id}/split`, { pairs: [...parting] }));
-  clusterDialog(id, (cluster, shot) => ({
-    title: t("owners.split_which"),
-    body: [
-      unjudged(cluster, shot, toggle, (laid) => ({ "aria-pressed": parting.has(laid.id) })),
-      button("tick", t("owners.split"), send, {
-        class: "go",
-        disabled: [0, cluster.laid.length].includes(parting.size),
-      }),
-    ],
-  }));
+    ];
+    return { title: t("owners.whose"), body };
+  });
 }

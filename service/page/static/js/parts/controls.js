@@ -72,7 +72,8 @@ export function select(label, options, chosen, onChoice) {
   return h("label.field", h("span", label), h("select", { onchange }, entries));
 }
 
-export function option(type, checked, onChoice, text, note, name) {
+/** A tick or a radio button, with the string of that `key` and its note. */
+export function option(type, checked, onChoice, key, name) {
   const onchange = ({ target }) => {
     onChoice(target.checked);
     update();
@@ -80,7 +81,7 @@ export function option(type, checked, onChoice, text, note, name) {
   return h(
     "label.option",
     h("input", { type, name, checked, onchange }),
-    h("span", h("strong", text), note && h("small", note)),
+    h("span", h("strong", t(key)), h("small", t(`${key}.note`))),
   );
 }
 

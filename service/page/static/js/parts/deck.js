@@ -13,37 +13,21 @@ const PAPERS = [
 ];
 const paper = remembered("paper", /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4");
 
-/** What each tick asks for, and what its absence does. Cards come unticked, as they are missed more often. */
-const CHOICES = {
-  cut: ["cards", "socks"],
-  small: [true, false],
-  backs: [false, true],
-  ink: ["light", "full"],
-};
+/** What each tick asks for. Cards come unticked, as they are missed more often. */
+const CHOICES = { cut: "cards", small: true, backs: false, ink: "light" };
 const ticks = remembered("deck", { cut: false, small: false, backs: true, ink: false });
 
 export function showDeck() {
   const level = (name, other) => {
-    const chosen = Object.entries(CHOICES).map(([key, [on, off]]) => [key, ticks.get()[key] ? on : off]);
-    const query = new URLSearchParams([
-      ["level", name],
-      ["paper", paper.get()],
-      ["language", language()],
-      ...chosen,
-    ]);
+    const chosen = Object.fromEntries(Object.entries(CHOICES).filter(([key]) => ticks.get()[key]));
+    const query = new URLSearchParams({ level: name, paper: paper.get(), language: language(), ...chosen });
     return button(h("span.emblem", art("sock"), art(other)), t(`deck.${name}`), `/page/deck.pdf?${query}`, {
       class: "answer",
       download: t(`file.deck_${name}`),
     });
   };
-  const choice = (key) =>
-    option(
-      "checkbox",
-      ticks.get()[key],
-      (on) => ticks.set({ ...ticks.get(), [key]: on }),
-      t(`deck.${key}`),
-      t(`deck.${key}_note`),
-    );
+  const tick = (key) => (on) => ticks.set({ ...ticks.get(), [key]: on });
+  const choice = (key) => option("checkbox", ticks.get()[key], tick(key), `deck.${key}`);
   const body = () => [
     h("p", t("deck.text")),
     h("div", Object.keys(CHOICES).map(choice)),

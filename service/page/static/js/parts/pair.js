@@ -7,7 +7,7 @@ import { art, firm, icon, sign } from "./art.js";
 
 // Canvas heights in pixels: sharp on a phone's screen at the size that each is shown.
 export const LARGE = 720;
-const SMALL = 200;
+export const SMALL = 200;
 
 export const verdictText = (pair) => t(`verdict.${pair.verdict}`);
 
@@ -69,16 +69,7 @@ export function smallPair(pair, shot, number, onclick, props = {}) {
   const label = verdict
     ? t("pair.label", { number, verdict: verdictText(pair) })
     : t("pair.number", { number });
-  const described = {
-    key: id,
-    "data-verdict": verdict && firm(verdict),
-    "aria-label": label,
-    class: verdict === "ignored" && "ignored",
-  };
-  return h(
-    onclick ? "button.small-pair" : "span.small-pair",
-    { ...described, ...(onclick ? { type: "button", onclick } : { role: "img" }), ...props },
-    socksPicture(pair, shot, SMALL),
-    verdict && sign(verdict),
-  );
+  const look = { "data-verdict": verdict && firm(verdict), class: verdict === "ignored" && "ignored" };
+  const described = { key: id, type: "button", "aria-label": label, onclick, ...look, ...props };
+  return h("button.small-pair", described, socksPicture(pair, shot, SMALL), verdict && sign(verdict));
 }

@@ -5,12 +5,11 @@ import { h } from "../dom.js";
 import { update } from "../state.js";
 import { t } from "../words.js";
 import { button } from "./controls.js";
-import { smallPair, socksPicture, warningTexts } from "./pair.js";
+import { SMALL, smallPair, socksPicture, warningTexts } from "./pair.js";
 import { outline, photo, picture } from "./picture.js";
 
 /** Warnings that are no fault in a wash. */
 const USUAL = ["single", "stacked", "unclear"];
-const THUMBNAIL = 200;
 /** A number's radius, as a share of the photo's longer side, and the directions in which it may lie. */
 const RADIUS = 1 / 48;
 const AROUND = Array.from({ length: 12 }, (_, at) => [
@@ -50,7 +49,7 @@ export function sortedWash(report, shot) {
       smallPair(pair, shot, index + 1, light(pair), { "aria-pressed": lit === pair }),
       h("b", index + 1),
     );
-  const single = (id) => socksPicture({ socks: [id], verdict: null }, shot, THUMBNAIL);
+  const single = (id) => socksPicture({ socks: [id], verdict: null }, shot, SMALL);
   const large = enlarged === report;
   const toggle = () => {
     enlarged = large ? null : report;

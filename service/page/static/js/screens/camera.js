@@ -7,7 +7,7 @@ import { PICTURES } from "../draft.js";
 import { gameStarter } from "../game-link.js";
 import { BROWSER, isFilming, own } from "../own-camera.js";
 import { art, busy, icon, sign } from "../parts/art.js";
-import { advice, button } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
 import { askFirst } from "../parts/dialog.js";
 import { film, lensChoice } from "../parts/filming.js";
 import { adviceList } from "../parts/live-view.js";

@@ -47,7 +47,7 @@ export function matesOption(then = () => {}) {
     findMates = on;
     then();
   };
-  return option("checkbox", findMates, choose, t("check.mates"), t("check.mates_note"));
+  return option("checkbox", findMates, choose, "check.mates");
 }
 
 export function photoSources() {

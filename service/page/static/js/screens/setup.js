@@ -66,10 +66,8 @@ function animal(picture) {
   );
 }
 
-function scoringOption(name) {
-  const [text, note] = [t(`scoring.${name}`), t(`scoring.${name}.note`)];
-  return option("radio", name === next.draftScoring(), () => next.chooseScoring(name), text, note, "scoring");
-}
+const scoringOption = (name) =>
+  option("radio", name === next.draftScoring(), () => next.chooseScoring(name), `scoring.${name}`, "scoring");
 
 function options(players) {
   const { one_sock_less } = next.draft.get();
@@ -91,7 +89,7 @@ function options(players) {
   return h(
     "details.card.options",
     h("summary", t("options.title")),
-    option("checkbox", one_sock_less, vary, t("options.less"), t("options.less_note")),
+    option("checkbox", one_sock_less, vary, "options.less"),
     h(
       "fieldset",
       h("legend", t("options.players")),
