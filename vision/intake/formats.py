@@ -1,5 +1,6 @@
 """Tell a file's format by its first bytes, never by its name, and hand it to that format's reader."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from sockcheck.vision.intake.bitmaps import read_bitmap, read_image
 from sockcheck.vision.intake.errors import (
     MAX_FILE_BYTES,
     PhotoError,
@@ -18,6 +20,7 @@ from sockcheck.vision.intake.errors import (
     truncated,
     unsupported,
 )
+from sockcheck.vision.intake.jpeg import read_jpeg
 from sockcheck.vision.intake.picture import Picture, Pixels
 
 SUPPORTED = "JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF"
@@ -25,21 +28,20 @@ DECODER_BYTES, BYTES_PER_PIXEL = 64_000_000, 10
 """More than a decoder needs for its threads, and for each pixel. A HEIC of 12 megapixels takes 100 MB."""
 
 _SIGNATURES = {
-    b"\xff\xd8\xff": "JPEG",
-    b"\x89PNG\r\n\x1a\n": "PNG",
-    b"GIF87a": "GIF",
-    b"GIF89a": "GIF",
-    b"II*\0": "TIFF",
-    b"MM\0*": "TIFF",
-    b"II+\0": "TIFF",
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG\r\n\x1a\n",
+    "GIF": rb"GIF8[79]a",
+    "TIFF": rb"II[*+]\0|MM\0\*",
+    "WebP": rb"RIFF....WEBP",
+    "BMP": rb"BM.{13}\0\0\0",
+    "AVIF": rb"....ftyp(....)*avi[fs]",
+    "HEIC": rb"....ftyp(....)*(hei[cxms]|hev[cx]|m[is]f1)",
 }
 _UNSUPPORTED = {
-    "A raw file": (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILMCCD-RAW"),
-    "JPEG XL": (b"\xff\x0a", b"\0\0\0\x0cJXL "),
-    "A big-endian BigTIFF": (b"MM\0+",),
+    "A raw file": rb"IIR[OS]|MMOR|IIU\0|FUJIFILMCCD-RAW|....ftyp(....)*crx ",
+    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "A big-endian BigTIFF": rb"MM\0\+",
 }
-_AVIF_BRANDS = {b"avif", b"avis"}
-_HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
 
 
 def open_picture(data: bytes) -> Picture:
@@ -54,8 +56,6 @@ def open_picture(data: bytes) -> Picture:
 
 def open_image(image: Image.Image) -> Picture:
     """As `open_picture`, for what a caller has opened with Pillow."""
-    from sockcheck.vision.intake.bitmaps import read_image
-
     check_size(*image.size)
     return _guarded("image", lambda: read_image(image))
 
@@ -73,42 +73,25 @@ def _guarded(kind: str, read: Callable[[], Picture]) -> Picture:
 
 
 def _kind(data: bytes) -> str:
-    for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
+    # HEIC, AVIF and videos all begin with a box that lists their brands, after its own length.
+    has_brands = data[4:8] == b"ftyp"
+    start = data[: min(int.from_bytes(data[:4]), 256) if has_brands else 32]
+    for kind, signature in (_SIGNATURES | _UNSUPPORTED).items():
+        if re.match(signature, start, re.DOTALL):
+            if kind in _UNSUPPORTED:
+                raise unsupported(kind)
             return kind
-    if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
-        return "WebP"
-    if data[:2] == b"BM" and data[15:18] == b"\0\0\0":
-        return "BMP"
-    if data[4:8] == b"ftyp":
-        box = data[8 : min(int.from_bytes(data[:4]), 256)]
-        brands = {box[start : start + 4] for start in range(0, len(box), 4)}
-        if brands & _AVIF_BRANDS:
-            return "AVIF"
-        if brands & _HEIF_BRANDS:
-            return "HEIC"
-        if b"crx " in brands:
-            raise unsupported("A raw file")
+    if has_brands:
         raise PhotoError("not_an_image", "This is a video, not a photo.")
-    for kind, signatures in _UNSUPPORTED.items():
-        if data.startswith(signatures):
-            raise unsupported(kind)
     raise PhotoError("not_an_image", f"This is not an image ({SUPPORTED}).")
 
 
 def _read(kind: str, data: bytes) -> Picture:
-    # Each reader is imported when it is needed, as a JPEG should not wait for the others' libraries.
-    if kind == "JPEG":
-        from sockcheck.vision.intake.jpeg import read_jpeg
-
-        return read_jpeg(data)
     if kind == "HEIC":
-        from sockcheck.vision.intake.heif import read_heif
+        from sockcheck.vision.intake.heif import read_heif  # No other format should wait for its library.
 
         return read_heif(data)
-    from sockcheck.vision.intake.bitmaps import read_bitmap
-
-    return read_bitmap(kind, data)
+    return read_jpeg(data) if kind == "JPEG" else read_bitmap(kind, data)
 
 
 @contextmanager
