@@ -38,7 +38,6 @@ class Tile:
     outline: Points
     bleed: Points
     shapes: tuple[Shape, ...]
-    mirrored_back: bool = True
 
 
 def path(*points: tuple[float, float]) -> Points:

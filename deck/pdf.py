@@ -92,8 +92,6 @@ def _side(canvas: Canvas, sheet: list[Placed], width: float, height: float, *, b
     for placed in sheet:
         canvas.saveState()
         canvas.translate(*placed.at)
-        if back and not placed.tile.mirrored_back:
-            canvas.transform(-1, 0, 0, 1, placed.tile.outline[:, 0].max(), 0)
         _art(canvas, placed.tile)
         # A cut line on the back would never quite meet the front's, and would stay on the sock.
         if not back:

@@ -16,7 +16,7 @@ _MONSTER_SCALE = 0.6
 
 
 def token_tile() -> Tile:
-    """Its back is no mirror image, since that of a marker is none."""
+    """Its back shows the marker mirrored, which the camera knows too."""
     width, height = SIZE
     margin = (height - _CELL * len(_MARKER)) / 2
     # The fine line closes the hairlines between cells.
@@ -27,4 +27,4 @@ def token_tile() -> Tile:
     corner = np.array([width - height / 2 + 2, height / 2]) - RADIUS * _MONSTER_SCALE
     monster = [shape.placed(corner, _MONSTER_SCALE) for shape in monster_tile().shapes[1:]]
     bleed = box(-BLEED, -BLEED, width + 2 * BLEED, height + 2 * BLEED)
-    return Tile(box(0, 0, *SIZE), bleed, (*cells, *monster), mirrored_back=False)
+    return Tile(box(0, 0, *SIZE), bleed, (*cells, *monster))

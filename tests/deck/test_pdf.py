@@ -64,7 +64,6 @@ def test_tiles_lie_apart_and_clear_of_the_margins(printed):
 
 def test_each_back_is_the_mirror_image_of_its_front(printed):
     _, pages = printed
-    pages = [*pages[:-2], *(page[: len(page) // 2] for page in pages[-2:])]  # All but the token.
     for front, back in zip(pages[0::2], pages[1::2], strict=True):
         assert np.abs(front.astype(int) - back[:, ::-1]).mean() < 5
 
