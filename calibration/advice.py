@@ -84,8 +84,4 @@ def on_report(report: Report) -> list[Advice]:
     if lengths and (size := on_sock_length(median(lengths))).code != "good":
         advice.append(size)
     codes = {doubt.code for doubt in report.doubts}
-    if "blurred" in codes:
-        advice.append(advised("blurred"))
-    if "cut_off" in codes:
-        advice.append(advised("cut_off"))
-    return advice
+    return advice + [advised(code) for code in ("blurred", "cut_off") if code in codes]

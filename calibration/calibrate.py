@@ -35,10 +35,8 @@ def with_seats(
     # Not a rule of the profile itself, as one that was saved with such a seat must still open.
     if any(map(crosses_itself, [*seats, *([heap] if heap else [])])):
         raise ProfileError("crossed_corners", "Two sides cross. Give the corners in order, all round.")
-    if profile is None or why_stale(profile, pixels):
-        profile = _blank(pixels, camera)
     changes = {"seats": seats, "heap": heap, "grain": grain.pack(pixels)}
-    return Profile.model_validate(profile.model_dump() | changes)
+    return Profile.model_validate(_fitting(profile, pixels, camera).model_dump() | changes)
 
 
 class Calibration:
@@ -77,8 +75,7 @@ class Calibration:
         pixels = self._first
         if pixels is None:
             raise ProfileError("no_views", "Show the sheet to the camera first.")
-        if before is None or why_stale(before, pixels):
-            before = _blank(pixels, camera)
+        before = _fitting(before, pixels, camera)
         scaled = [board.SheetView(view.mm * self._print_scale, view.pixels) for view in self.views]
         fit = fit_plane(scaled, before.size)
         plane = fit.plane
@@ -87,7 +84,7 @@ class Calibration:
                 "no_fit", "These views fit no lens. Take them again, with the sheet quite flat."
             )
         measured = {
-            "table": TablePlane.model_validate({"mm_to_pixels": _rounded(plane.homography)}),
+            "table": TablePlane(mm_to_pixels=plane.homography.tolist()),
             "lens": _lens(plane) if fit.has_lens else None,
             "white_balance": measure_white_balance(pixels, self.views[0]),
             "grain": grain.pack(pixels),
@@ -113,12 +110,11 @@ def refuse_loss(before: Profile | None, after: Profile, part: Literal["seats", "
         raise ProfileError("would_forget", f"The camera has moved, so this drops its {part}.")
 
 
-def _blank(pixels: Pixels, camera: str) -> Profile:
+def _fitting(profile: Profile | None, pixels: Pixels, camera: str) -> Profile:
+    """That profile if it describes the picture, and else a blank one."""
+    if profile is not None and not why_stale(profile, pixels):
+        return profile
     return Profile(camera=camera, image=Size(width=pixels.shape[1], height=pixels.shape[0]))
-
-
-def _rounded(homography: board.Points) -> list[list[float]]:
-    return [[float(f"{value:.8g}") for value in row] for row in homography]
 
 
 def _lens(plane: Plane) -> Lens:
@@ -129,10 +125,5 @@ def _lens(plane: Plane) -> Lens:
 def _least_scale(plane: Plane, profile: Profile) -> float:
     """Pixels a millimetre in the farthest seat, or near the farthest edge if there are no seats."""
     image = profile.size
-    places = [centre(seat) for seat in profile.seats] or [
-        (0.5, 0.2),
-        (0.5, 0.8),
-        (0.2, 0.5),
-        (0.8, 0.5),
-    ]
+    places = [centre(seat) for seat in profile.seats] or [(0.5, 0.2), (0.5, 0.8), (0.2, 0.5), (0.8, 0.5)]
     return min(plane.scale_at((x * image.width, y * image.height)) for x, y in places)

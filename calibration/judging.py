@@ -56,7 +56,10 @@ def view_with(photo: Photo, profile: Profile) -> View:
 def examine_with_profile(
     photo: Photo, profile: Profile | None, pairing: Pairing = "laid", **options: Unpack["Options"]
 ) -> "Findings":
-    """A profile that no longer fits is left aside, and the findings have the doubt `stale_profile`."""
+    """Looks at a photo in true colours and from straight above. Coordinates are the photo's own.
+
+    A profile that no longer fits is left aside, and the findings have the doubt `stale_profile`.
+    """
     from sockcheck.vision.pipeline import examine  # Making and reading profiles needs no models.
 
     if profile is None:
@@ -66,12 +69,3 @@ def examine_with_profile(
         return replace(findings, doubts=(*findings.doubts, Doubt(STALE)), wording={STALE: stale.text})
     heap_area = in_pixels(profile.heap, profile.size) if profile.heap else None
     return examine(view_with(photo, profile), pairing, heap_area=heap_area, **options)
-
-
-def judge_with_profile(
-    photo: Photo, profile: Profile, pairing: Pairing = "laid", **options: Unpack["Options"]
-) -> Report:
-    """Judge a photo in true colours and from straight above. Coordinates are the photo's own."""
-    from sockcheck.vision.verdict.conclusion import conclude
-
-    return conclude(examine_with_profile(photo, profile, pairing, **options))

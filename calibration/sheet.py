@@ -43,16 +43,13 @@ def sheet_pdf(paper: Paper = "a4", monster_picture: Pixels | None = None) -> byt
 
 def _board_page(canvas: Canvas) -> None:
     _text(canvas, -6, "sockcheck: lay this sheet flat in the middle of the table, then calibrate the camera.")
-    for row in range(board.ROWS):
-        for column in range(row % 2, board.COLUMNS, 2):
-            left, top = column * board.SQUARE_MM, row * board.SQUARE_MM
-            _fill(canvas, 0, (left, top, left + board.SQUARE_MM, top + board.SQUARE_MM))
+    _cells(canvas, np.indices((board.ROWS, board.COLUMNS)).sum(axis=0) % 2, 0, 0, board.HEIGHT_MM)
     charuco = board.charuco()
     dictionary = charuco.getDictionary()
     for marker, corners in zip(np.ravel(charuco.getIds()), charuco.getObjPoints(), strict=True):
         cells = np.asarray(dictionary.generateImageMarker(int(marker), 6), np.uint8)
         left, top, _ = np.reshape(corners, (4, 3))[0].tolist()
-        _marker(canvas, cells, left, top, board.MARKER_MM)
+        _cells(canvas, cells, left, top, board.MARKER_MM)
     for level, box in board.PATCHES:
         _fill(canvas, level, box)
     _text(
@@ -70,7 +67,7 @@ def _token_page(canvas: Canvas, picture: Pixels | None) -> None:
     width = TOKEN_MM if picture is None else 2 * TOKEN_MM - 12
     left, top = (board.WIDTH_MM - width) / 2, 20.0
     margin = (TOKEN_MM - monster.MARKER_MM) / 2
-    _marker(canvas, monster.marker_cells(), left + margin, top + margin, monster.MARKER_MM)
+    _cells(canvas, monster.marker_cells(), left + margin, top + margin, monster.MARKER_MM)
     if picture is not None:
         side = TOKEN_MM - 16
         place = ((left + TOKEN_MM - 2) * mm, -(top + 8 + side) * mm, side * mm, side * mm)
@@ -80,9 +77,9 @@ def _token_page(canvas: Canvas, picture: Pixels | None) -> None:
     canvas.roundRect(left * mm, -(top + TOKEN_MM) * mm, width * mm, TOKEN_MM * mm, 6 * mm)
 
 
-def _marker(canvas: Canvas, cells: Pixels, left: float, top: float, side: float) -> None:
+def _cells(canvas: Canvas, cells: Pixels, left: float, top: float, height: float) -> None:
     """The black cells as one path, as separate rectangles show hairlines between them."""
-    step = side / len(cells)
+    step = height / len(cells)
     path = canvas.beginPath()
     for row, column in np.argwhere(cells == 0).tolist():
         path.rect((left + column * step) * mm, -(top + (row + 1) * step) * mm, step * mm, step * mm)

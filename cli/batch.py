@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from sockcheck.cli.destinations import save_picture
@@ -17,6 +18,7 @@ from sockcheck.vision.known.socks import Known
 from sockcheck.vision.models.folder import ModelError
 from sockcheck.vision.pipeline import judge_photo
 from sockcheck.vision.report import Pairing, Report
+from sockcheck.vision.verdict.conclusion import conclude
 
 Judge = Callable[[Photo], Report]
 
@@ -34,8 +36,7 @@ def judge_all(
     judge = _judge_for(pairing, profile, load_known(known) if known else ())
     statuses = set()
     with progress_bar(len(photos)) as advance:
-        for index, waiting in enumerate(photos):
-            picture = pictures[index] if pictures else None
+        for waiting, picture in zip_longest(photos, pictures or ()):
             statuses.add(_judge_one(waiting, judge, picture, as_json))
             advance()
     return worst(statuses)
@@ -45,10 +46,11 @@ def _judge_for(pairing: Pairing, profile: Path | None, known: Known) -> Judge:
     if profile is None:
         return partial(judge_photo, pairing=pairing, known=known)
 
-    from sockcheck.calibration.judging import judge_with_profile
+    from sockcheck.calibration.judging import examine_with_profile
     from sockcheck.calibration.storage import load_profile
 
-    return partial(judge_with_profile, profile=load_profile(profile), pairing=pairing, known=known)
+    loaded = load_profile(profile)
+    return lambda photo: conclude(examine_with_profile(photo, loaded, pairing, known=known))
 
 
 def _judge_one(waiting: Waiting, judge: Judge, picture: Path | None, as_json: bool) -> int:
