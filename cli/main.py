@@ -25,7 +25,10 @@ COMMANDS = click.Group(
         printouts.printouts,
     ]
 )
-_DETAILS = """A folder stands for the images in it, by name, except hidden files and *.checked.jpg.
+_DETAILS = """The score is the chance that a pair matches, and "where" names the ninth of the photo that it
+lies in. `python -m sockcheck` works in the same way as `sockcheck`.
+
+A folder stands for the images in it, by name, except hidden files and *.checked.jpg.
 Write a file that has the name of a command as ./play.
 
 --annotate takes a .jpg, .png or .webp file, or a folder for NAME.checked.jpg. With several photos, out.jpg

@@ -35,13 +35,13 @@ def printouts() -> None:
     "--level",
     type=click.Choice(["easy", "hard"]),
     default="easy",
-    help="Look-alikes differ in two details (easy) or in as little as one (hard).",
+    help="In 6 families look-alikes differ in two details (easy), or in 3 in as little as one (hard).",
 )
 @click.option(
     "--seed", type=click.IntRange(0), default=1, help="Each number gives another deck, the same every time."
 )
 @_paper_option
-@click.option("--backs/--no-backs", default=True, help="Follow each sheet with its mirrored back.")
+@click.option("--backs/--no-backs", default=True, help="Print both sides, so socks may lie either way up.")
 @click.option(
     "--cut",
     type=click.Choice(["socks", "cards"]),
@@ -49,9 +49,9 @@ def printouts() -> None:
     help="Cut round each sock, or straight along cards.",
 )
 @click.option(
-    "--ink", type=click.Choice(["full", "light"]), default="full", help="Light leaves the socks' bodies pale."
+    "--ink", type=click.Choice(["full", "light"]), default="full", help="Light is paler, and saves a third."
 )
-@click.option("--small", is_flag=True, help="12 pairs in place of 24.")
+@click.option("--small", is_flag=True, help="12 pairs in place of 24, which is enough for two players.")
 @click.option("--language", type=click.Choice(["en", "de"]), default="en", help="Of the text on the sheets.")
 def deck(
     out: Path,

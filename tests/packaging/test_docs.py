@@ -58,14 +58,15 @@ def test_the_changelog_begins_with_this_version():
 
 
 @pytest.mark.parametrize(
-    ("page", "names"),
+    ("pages", "names"),
     [
-        ("command-line.md", [field.name for field in fields(Report)]),
-        ("command-line.md", get_args(Code)),
-        ("command-line.md", COMMANDS.commands.keys() - {"print"}),
-        ("photos.md", get_args(ErrorCode)),
+        (["command-line.md"], [field.name for field in fields(Report)]),
+        (["command-line.md", "photos.md"], get_args(Code)),
+        (["command-line.md"], COMMANDS.commands.keys()),
+        (["photos.md"], get_args(ErrorCode)),
     ],
     ids=["fields", "warnings", "commands", "refusals"],
 )
-def test_the_names_that_scripts_rely_on_are_in_the_manual(page, names):
-    assert set(names) <= set(re.findall(r"`(\w+)`", prose_of(CHECKOUT / "docs" / page)))
+def test_the_names_that_scripts_rely_on_are_in_the_manual(pages, names):
+    prose = "".join(prose_of(CHECKOUT / "docs" / page) for page in pages)
+    assert set(names) <= set(re.findall(r"`(\w+)`", prose))

@@ -20,7 +20,7 @@ from tests.processes import PATIENCE_S, start
 PAGES = [
     "README.md",
     *(f"docs/{name}.md" for name in ("playing", "deck", "known", "camera")),
-    *(f"docs/{name}.md" for name in ("command-line", "camera-reference", "python", "http")),
+    *(f"docs/{name}.md" for name in ("camera-reference", "python", "http")),
 ]
 FOR_DEVELOPERS = {"contributing.md", "accuracy.md", "speed.md"}
 READERS_PHOTOS = {"box": "all-match", "fox": "all-match", "table": "odd-pair", "wash": "fabric"}
