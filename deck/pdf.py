@@ -70,11 +70,13 @@ def deck_pdf(seed: int, level: Level, paper: Paper, style: Style = USUAL) -> byt
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if style.backs else "Simplex")
     laid = sheets(seed, level, paper, style)
+    tiles = dict.fromkeys(placed.tile for sheet in laid for placed in sheet)
+    forms = {tile: _art(canvas, tile, f"tile{number}") for number, tile in enumerate(tiles)}
     for number, sheet in enumerate(laid, 1):
         _caption(canvas, caption(seed, level, style, number, len(laid)), width, height)
-        _side(canvas, sheet, width, height, back=False)
+        _side(canvas, sheet, forms, paper, back=False)
         if style.backs:
-            _side(canvas, sheet, width, height, back=True)
+            _side(canvas, sheet, forms, paper, back=True)
     canvas.save()
     return document.getvalue()
 
@@ -85,14 +87,15 @@ def _caption(canvas: Canvas, text: str, width: float, height: float) -> None:
     canvas.drawCentredString(width / 2 * mm, ((height - ROWS * CELL[1]) / 2 - 3) * mm, text)
 
 
-def _side(canvas: Canvas, sheet: list[Placed], width: float, height: float, *, back: bool) -> None:
+def _side(canvas: Canvas, sheet: list[Placed], forms: dict[Tile, str], paper: Paper, *, back: bool) -> None:
+    width, height = PAPER_SIZES[paper]
     canvas.translate(width * mm if back else 0, height * mm)
     canvas.scale(-mm if back else mm, -mm)
     canvas.setLineJoin(1)
     for placed in sheet:
         canvas.saveState()
         canvas.translate(*placed.at)
-        _art(canvas, placed.tile)
+        canvas.doForm(forms[placed.tile])
         # A cut line on the back would never quite meet the front's, and would stay on the sock.
         if not back:
             _cut_line(canvas, placed.tile.outline)
@@ -100,8 +103,10 @@ def _side(canvas: Canvas, sheet: list[Placed], width: float, height: float, *, b
     canvas.showPage()
 
 
-def _art(canvas: Canvas, tile: Tile) -> None:
-    canvas.saveState()
+def _art(canvas: Canvas, tile: Tile, name: str) -> str:
+    """Stores the drawing once, under that name, for both socks of a pair and both sides of the sheet."""
+    canvas.beginForm(name, *tile.bleed.min(axis=0), *tile.bleed.max(axis=0))
+    canvas.setLineJoin(1)
     canvas.clipPath(_path(canvas, tile.bleed, closed=True), stroke=0)
     canvas.setLineCap(1)
     for shape in tile.shapes:
@@ -112,7 +117,8 @@ def _art(canvas: Canvas, tile: Tile) -> None:
             canvas.setLineWidth(shape.width)
         filled = shape.fill is not None
         canvas.drawPath(_path(canvas, shape.points, closed=filled), stroke=bool(shape.line), fill=filled)
-    canvas.restoreState()
+    canvas.endForm()
+    return name
 
 
 def _cut_line(canvas: Canvas, outline: Points) -> None:
