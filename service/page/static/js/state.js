@@ -14,6 +14,8 @@ export const state = {
   problem: null,
   /** The open dialog: { describe, lasting, game }. */
   dialog: null,
+  /** The values that are `remembered`, by name. */
+  kept: {},
 };
 
 let draw = () => {};
@@ -46,16 +48,15 @@ const STORAGE_PREFIX = "sockcheck.1.";
 
 /** A value that outlasts a reload, where the browser allows storage. */
 export function remembered(name, initial) {
-  let value = initial;
   try {
-    value = JSON.parse(localStorage.getItem(STORAGE_PREFIX + name)) ?? initial;
+    state.kept[name] = JSON.parse(localStorage.getItem(STORAGE_PREFIX + name));
   } catch {
     // Storage is switched off or damaged, so start afresh.
   }
   return {
-    get: () => value,
+    get: () => state.kept[name] ?? initial,
     set(next) {
-      value = next;
+      state.kept[name] = next;
       try {
         localStorage.setItem(STORAGE_PREFIX + name, JSON.stringify(next));
       } catch {

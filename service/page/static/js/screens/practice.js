@@ -17,6 +17,8 @@ let shot = null;
 /** The shot whose verdicts people have disputed. */
 let disputed = null;
 
+addEventListener("hashchange", () => (shot = null));
+
 /** What the report on one true and one odd pair says about the socks. */
 function finding({ pairs, warnings }) {
   const verdicts = pairs

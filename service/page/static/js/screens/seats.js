@@ -57,17 +57,17 @@ export function seatsMenu() {
   const save = (method, body) => () =>
     changeProfile(method, "/seats", body, { loss: "moved_calibration", then: dropChanges });
   const replace = (action) => (saved ? () => askToForget("seats", action) : action);
+  const keep = button("tick", t("seats.save"), save("PUT", { seats: polygons() }), { class: "go" });
   const layOut = { class: saved_seats.length < count && "go", disabled: !hasPicture() };
   return [
     hasRoomFor(people()) ? h("p.hint", t(saved ? "seats.tap" : "seats.none")) : advice([t("seats.too_few")]),
-    menu(
-      (dragged || (saved && calibration.stale)) &&
-        button("tick", t("seats.save"), save("PUT", { seats: polygons() }), { class: "go" }),
-      dragged && button("back", t("seats.put_back"), dropChanges),
-      !dragged &&
-        button("seats", t("seats.preset", { count }), replace(save("PUT", { players: count })), layOut),
-      !dragged && saved && button("look", t("seats.automatic"), replace(save("DELETE"))),
-    ),
+    dragged
+      ? h("div.row.onward", keep, button("back", t("seats.put_back"), dropChanges))
+      : menu(
+          saved && calibration.stale && keep,
+          button("seats", t("seats.preset", { count }), replace(save("PUT", { players: count })), layOut),
+          saved && button("look", t("seats.automatic"), replace(save("DELETE"))),
+        ),
   ];
 }
 
