@@ -30,12 +30,12 @@ def _screens(browser: Browser, service: Service) -> tuple[Image.Image, Image.Ima
     path = service.new_game(*PLAYERS, starter="Fox")
     service.http.post(f"{path}/rounds", json=typed_round("Owl", Owl=5))
     address = f"{service.url}/#/game/{path.rpartition('/')[2]}"
-    phone = Device(browser, "phone").open(address)
+    phone = Device(browser, "phone", painted=True).open(address)
     phone.tap("Next round")
     phone.sees("search")
     searching = _screenshot(phone)
 
-    laptop = Device(browser, "laptop", viewport={"width": 1100, "height": 720}).open(address)
+    laptop = Device(browser, "laptop", painted=True, viewport={"width": 1100, "height": 720}).open(address)
     laptop.tap("Grabbed!", "Fox")
     laptop.send_photo(SAMPLE.read_bytes(), laptop.card(0))
     laptop.tap("Next", "Next", "Next")

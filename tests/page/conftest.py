@@ -6,8 +6,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.page.device import Device
-from tests.service.running import running
+from sockcheck.vision import pipeline
+from tests.page.device import SIZES, Device
+from tests.page.serving import examine_once, serving
 
 HOME_NETWORK = "127.0.0.2"
 """Loopback, yet the service takes it for the home network and asks for the token."""
@@ -43,13 +44,18 @@ def browser(launch):
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("page"), "--network-address", HOME_NETWORK) as service:
+    with serving(tmp_path_factory.mktemp("page"), network_address=HOME_NETWORK) as service:
         yield service
+
+
+@pytest.fixture(autouse=True)
+def each_photo_is_examined_once(monkeypatch):
+    monkeypatch.setattr(pipeline, "examine", examine_once)
 
 
 @pytest.fixture(scope="session")
 def spare_devices():
-    """Pages by their size, which earlier tests have left as they found them. Loading one takes a second."""
+    """Pages that earlier tests have put aside, by their options. Loading one takes a second."""
     return defaultdict(list)
 
 
@@ -57,20 +63,21 @@ def spare_devices():
 def device(browser, service, spare_devices):
     """Opens a page. When the test ends, it must have logged no error and asked no other server.
 
-    Without options it may be a page that other tests use. To tamper with one, ask for a `fresh` one.
+    It may be a page that other tests use. To tamper with one, ask for a `fresh` one.
     """
 
-    def hand_back(used):
-        if used.put_aside():
-            spare_devices[used.size].append(used)
+    def hand_back(used, spare):
+        if spare is not None and used.put_aside():
+            spare.append(used)
         else:
             used.close()
 
     def open_device(size, url, fresh=False, **options):
-        is_shared = not fresh and not options and url.partition("/#")[0] == service.url
-        spare = spare_devices[size] if is_shared else []
+        is_shared = not fresh and "first_script" not in options and url.partition("/#")[0] == service.url
+        spare = spare_devices["is_mobile" in SIZES[size], *sorted(options.items())] if is_shared else None
         opening = spare.pop() if spare else Device(browser, size, **options)
-        opened.callback(hand_back if is_shared else Device.close, opening)
+        opened.callback(hand_back, opening, spare)
+        opening.resize(size)
         return opening.open(url)
 
     with ExitStack() as opened:

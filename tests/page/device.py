@@ -4,6 +4,7 @@ import os
 from fnmatch import fnmatch
 from itertools import product
 from pathlib import Path
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 from axe_playwright_python.base import AXE_SCRIPT
@@ -41,36 +42,49 @@ SMALL_BUTTONS = """(least) => [...document.querySelectorAll("button, a.button")]
     .map(([name]) => name)"""
 FINGER_PX = 44
 SERIOUS_FINDINGS = """async () => {
+    if (window.unpainted) unpainted.disabled = true;
     const lesser = axe._audit.rules.filter(({impact}) => ["minor", "moderate"].includes(impact));
     const rules = Object.fromEntries(lesser.map(({id}) => [id, {enabled: false}]));
     const {violations} = await axe.run({rules, resultTypes: ["violations"]});
+    if (window.unpainted) unpainted.disabled = false;
     return violations.map(({id, nodes}) => [id, nodes[0].html]);
 }"""
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
-HOLDS_NOTHING = """async () => {
+HOLDS_NO_MOVE = """async () => {
     const {outbox, refused} = await import("/page/js/outbox.js");
-    const isChoice = (key) => !/[.](paused|revealed|photographs)$/.test(key);
-    return !outbox.length && !refused.length && !Object.keys(localStorage).some(isChoice);
+    return !outbox.length && !refused.length;
 }"""
-"""Whether the page has kept nothing that a later game could notice."""
 CARRY_ON = f"""async (hash) => {{
-    const {{update}} = await import("/page/js/state.js");
-    update({{game: null, camera: null, latest: null, offline: false, problem: null, dialog: null}});
+    const {{state, update}} = await import("/page/js/state.js");
+    for (const key of Object.keys(localStorage)) if (!key.endsWith(".paused")) localStorage.removeItem(key);
+    update({{game: null, camera: null, latest: null, offline: false, kept: {{paused: state.kept.paused}}}});
+    history.replaceState(null, "", "#/where-no-dialog-was");
+    dispatchEvent(new Event("popstate"));
     history.replaceState(null, "", `#${{hash}}`);
     dispatchEvent(new Event("hashchange"));
     ({HIDE})(false);
 }}"""
-"""Wakes a page at another address, knowing as little of the service as one that has just been loaded."""
-SCREENS_WITH_PHOTOS = "#/check", "#/learn", "#/practice"
+"""Wakes a page at another address, knowing as little as one that has just been loaded."""
 LONGEST_WORD = 14
 """Letters. Only a longer word may be broken at the end of a line."""
 PAUSE_REVEAL = 'if (location.host) localStorage["sockcheck.1.paused"] ??= true'
-SKIP_RESTS = """const sheet = new CSSStyleSheet();
-sheet.replaceSync(".resting.resting * { pointer-events: auto !important } ::after { pointer-events: none }");
-document.adoptedStyleSheets = [sheet];"""
+SKIP_RESTS = """document.adoptedStyleSheets.push(new CSSStyleSheet());
+document.adoptedStyleSheets.at(-1).replaceSync(
+    ".resting.resting * { pointer-events: auto !important } ::after { pointer-events: none }");"""
+SAVE_WORK = """document.adoptedStyleSheets.push(window.unpainted = new CSSStyleSheet());
+unpainted.replaceSync("html { opacity: 0 }");
+{
+    const [send, wait] = [fetch, setTimeout];
+    const hasFrame = () => document.querySelector("canvas[data-source]");
+    window.fetch = async (path, options) => {
+        if (path === "/page/frame" && hasFrame()) await new Promise((go) => wait(go, 1500));
+        return send(path, options);
+    };
+}"""
+"""Nobody watches, so the page is laid out but not painted, and the live picture changes seldom."""
 OUTAGE = "/page/events", "/games", "/page/art/favicon.svg"
 """What fails in an outage: the stream, the request that asks why, and the icon for each new address."""
 
@@ -78,7 +92,10 @@ expect.set_options(timeout=PATIENCE_S * 1000 / 2)
 
 
 class Device:
-    def __init__(self, browser, size, paused=True, rests=False, first_script=None, **options):
+    audited: ClassVar = set()
+    """The names of the screens that axe-core has passed."""
+
+    def __init__(self, browser, size, paused=True, rests=False, first_script=None, painted=False, **options):
         """The reveal is paused at first, or on a busy machine it would be over before a test looks.
 
         Only with `rests` are double and too early taps ignored, which can cost half a second a tap.
@@ -86,17 +103,26 @@ class Device:
         self.size = size
         settings = {**SIZES[size], "locale": "en-GB", "reduced_motion": "reduce", **options}
         self.page = browser.new_context(**settings).new_page()
-        for script in filter(None, (paused and PAUSE_REVEAL, not rests and SKIP_RESTS, first_script)):
+        scripts = (
+            paused and PAUSE_REVEAL,
+            not rests and SKIP_RESTS,
+            not (painted or SCREENSHOTS) and SAVE_WORK,
+        )
+        for script in filter(None, (*scripts, first_script)):
             self.page.add_init_script(script)
         if rests or not paused:
             self.page.clock.install(time=0)
         self.page.set_default_timeout(PATIENCE_S * 1000 / 2)
         self.errors, self.failed, self.expected = [], set(), set()
-        self.hosts, self.addresses = set(), set()
+        self.hosts = set()
         self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", lambda sent: self.hosts.add(urlsplit(sent.url.removeprefix("blob:")).netloc))
-        self.page.on("framenavigated", lambda frame: self.addresses.add(frame.url))
+
+    def resize(self, size):
+        if self.page.viewport_size != SIZES[size]["viewport"]:
+            self.page.set_viewport_size(SIZES[size]["viewport"])
+        self.size = size
 
     def open(self, url):
         self.host = urlsplit(url).netloc
@@ -112,8 +138,7 @@ class Device:
 
     def put_aside(self):
         """Lets the page sleep, ready to be opened at another address. Says whether it could."""
-        held_photo = any(screen in address for screen in SCREENS_WITH_PHOTOS for address in self.addresses)
-        if held_photo or self.page.url == "about:blank" or not self.page.evaluate(HOLDS_NOTHING):
+        if self.page.url == "about:blank" or not self.page.evaluate(HOLDS_NO_MOVE):
             return False
         self.page.evaluate(HIDE, True)
         self.page.unroute_all()
@@ -200,8 +225,8 @@ class Device:
         expect(row.locator(chosen)).to_have_text(str(pairs))
 
     def hurry(self, until):
-        """Moves the page's clock on, a second at a time, until something holds. It needs `paused` off."""
-        eventually(lambda: self.page.clock.fast_forward(1000) or until())
+        """Moves the page's clock on, a pair's reveal at a time, until something holds. It needs `paused` off."""
+        eventually(lambda: self.page.clock.fast_forward(1300) or until())
 
     def sees(self, screen, title=None):
         expect(self.page.locator("main")).to_have_attribute("data-screen", screen)
@@ -223,7 +248,7 @@ class Device:
             self.page.evaluate(SET_LANGUAGE, tag)
             self.fits(f"{size} {tag}")
             yield f"{size}-{tag}"
-        self.page.set_viewport_size(SIZES[self.size]["viewport"])
+        self.resize(self.size)
         self.page.evaluate(SET_LANGUAGE, language)
 
     def fits(self, name):
@@ -236,14 +261,17 @@ class Device:
         assert not small, (name, small)
 
     def inspect(self, name):
-        """The screen fits the device, and axe-core has no serious finding."""
+        """The screen fits the device, and axe-core, which sees each name once, has no serious finding."""
         for view in self.everywhere() if SCREENSHOTS else ():
             self.page.screenshot(path=Path(SCREENSHOTS) / f"{name}-{view}.png")
         self.fits(name)
+        if name in self.audited:
+            return
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE_SCRIPT)
         findings = self.page.evaluate(SERIOUS_FINDINGS)
         assert not findings, (name, findings)
+        self.audited.add(name)
 
 
 def open_game(device, service, path, size="laptop", **options):

@@ -27,7 +27,6 @@ TRANSLATE = """() => {
 
 
 def test_a_round_is_played_and_the_camera_is_seen_without_what_safari_14_lacks(device, service):
-    service.wait_for_models()
     tablet = device("phone", service.url, first_script=AS_SAFARI_14)
     tablet.tap("Read aloud", "Play", "Frog", "Start")
     tablet.sees("search")
@@ -74,7 +73,6 @@ def test_a_translation_stays_while_its_text_holds_and_leaves_no_old_text(device,
 
 
 def test_back_closes_an_enlarged_pair_and_a_closed_dialog_swallows_no_back(device, service):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     service.http.post(f"{path}/round/players/0/photo", content=photo_of("mmmmo"))
     service.http.post(f"{path}/round/score", json={"grabber": "Mole"})

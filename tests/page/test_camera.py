@@ -6,19 +6,21 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from sockcheck.camera import freezing, replay
 from sockcheck.game.table.waiting import Waiting
 from sockcheck.words import english
 from tests.camera.tables import SIZE, lay, tabletop
 from tests.camera.test_certificates import fingerprint_of, secure_camera, self_signed
 from tests.camera.waiting import eventually
 from tests.page.device import all_see, in_view, open_game, skip_reveal
-from tests.service.running import PATIENCE_S, typed_round
+from tests.page.serving import VideoClock
+from tests.service.running import typed_round
 from training.video.sheet_views import Pinhole
 from training.video.stream import MjpegCamera, as_jpeg
 from training.video.tabletop import Tabletop
 from training.video.webcam import Arm, Sensor
 
-# A video does not wait for a test, so the page keeps a list of what it showed.
+# The reveal does not wait for a test, so the page keeps a list of what it showed.
 NOTE_SIGHTS = """window.sights = new Set();
 new MutationObserver(() => {
     const pegs = [...document.querySelectorAll("[data-pegs]")].map((stretch) => stretch.dataset.pegs);
@@ -36,7 +38,6 @@ WAIT_FOR = """async ([waiting, tied]) => {
 @pytest.fixture
 def camera(service):
     """A network camera; `show` puts a picture in front of it. Name it first, so it outlasts the pages."""
-    service.wait_for_models()
     with MjpegCamera(lambda _: None, 5) as camera:
 
         def show(picture):
@@ -50,7 +51,10 @@ def camera(service):
         service.http.put("/camera/sitters", json={"sitters": []})
 
 
-def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, device, service, connect_phone):
+def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(
+    camera, device, service, connect_phone, monkeypatch
+):
+    monkeypatch.setattr(replay, "time", video := VideoClock())
     laptop = device("laptop", service.url, paused=False)
     laptop.tap("Play", "Start")
     laptop.sees("search")
@@ -65,8 +69,14 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
     laptop.inspect("video-asks")
     laptop.tap("Watch the video")
     expect(phone.page.locator(".picture canvas[data-source=sample]")).to_be_visible()
+    played = f"/games/{phone.page.url.rpartition('/')[2]}"
+    for number in (1, 2, 3):
+        eventually(lambda n=number: len(service.http.get(played).json()["rounds"]) == n or video.wind())
+        for each in (laptop, phone):
+            each.sees("reveal")
+            each.hurry(each.page.locator("main:not([data-screen=reveal])").count)
     for each in (laptop, phone):
-        expect(each.page.locator("h1")).to_have_text("Fox wins!", timeout=4 * PATIENCE_S * 1000)
+        each.sees("winner", "Fox wins!")
         each.sees_pegs(3, 2)
         sights = set(each.page.evaluate("[...sights]"))
         assert sights >= {"reveal odd 1:1", "reveal 2:1", "winner 3:2"}
@@ -74,7 +84,9 @@ def test_a_whole_game_is_played_from_a_video_with_two_devices_in_step(camera, de
     assert service.http.get(real).json()["rounds"] == []
 
 
-def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(camera, device, service):
+def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(
+    camera, device, service, monkeypatch
+):
     top = tabletop()
     camera.show(lay(top, "=x", ""))
     laptop, phone = device("laptop", f"{service.url}/#/camera"), device("phone", f"{service.url}/#/camera")
@@ -102,6 +114,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     laptop.page.mouse.move(picture["x"] - 20, picture["y"] + 0.6 * picture["height"])
     laptop.page.mouse.up()
     laptop.button("Move corner 2 of seat 1").press("ArrowUp")
+    in_view(laptop.button("Keep these seats"))
     laptop.inspect("seats")
     phone.button("Seat 1: Owl").press("ArrowUp")
     phone.inspect("seats")
@@ -135,6 +148,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(c
     all_see(both, "search", "Round 2")
 
     frozen = camera.frame_at(0)
+    monkeypatch.setattr(freezing, "FROZEN_SECONDS", 1)
     camera.frame_at = lambda _: frozen
     expect(phone.page.locator(".advice").get_by_text("The picture is frozen.")).to_be_visible()
     phone.sees("search", "Round 2")

@@ -151,7 +151,6 @@ def test_after_a_good_grab_with_consolation_nobody_is_asked_about_the_others(dev
 def test_with_consolation_those_who_were_not_counted_are_asked_for_when_the_grab_is_overruled(
     device, service
 ):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck", starter="Mole", scoring="consolation")
     service.http.post(f"{path}/round/players/0/photo", content=photo_of("mmmmm"))
     service.http.post(f"{path}/round/score", json={"grabber": "Mole"})

@@ -25,7 +25,6 @@ NUMBERS_ON_SOCKS = """[...document.querySelectorAll(".mate circle")].map(({cx, c
 @pytest.fixture
 def known(service):
     """Gives the pairs that the service knows, and forgets them afterwards."""
-    service.wait_for_models()
     yield lambda: {sock["pair"] for sock in service.http.get("/known").json()["socks"]}
     service.http.delete("/known")
 
@@ -136,7 +135,6 @@ def test_an_overrule_is_remembered_and_taken_back(known, device, service):
     phone.tap("Pair 1: They match!", "Forget it again")
     phone.reads("Remember this")
     assert (verdict(), known()) == ("odd_pair", set())
-    phone.page.wait_for_timeout(600)
     phone.tap("Remember this")
     phone.reads("Forget it again")
     phone.tap("Different")
@@ -160,7 +158,7 @@ def test_what_could_not_be_learnt_is_shown_after_the_questions(known, device, se
 
 
 def test_a_wash_gives_mates_one_number_and_spoils_no_later_photo(known, device, service):
-    phone = device("phone", service.url)
+    phone = device("phone", service.url, fresh=True)
     tick = phone.page.get_by_label("Find each sock's mate")
     tick.check()
     phone.send_photo(photo_of("mom"))

@@ -48,7 +48,6 @@ def hears(device, *texts):
 @pytest.fixture
 def asking(service):
     """A game of six that is held by a question about a pair, in a photo with warnings."""
-    service.wait_for_models()
     path = service.new_game("Mole", *"BCDEF")
     service.http.post(f"{path}/round/players/0/photo", content=photo_of("m1", grey=True))
     game = service.http.post(f"{path}/round/score", json={"grabber": None}).json()

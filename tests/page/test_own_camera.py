@@ -1,18 +1,19 @@
 """The browser's own camera as the table's. Chromium's fake camera shows it a generated table."""
 
+from base64 import b64encode
 from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.camera.tables import SIZE, lay
+from sockcheck.service.live import browser as browser_camera
+from tests.camera.tables import NARROW, lay
 from tests.camera.waiting import eventually
 from tests.page.conftest import HOME_NAME, HOME_NETWORK
 from tests.page.device import HIDE, OUTAGE, Device
-from tests.service.running import PATIENCE_S
 from training.video.film import Film, Round
-from training.video.stream import fake_camera_flags
+from training.video.stream import as_jpeg, fake_camera_flags
 from training.video.tabletop import Tabletop
 from training.video.webcam import Sensor
 
@@ -21,7 +22,7 @@ ALLOWED = {"permissions": ["camera"], "ignore_https_errors": True}
 STAND_INS = """const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = async (wish) => {
   if (window.busy) throw new DOMException("Starting videoinput failed", "AbortError");
-  return (window.stream = await ask(wish));
+  return (window.stream = await ask({video: {...wish.video, width: 320, height: 180, frameRate: 3}}));
 };
 const read = CanvasRenderingContext2D.prototype.getImageData;
 CanvasRenderingContext2D.prototype.getImageData = function (...box) {
@@ -29,7 +30,29 @@ CanvasRenderingContext2D.prototype.getImageData = function (...box) {
   if (window.scrambling) crypto.getRandomValues(image.data);
   return image;
 };"""
-"""What Firefox does with a busy camera, and with its protection against fingerprinting."""
+"""What Firefox does with a busy camera, and with its protection against fingerprinting.
+
+Its picture is also small, as the camera that Chromium makes up would otherwise send 4K.
+"""
+SCRIPTED = """const lens = document.createElement("canvas");
+let [frames, shown] = [[], 0];
+const draw = () => frames.length && lens.getContext("2d").drawImage(frames[shown++ % frames.length], 0, 0);
+window.show = async (jpegs) => {
+  const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  frames = await Promise.all(jpegs.map((jpeg) => createImageBitmap(new Blob([bytes(jpeg)]))));
+  Object.assign(lens, {width: frames[0].width, height: frames[0].height});
+  draw();
+};
+const encode = lens.toBlob;
+HTMLCanvasElement.prototype.toBlob = function (...wishes) {
+  encode.apply(this, wishes);
+  draw();
+};
+if (location.host) navigator.mediaDevices.getUserMedia = async () => {
+  setTimeout(draw);
+  return lens.captureStream();
+};"""
+"""A camera that repeats the frames that it is given, so that a film waits for a slow machine."""
 
 
 @pytest.fixture
@@ -59,20 +82,48 @@ def status_becomes(service, device, status):
     eventually(lambda: device.page.evaluate("0") or service.http.get("/camera").json()["status"] == status)
 
 
-def test_a_whole_game_is_scored_with_no_tap_after_the_start(filming, service):
-    rounds = [Round(("=====", "===="), 0), Round(("===", "==x=="), 1)]
-    phone = filming(Film(4, 2, SIZE, RATE, harshness=0.3).game(rounds, rest=4))(service.url, **ALLOWED)
-    service.wait_for_models()
-    phone.tap("Play", "Start", "Camera", "Use this device's camera")
+def test_a_whole_game_is_scored_with_no_tap_after_the_start(device, service):
+    film, phone = Film(4, 2, NARROW, RATE, harshness=0.3), device("phone", service.url, first_script=SCRIPTED)
+
+    def show(frames):
+        phone.page.evaluate(
+            "(jpegs) => show(jpegs)", [b64encode(as_jpeg(frame)).decode() for frame in frames]
+        )
+
+    def rest_until(moving, holds):
+        for frame in moving:
+            show([frame])
+            with phone.page.expect_request("**/camera/frames?*"):
+                pass
+        show(film.rest(2))
+        eventually(lambda: phone.page.evaluate("0") or holds())
+
+    def is_searching():
+        return (service.http.get("/camera").json()["round"] or {}).get("state") == "searching"
+
+    phone.tap("Play", "Start", "Camera")
+    show(film.rest(2))
+    phone.tap("Use this device's camera")
     phone.reads("This device is the camera.")
     phone.tap("Done")
-    expect(phone.page.locator("h1")).to_have_text("Fox wins!", timeout=2 * PATIENCE_S * 1000)
-    game = service.http.get(f"/games/{phone.page.url.rpartition('/')[2]}").json()
+    path = f"/games/{phone.page.url.rpartition('/')[2]}"
+    rest_until([], is_searching)
+    rest_until(film.search(Round(("=====", "===="), 0)), lambda: service.http.get(path).json()["rounds"])
+    rest_until(film.clear(), is_searching)
+    rest_until(film.search(Round(("===", "==x=="), 1)), lambda: service.http.get(path).json()["winner"])
+    phone.tap("Show them all")
+    phone.sees("winner", "Fox wins!")
+    phone.tap("Stop filming")
+    status_becomes(service, phone, "off")
+    phone.expects_to_fail("/camera/frames")
+    game = service.http.get(path).json()
     scored = [(one["grabber"], [spread["correct"] for spread in one["spreads"]]) for one in game["rounds"]]
     assert scored == [("Fox", [5, 4]), ("Owl", [3, 4])]
 
 
-def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(filming, service):
+def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(
+    filming, service, monkeypatch
+):
     device, url = filming(empty_table()), f"{service.url}/#/camera"
     phone = device(url, permissions=[])
     phone.tap("Use this device's camera")
@@ -85,7 +136,9 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
 
     tablet = device(url, **ALLOWED)
     phone.page.evaluate(HIDE, True)
-    tablet.reads("Unlock it")
+    with monkeypatch.context() as patch:
+        patch.setattr(browser_camera, "SILENCE_SECONDS", 0.5)
+        tablet.reads("Unlock it")
     phone.page.evaluate(HIDE, False)
     status_becomes(service, phone, "live")
 

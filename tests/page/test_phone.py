@@ -15,7 +15,6 @@ LONG_NAME = "Wollsockenmonsterchen"
 
 
 def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
-    service.wait_for_models()
     path = service.new_game(LONG_NAME, *"BCDEF")
     service.http.put(f"{path}/round/grabber", json={"grabber": LONG_NAME})
     for index, letters in enumerate(("mmommm", "mmm", "mmm")):
@@ -55,7 +54,6 @@ def test_the_grab_is_in_view_and_no_name_is_broken_at_any_size_in_either_languag
 
 
 def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device, service):
-    service.wait_for_models()
     blurred = io.BytesIO()
     Image.open(io.BytesIO(photo_of("mmommm"))).filter(ImageFilter.GaussianBlur(10)).save(blurred, "JPEG")
     phone = device("phone", service.url)
@@ -77,7 +75,6 @@ def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device
 
 
 def test_german_names_the_colours_and_a_reload_draws_no_other_socks(device, service):
-    service.wait_for_models()
     phone = device("phone", service.url, locale="de-DE")
     phone.page.locator(".sources button").last.click()
     caption = phone.page.locator(".large-pair figcaption")
@@ -103,7 +100,6 @@ def test_an_unfinished_game_shows_its_names_and_is_deleted_only_if_agreed(device
 
 
 def test_practice_can_be_disputed_and_always_leads_on(device, service):
-    service.wait_for_models()
     phone = device("phone", f"{service.url}/#/practice")
     phone.send_photo(photo_of("mo"))
     in_view(phone.button("Done"))

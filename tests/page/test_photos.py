@@ -38,7 +38,6 @@ def saved_report(device):
 
 
 def test_a_photo_is_checked_from_the_first_screen(device, service):
-    service.wait_for_models()
     phone, laptop = device("phone", service.url), device("laptop", service.url)
     phone.send_photo(photo_of("mmmmo"))
     laptop.sees("home")
@@ -91,7 +90,6 @@ def test_a_stack_without_socks_is_shown_by_its_part_of_the_photo(device, service
 
 
 def test_practice_shows_whether_the_socks_can_be_told_apart(device, service):
-    service.wait_for_models()
     phone = device("phone", f"{service.url}/#/practice")
     all_see([phone], "practice", inspect="practice")
     for jpeg, finding in (
@@ -105,7 +103,6 @@ def test_practice_shows_whether_the_socks_can_be_told_apart(device, service):
 
 
 def test_a_failed_upload_says_why_and_can_be_retried(device, service):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
     phone = open_game(device, service, path, "phone")
@@ -122,7 +119,6 @@ def test_a_failed_upload_says_why_and_can_be_retried(device, service):
 
 
 def test_a_whole_game_is_played_from_photos_with_two_devices_in_step(device, service, connect_phone):
-    service.wait_for_models()
     laptop = device("laptop", service.url)
     laptop.tap("Play", "Frog", within=laptop.page.locator("main"))
     laptop.tap("Fox", within=laptop.page.locator(".asking"))
@@ -239,7 +235,6 @@ def test_a_restart_comes_back_to_the_same_verdicts_without_their_pictures_or_a_r
 
 
 def test_a_photo_that_is_chosen_while_the_service_is_away_is_checked_when_it_returns(device, service):
-    service.wait_for_models()
     phone = device("phone", service.url)
     phone.sees("home")
     reconnect = phone.cut_off("/verify")
@@ -251,7 +246,6 @@ def test_a_photo_that_is_chosen_while_the_service_is_away_is_checked_when_it_ret
 
 def test_a_photo_is_read_when_it_is_chosen_and_one_that_cannot_be_is_named(device, service, tmp_path):
     """Android's cloud picker gives a file that changes afterwards, and a browser then refuses to read it."""
-    service.wait_for_models()
     path, file = service.new_game("Mole", "Duck"), tmp_path / "cloud.jpg"
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
     file.write_bytes(photo_of("mm"))
@@ -269,7 +263,6 @@ def test_a_photo_is_read_when_it_is_chosen_and_one_that_cannot_be_is_named(devic
 
 
 def test_whose_a_matching_pair_is_in_the_decider_is_answered_with_yes_or_no(device, service):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     for _ in range(3):
         service.http.post(f"{path}/rounds", json=typed_round("Mole", Mole=5, Duck=1))

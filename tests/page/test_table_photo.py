@@ -14,7 +14,6 @@ def marked(device):
 
 
 def test_the_first_round_takes_a_tap_a_cluster_and_later_ones_three_taps_in_all(device, service):
-    service.wait_for_models()
     players = [{"name": name, "age_rank": rank} for rank, name in enumerate(OWNERS.values(), 1)]
     path = service.new_game(*players, starter="Mole")
     phone, laptop = open_game(device, service, path, "phone", paused=False), open_game(device, service, path)
@@ -46,7 +45,6 @@ def test_the_first_round_takes_a_tap_a_cluster_and_later_ones_three_taps_in_all(
 
 
 def test_clusters_are_split_joined_left_out_and_replaced_by_a_close_up_or_a_number(device, service):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck")
     service.http.put(f"{path}/round/grabber", json={"grabber": None})
     phone = open_game(device, service, path, "phone")

@@ -24,7 +24,6 @@ def grabbed(service, path):
 
 
 def photograph_duck(service, path, jpeg):
-    service.wait_for_models()
     return service.http.post(f"{path}/round/players/1/photo", content=jpeg).json()
 
 
@@ -163,7 +162,6 @@ def test_two_devices_undo_one_round_and_move_on_to_a_new_game_together(device, s
 
 
 def test_a_late_photo_does_not_land_in_the_next_grab(device, service, grabbed):
-    service.wait_for_models()
     phone = open_game(device, service, grabbed, "phone")
     slow = phone.hold("**/photo?*")
     phone.send_photo(photo_of("m"), phone.card(1))

@@ -10,7 +10,6 @@ from tests.service.running import pegs, typed_round
 
 @pytest.fixture
 def grabbed(service):
-    service.wait_for_models()
     path = service.new_game("Mole", "Duck", "Toad", starter="Mole")
     service.http.put(f"{path}/round/grabber", json={"grabber": "Mole"})
     return path
