@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sockcheck.calibration.grain import pack
 from sockcheck.calibration.judging import view_with, why_stale
 from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
@@ -88,6 +89,8 @@ def test_a_damaged_profile_is_refused_with_the_place_of_the_fault(tmp_path, cont
         read(tmp_path, content)
 
 
+BRIEF = TEXT.replace(json.loads(TEXT)["grain"], pack(np.zeros((9, 16, 3), np.uint8)))
+"""With the grain of a plain table. Reading the long one takes most of each example's time."""
 NUMBER = st.floats(-2, 2) | st.floats() | st.sampled_from([0, 1, 1e-9])
 VALUE = st.recursive(
     st.none() | NUMBER | st.text(max_size=3), lambda inner: st.lists(inner, max_size=3), max_leaves=6
@@ -106,7 +109,7 @@ PLACES += [
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(PLACES), NUMBER | VALUE)
 def test_any_edit_is_refused_in_one_line_or_gives_a_profile_that_works(tmp_path_factory, place, value):
-    part = values = json.loads(TEXT) | {"image": {"width": 192, "height": 108}}
+    part = values = json.loads(BRIEF) | {"image": {"width": 192, "height": 108}}
     for key in place[:-1]:
         part = part[key]
     part[place[-1]] = value
@@ -122,12 +125,12 @@ def test_any_edit_is_refused_in_one_line_or_gives_a_profile_that_works(tmp_path_
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(
-    st.integers(0, TEXT.index('"grain"') + 20),
+    st.integers(0, BRIEF.index('"grain"') + 20),
     st.integers(0, 8),
     st.binary(max_size=2) | st.sampled_from([b"9" * 5000, rb"\ud800", rb"\n", b'"', b"//", b"e9", b"["]),
 )
 def test_any_damage_to_the_bytes_is_refused_in_one_short_line_or_reads_back(tmp_path_factory, at, cut, added):
-    folder, data = tmp_path_factory.getbasetemp(), TEXT.encode()
+    folder, data = tmp_path_factory.getbasetemp(), BRIEF.encode()
     try:
         profile = read(folder, data[:at] + added + data[at + cut :])
     except ProfileError as error:

@@ -14,7 +14,7 @@ from PIL import Image
 import sockcheck
 from sockcheck import samples
 from sockcheck.cli import batch, output
-from sockcheck.cli.destinations import destinations
+from sockcheck.cli.destinations import destinations, save_picture
 from sockcheck.cli.main import COMMANDS
 from sockcheck.cli.opening import queued
 from tests.processes import COMMAND, start
@@ -135,7 +135,7 @@ def test_a_full_disk_gets_one_line_and_never_reads_as_a_verdict():
 def test_a_disk_that_fills_up_leaves_the_picture_that_was_there():
     import resource
 
-    run("pair.jpg", "--annotate", "out.png")
+    save_picture(Image.open("bare.png"), Path("out.png"))
     before = {file: file.read_bytes() for file in Path().iterdir()}
     result = run(
         ODD, "--annotate", "out.png", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +10,7 @@ from sockcheck.deck.pictures import monster_picture, sock_pictures
 
 
 def differences(one: Design, other: Design):
-    return [(a, b) for a, b in zip(asdict(one).values(), asdict(other).values(), strict=True) if a != b]
+    return [(a, b) for a, b in zip(vars(one).values(), vars(other).values(), strict=True) if a != b]
 
 
 def plain_differences(one, other):

@@ -225,7 +225,7 @@ class Device:
         expect(row.locator(chosen)).to_have_text(str(pairs))
 
     def hurry(self, until):
-        """Moves the page's clock on, a pair's reveal at a time, until something holds. It needs `paused` off."""
+        """Moves the page's clock on, a pair's reveal at a time, until that holds. It needs `paused` off."""
         eventually(lambda: self.page.clock.fast_forward(1300) or until())
 
     def sees(self, screen, title=None):

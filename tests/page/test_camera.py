@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from sockcheck.camera import freezing, replay
+from sockcheck.camera import incoming, replay
 from sockcheck.game.table.waiting import Waiting
 from sockcheck.words import english
 from tests.camera.tables import SIZE, lay, tabletop
@@ -148,7 +148,7 @@ def test_seats_are_dragged_and_taken_and_a_tap_on_the_monster_scores_the_round(
     all_see(both, "search", "Round 2")
 
     frozen = camera.frame_at(0)
-    monkeypatch.setattr(freezing, "FROZEN_SECONDS", 1)
+    monkeypatch.setattr(incoming, "FROZEN_SECONDS", 1)
     camera.frame_at = lambda _: frozen
     expect(phone.page.locator(".advice").get_by_text("The picture is frozen.")).to_be_visible()
     phone.sees("search", "Round 2")
@@ -333,7 +333,7 @@ def test_a_decider_that_waits_says_for_what(device, service):
     for _ in range(3):
         service.http.post(f"{path}/rounds", json=typed_round("Fox", Fox=5, Owl=1))
     service.http.post(f"{path}/decider", json={"player": "Fox", "match": False})
-    phone = open_game(device, service, path, "phone", fresh=True)
+    phone = open_game(device, service, path, "phone")
     phone.reads("Keep searching!")
     for waiting in get_args(Waiting):
         phone.page.evaluate(WAIT_FOR, [waiting, ["Fox", "Owl"] if waiting in ("first", "owner") else []])
@@ -346,7 +346,7 @@ def test_a_decider_that_waits_says_for_what(device, service):
 def test_calibration_follows_pictures_and_is_dropped_only_if_someone_agrees(camera, device, service):
     camera.show(Pinhole().see_sheet())
     service.http.put("/camera", json={"source": camera.url})
-    phone = device("phone", f"{service.url}/#/camera", fresh=True)
+    phone = device("phone", f"{service.url}/#/camera")
     phone.expects_to_fail("/camera/calibration", "/camera/seats")
     downloads = []
     phone.page.on("download", lambda download: downloads.append(download))

@@ -1,13 +1,16 @@
 """The browser's own camera as the table's. Chromium's fake camera shows it a generated table."""
 
+import time
 from base64 import b64encode
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from sockcheck.service.live import browser as browser_camera
+from sockcheck.camera import incoming
+from sockcheck.service.live.browser import SILENCE_SECONDS
 from tests.camera.tables import NARROW, lay
 from tests.camera.waiting import eventually
 from tests.page.conftest import HOME_NAME, HOME_NETWORK
@@ -55,27 +58,27 @@ if (location.host) navigator.mediaDevices.getUserMedia = async () => {
 """A camera that repeats the frames that it is given, so that a film waits for a slow machine."""
 
 
-@pytest.fixture
-def filming(launch, service, tmp_path):
-    """Gives a function that opens devices whose camera shows these frames."""
-    video = tmp_path / "table.y4m"
-    with ExitStack() as opened:
+@pytest.fixture(scope="session")
+def browser_with_camera(launch, tmp_path_factory):
+    """Its camera shows an empty table, in a few frames that differ by their noise."""
+    picture, sensor = lay(Tabletop(6, 2, (640, 360))), Sensor(np.random.default_rng(0), (640, 360), 0.5)
+    frames = [sensor.see(picture, 0) for _ in range(7)]
+    return launch(*fake_camera_flags(tmp_path_factory.mktemp("camera") / "table.y4m", frames, RATE))
 
-        def showing(frames):
-            browser = opened.enter_context(closing(launch(*fake_camera_flags(video, frames, RATE))))
-            return lambda url, **options: opened.enter_context(
-                closing(Device(browser, "phone", paused=False, **options))
-            ).open(url)
 
-        yield showing
-    video.unlink()
+@pytest.fixture(autouse=True)
+def camera_is_off_afterwards(service):
+    yield
     service.http.delete("/camera")
 
 
-def empty_table():
-    """A few frames that differ by their noise, as a camera's do."""
-    picture, sensor = lay(Tabletop(6, 2, (640, 360))), Sensor(np.random.default_rng(0), (640, 360), 0.5)
-    return [sensor.see(picture, 0) for _ in range(7)]
+@pytest.fixture
+def filming(browser_with_camera):
+    """Opens a phone that has a camera."""
+    with ExitStack() as opened:
+        yield lambda url, **options: opened.enter_context(
+            closing(Device(browser_with_camera, "phone", paused=False, **options))
+        ).open(url)
 
 
 def status_becomes(service, device, status):
@@ -124,8 +127,8 @@ def test_a_whole_game_is_scored_with_no_tap_after_the_start(device, service):
 def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_back(
     filming, service, monkeypatch
 ):
-    device, url = filming(empty_table()), f"{service.url}/#/camera"
-    phone = device(url, permissions=[])
+    url = f"{service.url}/#/camera"
+    phone = filming(url, permissions=[])
     phone.tap("Use this device's camera")
     phone.reads("The camera is not allowed.")
     phone.inspect("filming-refused")
@@ -134,10 +137,11 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
     status_becomes(service, phone, "live")
     assert service.http.get("/camera").json()["image"] == {"width": 640, "height": 360}
 
-    tablet = device(url, **ALLOWED)
+    tablet = filming(url, **ALLOWED)
     phone.page.evaluate(HIDE, True)
     with monkeypatch.context() as patch:
-        patch.setattr(browser_camera, "SILENCE_SECONDS", 0.5)
+        later = SimpleNamespace(time=time.time, monotonic=lambda: time.monotonic() + SILENCE_SECONDS)
+        patch.setattr(incoming, "time", later)
         tablet.reads("Unlock it")
     phone.page.evaluate(HIDE, False)
     status_becomes(service, phone, "live")
@@ -163,7 +167,7 @@ def test_a_refusal_a_lock_a_turn_a_reload_and_a_second_sender_each_have_a_way_ba
 
 
 def test_a_busy_camera_a_scrambled_picture_and_a_muted_or_paused_one_are_named(filming, service):
-    phone = filming(empty_table())(f"{service.url}/#/camera", **ALLOWED)
+    phone = filming(f"{service.url}/#/camera", **ALLOWED)
     phone.page.evaluate(f"() => {{ {STAND_INS} window.busy = true }}")
     phone.tap("Use this device's camera")
     phone.reads("Another program or tab is using this device's camera.")
@@ -213,7 +217,7 @@ def test_a_phone_on_the_last_games_link_films_for_the_current_game(filming, serv
     if follows:
         service.http.put("/camera", json={"source": "browser"})
         service.http.put("/camera/game", json={"game": current})
-    phone = filming(empty_table())(f"{service.url}/#/camera/{old}", **ALLOWED)
+    phone = filming(f"{service.url}/#/camera/{old}", **ALLOWED)
     phone.tap("Use this device's camera")
     status_becomes(service, phone, "live")
     refereed = eventually(lambda: phone.page.evaluate("0") or service.http.get("/camera").json()["round"])
@@ -222,7 +226,7 @@ def test_a_phone_on_the_last_games_link_films_for_the_current_game(filming, serv
 
 def test_a_phone_on_plain_http_is_led_to_the_secure_page_and_says_when_it_is_disconnected(filming, service):
     link = service.http.post("/network", params={"path": "/#/camera"}).json()["url"]
-    phone = filming(empty_table())(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
+    phone = filming(link.replace(HOME_NETWORK, HOME_NAME), **ALLOWED)
     phone.tap("Use this device's camera")
     phone.reads("visit this website")
     phone.inspect("secure")

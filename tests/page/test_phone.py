@@ -33,7 +33,7 @@ def test_the_way_on_is_in_view_and_pairs_and_names_can_be_read(device, service):
     assert set(names.evaluate_all("(all) => all.map((it) => it.scrollWidth <= it.clientWidth)")) == {True}
 
 
-@pytest.mark.parametrize("players", [2, 4, 6])
+@pytest.mark.parametrize("players", [6, 4, 2])
 def test_the_grab_is_in_view_and_no_name_is_broken_at_any_size_in_either_language(device, service, players):
     names = ["Penguin", "Maximilian", "Alexandra", "Schwein", "Charlotte", "Rabbit"][:players]
     youngest = {"name": names[0], "target": 3}
@@ -42,7 +42,7 @@ def test_the_grab_is_in_view_and_no_name_is_broken_at_any_size_in_either_languag
     phone.sees("search")
     for _ in phone.everywhere():
         expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
-    phone.inspect(f"search-{players}")
+    phone.inspect("search-named")
     service.http.post(f"{path}/rounds", json=typed_round(names[1], **{names[1]: 5}))
     phone.tap("Next round")
     phone.reads("One sock stays in the box.")
@@ -50,7 +50,7 @@ def test_the_grab_is_in_view_and_no_name_is_broken_at_any_size_in_either_languag
         expect(phone.page.locator(".grab")).to_be_in_viewport(ratio=1)
     phone.tap("Grabbed!")
     assert len(list(phone.everywhere())) == 6
-    phone.inspect(f"who-grabbed-{players}")
+    phone.inspect("who-grabbed-named")
 
 
 def test_the_photo_buttons_are_in_view_below_the_advice_and_cover_nothing(device, service):
