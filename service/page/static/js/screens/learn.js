@@ -82,6 +82,7 @@ function answer({ id }, verdict) {
   });
 }
 
+addEventListener("hashchange", () => (drawer = null));
 onNews((before) => before.offline && !state.offline && state.route.screen === "learn" && work(fetchDrawer));
 
 const picture = ({ picture, name }) => h("img", { src: picture, alt: name || t("learn.sock") });
