@@ -29,7 +29,9 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".ttf": "font/ttf",
 }
-_POLICY = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
+_POLICY = (
+    "default-src 'self'; connect-src 'self' data:; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
+)
 """The browser itself then keeps the page from loading anything from elsewhere."""
 
 _SAMPLES = {f"samples/{photo.name}": photo for photo in samples.photos()}

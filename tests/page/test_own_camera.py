@@ -46,10 +46,10 @@ window.show = async (jpegs) => {
   Object.assign(lens, {width: frames[0].width, height: frames[0].height});
   draw();
 };
-const encode = lens.toBlob;
-HTMLCanvasElement.prototype.toBlob = function (...wishes) {
-  encode.apply(this, wishes);
+const encode = lens.toDataURL;
+HTMLCanvasElement.prototype.toDataURL = function (...wishes) {
   draw();
+  return encode.apply(this, wishes);
 };
 if (location.host) navigator.mediaDevices.getUserMedia = async () => {
   setTimeout(draw);

@@ -147,7 +147,8 @@ async function send(stream) {
 async function sendFrame() {
   Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
   canvas.getContext("2d").drawImage(video, 0, 0);
-  const frame = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  // Chromium's `toBlob` waits for idle time, and can take longer than the service waits for a frame.
+  const frame = await (await fetch(canvas.toDataURL("image/jpeg", QUALITY))).blob();
   const path = `/camera/frames?sender=${sender.get()}`;
   return request("POST", path, frame, { patience: FRAME_PATIENCE_MS }).catch((failure) => failure);
 }
