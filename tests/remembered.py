@@ -11,6 +11,7 @@ from sockcheck.camera.table import DETAIL_CELLS
 from sockcheck.vision.models.folder import Models
 
 MOST_BYTES = 200_000_000
+GLANCE_CELLS = 80
 
 _run, _outputs, _scenes = Models.run, {}, deque(maxlen=20)
 
@@ -28,11 +29,12 @@ def run(models, name, **inputs):
 
 def examine(photo, profile, **options):
     """In place of the watcher's call. A frame that differs from an earlier one only by noise is that one."""
-    detail = reduced(photo.pixels(max(photo.width, photo.height)), DETAIL_CELLS)
     size = photo.width, photo.height
-    alike = (it for it in _scenes if it[0] == size and not differing(detail, it[1]).any())
+    # A glance tells most scenes apart, at a fraction of the cost.
+    looks = [reduced(photo.pixels(max(size)), cells) for cells in (GLANCE_CELLS, DETAIL_CELLS)]
+    alike = (it for it in _scenes if it[0] == size and not any(map(np.any, map(differing, looks, it[1]))))
     if (scene := next(alike, None)) is None:
-        _scenes.append(scene := (size, detail, photo, {}))
+        _scenes.append(scene := (size, looks, photo, {}))
     *_, first, found = scene
     key = profile and profile.model_dump_json(), *options.values()
     if key not in found:

@@ -50,7 +50,10 @@ def test_the_first_frame_that_shows_motion_is_answered_with_a_quick_pace(service
 
 def test_a_picture_that_has_frozen_scores_nothing_even_by_check_now_and_is_named(service):
     http, game, picture = service.http, refereed_game(service), lay(tabletop(), "=====", "==")
-    last = service.film(picture, lambda state: state["round"]["proposed"] and state["interval"] == 1)
+    source = http.app.state.station.feed.source
+    last = service.film(
+        picture, lambda it: it["round"]["proposed"] and it["interval"] == 1 and source.is_noisy
+    )
     service.send(last)
     http.post("/camera/grab", json={"player": "Ann"})
     with ThreadPoolExecutor() as meanwhile:
