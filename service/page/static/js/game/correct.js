@@ -8,7 +8,7 @@ import { answerButtons, quietButton, row } from "../parts/controls.js";
 import { closing, openDialog } from "../parts/dialog.js";
 import { largePair, smallPair } from "../parts/pair.js";
 import { shotOf } from "../photos.js";
-import { remembered, state, update } from "../state.js";
+import { remembered, state } from "../state.js";
 import { t } from "../words.js";
 
 export const laidIn = (spread) => [...spread.pairs, ...spread.singles, ...spread.ignored];
@@ -40,10 +40,8 @@ export function bugReportButton({ photo }) {
 const lessons = remembered("overrules", {});
 const learntFrom = (id) => lessons.get()[`${state.game.id}/${id}`];
 
-function note(id, socks) {
+const note = (id, socks) =>
   lessons.set({ ...lessons.get(), [`${state.game.id}/${id}`]: socks.length ? socks : undefined });
-  update();
-}
 
 async function unlearn(id) {
   await request("DELETE", `/known?${new URLSearchParams(learntFrom(id).map((sock) => ["id", sock]))}`);

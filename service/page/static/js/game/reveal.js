@@ -23,16 +23,12 @@ let timer = 0;
 let lingering = 0;
 
 function toReveal({ grabber, spreads }) {
-  const of = (spread) =>
-    spread.pairs
-      .filter((pair) => pair.seen && (spread.player === grabber || pair.seen === "odd"))
-      .map((pair) => ({ spread, pair }));
   // A restart loses the photos, and with them all that there was to show.
   const pictured = spreads.filter((spread) => spread.photo);
-  return [
-    ...pictured.filter((spread) => spread.player === grabber),
-    ...pictured.filter((spread) => spread.player !== grabber),
-  ].flatMap(of);
+  return pictured
+    .sort((one, other) => (other.player === grabber) - (one.player === grabber))
+    .flatMap((spread) => spread.pairs.map((pair) => ({ spread, pair })))
+    .filter(({ spread, pair }) => pair.seen && (spread.player === grabber || pair.seen === "odd"));
 }
 
 const isNew = ({ pair }) => !revealed.get().includes(pair.id) && !pair.ruling;

@@ -51,11 +51,9 @@ function choose(source, then, trust) {
 
 /** A video shows other people's socks, which must not score into this game. */
 function askToWatch(source, kind) {
-  const animals = PICTURES.slice(0, SAMPLE_PLAYERS).map((picture) => ({
-    picture,
-    name: t(`picture.${picture}`),
-  }));
-  const players = kind === "sample" ? animals : people().map(({ picture, name }) => ({ picture, name }));
+  const animals = PICTURES.slice(0, SAMPLE_PLAYERS).map((picture) => ({ picture }));
+  const named = ({ picture, name = t(`picture.${picture}`) }) => ({ picture, name });
+  const players = (kind === "sample" ? animals : people()).map(named);
   const watch = async () => {
     if (!(await changeCamera("PUT", "", { source }))) return;
     const game = await attempt(gameStarter({ players, starter: players[0].name }));
