@@ -6,7 +6,10 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
+from sockcheck.camera import watcher
 from sockcheck.vision import pipeline
+from sockcheck.vision.models.folder import Models
+from tests import remembered
 from tests.page.device import SIZES, Device
 from tests.page.serving import examine_once, serving
 
@@ -49,7 +52,9 @@ def service(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def each_photo_is_examined_once(monkeypatch):
+def each_picture_is_examined_once(monkeypatch):
+    monkeypatch.setattr(Models, "run", remembered.run)
+    monkeypatch.setattr(watcher, "examine_with_profile", remembered.examine)
     monkeypatch.setattr(pipeline, "examine", examine_once)
 
 
