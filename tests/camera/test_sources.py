@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sockcheck.camera import capture, incoming, sources
-from sockcheck.camera.address import CameraError, parse_address
+from sockcheck.camera.address import Address, CameraError, parse_address
 from sockcheck.camera.devices import measure
 from sockcheck.camera.replay import Replay
 from sockcheck.camera.sources import LiveCamera, VideoFile
@@ -75,6 +75,16 @@ def test_a_replay_repeats_its_frame_while_paused_and_after_its_end(tmp_path):
     assert [frame.pixels.mean() for frame in frames] == pytest.approx([50, 50, 200, 200], abs=3)
     assert [frame.seconds for frame in frames] == pytest.approx([0, 0.02, 0.04, 0.06])
     assert replay.status == "ended"
+
+
+def test_a_device_is_read_after_its_warm_up_and_says_what_to_do_once_it_stops(tmp_path, monkeypatch):
+    path = write_video(tmp_path / "device.avi", (grey(number * 10) for number in range(10)), 25)
+    monkeypatch.setattr(capture, "WARM_UP_SECONDS", -1)
+    monkeypatch.setattr(capture.cv2, "CAP_V4L2", capture.cv2.CAP_ANY)
+    grabs = capture.open_capture(Address("device", "0", str(path)))
+    assert next(grabs)().mean() == pytest.approx(10 * capture.WARM_UP_FRAMES, abs=3)
+    with pytest.raises(CameraError, match="plug it in"):
+        list(grabs)
 
 
 def test_the_first_frames_are_skipped():

@@ -188,6 +188,8 @@ def test_a_mug_that_was_put_down_among_the_pairs_may_hide_one_and_the_token_or_a
     [table] = room.show(with_mug(with_mug(lay(room.top, "====", " =", monster=0), old), new))
     [(left, top, right, bottom)] = table.report.doubtful_places
     assert left < new[0] < right and top < new[1] < bottom and sorted(counts(table)) == [1, 3]
+    division = division_of(table)
+    assert division.spread_of(division.holder).perhaps
 
 
 def test_motion_that_only_brushes_a_sock_does_not_cover_it():

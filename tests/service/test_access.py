@@ -8,6 +8,7 @@ import stat
 import sys
 import time
 from configparser import ConfigParser
+from importlib import import_module
 
 import httpx
 import ifaddr
@@ -157,10 +158,11 @@ def test_on_a_full_disk_the_network_stays_closed_and_can_still_be_closed(tmp_pat
 
 
 def export_telemetry():
-    from opentelemetry import trace
-    from opentelemetry.sdk.trace import TracerProvider, export
-
-    trace.set_tracer_provider(provider := TracerProvider())
+    # By name, as several libraries share this package, and only this test's process needs it.
+    trace, sdk, export = (
+        import_module(f"opentelemetry.{it}") for it in ("trace", "sdk.trace", "sdk.trace.export")
+    )
+    trace.set_tracer_provider(provider := sdk.TracerProvider())
     provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter(out=sys.stderr)))
     trace.get_tracer("test").start_span("exporting works").end()
 
