@@ -46,13 +46,15 @@ def marked_jpeg(snapshot: Snapshot, spreads: Mapping[str, Spread], pair: str | N
 
 
 def _mark_spreads(image: Image.Image, scale: float, spreads: Mapping[str, Spread]) -> None:
-    for box in {laid.box for spread in spreads.values() for laid in spread.perhaps if laid.box}:
-        _frame(image, np.reshape(box, (2, 2)) * scale, COLOURS["unsure"], "?")
+    doubtful = {laid.box for spread in spreads.values() for laid in spread.perhaps if laid.box}
     for (name, spread), colour in zip(spreads.items(), MATES, strict=False):
         label = f"{' '.join(name.split())}: {len(spread.pairs)}"
-        boxes = sorted((laid.box for laid in spread.laid if laid.box), key=lambda box: -box[1])
+        # The name goes above the topmost pair that has no question mark there.
+        boxes = sorted((it.box for it in spread.laid if it.box), key=lambda it: (it not in doubtful, -it[1]))
         for box in boxes:
             _frame(image, np.reshape(box, (2, 2)) * scale, colour, label if box is boxes[-1] else "")
+    for box in doubtful:
+        _frame(image, np.reshape(box, (2, 2)) * scale, COLOURS["unsure"], "?")
 
 
 def _frame(image: Image.Image, corners: Array, colour: Colour, label: str = "") -> None:
