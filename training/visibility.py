@@ -1,7 +1,7 @@
 """Trains and exports the network that marks what keeps a sock from being seen."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -20,7 +20,8 @@ from training.scenes import mishaps
 from training.scenes.design import plain_design, tile_design
 from training.scenes.drawer import all_over, drawer_design
 from training.scenes.light import room_light, snapshot
-from training.scenes.noise import Array, Rng, log_uniform, pale, pick, yarn
+from training.scenes.motifs import PLAIN_SHAPES, stamp_motif
+from training.scenes.noise import Array, Rng, bright, grey, log_uniform, pale, pick, yarn
 from training.scenes.patches import reach_in
 from training.scenes.rags import cut_from
 from training.scenes.socks import sock
@@ -42,6 +43,8 @@ RENEWAL = 0.15
 REAL = 0.4
 """The share of socks that were photographed. Their logos show what is no thing on a sock."""
 TRAINING_DECKS = range(4)
+FIGURES = 0.3
+"""The share of socks with one large figure printed on them, which stands out much as a toy would."""
 
 
 class Visibility(nn.Module):
@@ -73,6 +76,18 @@ class Example:
 
     pixels: Array
     hidden: Array
+
+
+def _with_a_figure(rng: Rng, sprite: Sprite) -> Sprite:
+    """The sock with a doodle or a creature printed on it, nearly as wide as the sock is."""
+    inside = (sprite.alpha if sprite.printed is None else sprite.printed) > 0.5
+    depth, colours = cv2.distanceTransform(inside.view(np.uint8), cv2.DIST_L2, 3), sprite.colours.copy()
+    y, x = pick(rng, np.argwhere(depth > depth.max() * 0.7))
+    # Every third doodle has a face.
+    number = PLAIN_SHAPES + 3 * int(rng.integers(9999)) + pick(rng, (0, 0, 0, 1, 2))
+    size, line = depth[y, x] * rng.uniform(1.5, 2.6), pick(rng, (None, None, grey(rng, 0, 0.2)))
+    stamp_motif(colours, number, bright(rng), (x, y), size, rng.normal(0, 15), line)
+    return replace(sprite, colours=colours)
 
 
 class Examples:
@@ -130,6 +145,7 @@ class Examples:
             self._socks.append(self._new_sock())
             self._grounds.append(surface(rng, (HEIGHT, WIDTH), DRAWN_LENGTH, self._stock.textures))
         sprite, cloth = pick(rng, self._socks)
+        sprite = _with_a_figure(rng, sprite) if rng.random() < FIGURES else sprite
         blank = not cloth and rng.random() < 0.1
         placed = self._posed(mishaps.face_down(rng, sprite) if blank else sprite)
         stage = Stage(rng, pick(rng, self._grounds))
