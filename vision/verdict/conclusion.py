@@ -42,31 +42,17 @@ def _pair(findings: Findings, couple: Couple) -> Pair:
     return findings.in_photo(Pair(couple, verdict, round(score, 3), found))
 
 
-def _hindrances(findings: Findings, unsure: Sequence[Couple]) -> list[Doubt]:
-    """What was corrected for or only suspected. It is a doubt only where something is left unjudged."""
-    if findings.pairing == "best":
-        return []
-    found = [Doubt(code, couple) for couple in unsure if (code := _excuse(findings, couple))]
-    if slanted := slanted_socks(findings.view, findings.in_play):
-        symptoms = [
-            one
-            for one in findings.doubts
-            if one.code in CAUSES["tilted"].symptoms and not CAUSES[one.code].is_remark
-        ]
-        doubted = {sock for one in symptoms for sock in one.socks}
-        firm = {sock for couple in findings.grouped.couples if couple not in unsure for sock in couple}
-        touched = (doubted - firm) & slanted
-        touched.update(
-            *(couple for couple in unsure if slanted >= {*couple} and not _hidden(findings, couple))
-        )
-        if touched or any(not one.socks for one in symptoms):
-            found.append(Doubt("tilted", tuple(sorted(touched))))
-    return found
-
-
-def _hidden(findings: Findings, couple: Couple) -> bool:
-    """Whether a cause that has nothing to do with a slant keeps the couple from being judged."""
-    return bool(doubts_on(couple, findings.doubts) - {*CAUSES["tilted"].symptoms})
+def _of_a_slant(findings: Findings, unsure: Sequence[Couple]) -> list[Doubt]:
+    """A slant is corrected for, so it is a doubt only where it may be why something is left unjudged."""
+    slanted, symptoms = slanted_socks(findings.view, findings.in_play), {*CAUSES["tilted"].symptoms}
+    explained = [one for one in findings.doubts if one.code in symptoms and not CAUSES[one.code].is_remark]
+    firm = {sock for couple in findings.grouped.couples if couple not in unsure for sock in couple}
+    socks = {sock for one in explained for sock in one.socks if sock in slanted - firm}
+    for couple in unsure:
+        if slanted >= {*couple} and doubts_on(couple, findings.doubts) <= symptoms:
+            socks.update(couple)
+    of_a_place = slanted and any(not one.socks for one in explained)
+    return [Doubt("tilted", tuple(sorted(socks)))] if socks or of_a_place else []
 
 
 def _with_reason(findings: Findings, pair: Pair, doubts: Sequence[Doubt]) -> Pair:
@@ -86,5 +72,8 @@ def conclude(findings: Findings, earlier: Mapping[Couple, Pair] | None = None) -
     """The report. `earlier` holds the verdicts on pairs that nobody has touched since they were given."""
     pairs = [(earlier or {}).get(couple) or _pair(findings, couple) for couple in findings.grouped.couples]
     unsure = [pair.socks for pair in pairs if pair.verdict == "unsure"]
-    doubts = *findings.doubts, *_hindrances(findings, unsure)
+    doubts = findings.doubts
+    if findings.pairing == "laid":
+        excuses = [Doubt(code, couple) for couple in unsure if (code := _excuse(findings, couple))]
+        doubts = *doubts, *excuses, *_of_a_slant(findings, unsure)
     return findings.report([_with_reason(findings, pair, doubts) for pair in pairs], doubts)
