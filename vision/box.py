@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from sockcheck.vision.describe.description import describe
+from sockcheck.vision.describe.description import Description, describe
 from sockcheck.vision.doubt import CAUSES, Code, Doubt
 from sockcheck.vision.intake import Photo
 from sockcheck.vision.known.matcher import Matcher
@@ -13,11 +13,14 @@ from sockcheck.vision.layout.in_play import sort_out
 from sockcheck.vision.pipeline import look_at
 from sockcheck.vision.verdict.advice import warnings_for
 from sockcheck.vision.verdict.doubts import doubts_in
+from sockcheck.vision.verdict.missed import POSSIBLE_SOCK
 from sockcheck.vision.view.light import light_in
 from sockcheck.vision.view.view import View
 
 PRESENT = 0.2
 """The share of a box's socks that a photo must show for that box to be checked."""
+MOST_WIDER = 0.35
+"""The logarithm of how much wider than its mate a sock can lie, which is halfway to twice as wide."""
 STILL_COUNTED: frozenset[Code] = frozenset({"stacked", "unclear", "cut_off", "hand", "covered", "glare"})
 """Doubts that do not matter for a sock that is recognised all the same."""
 
@@ -83,6 +86,11 @@ def _shown(matcher: Matcher, counted: Known) -> Known:
     return tuple(sock for sock in counted if sock.box in boxes)
 
 
+def _may_be_two(seen: Description, mate: KnownSock) -> bool:
+    """Two thin fabric socks that lie close together can pass for one wide sock of their design."""
+    return mate.cloth and mate.description.cloth.strip.slenderness - seen.cloth.strip.slenderness > MOST_WIDER
+
+
 def check_box(photo: Photo, known: Known) -> BoxCheck:
     """Check a photo of everything, laid out in any order, against the learnt socks."""
     view, scene = look_at(View(photo))
@@ -93,7 +101,10 @@ def check_box(photo: Photo, known: Known) -> BoxCheck:
     pairs = matcher.assign([sock.pair for sock in expected])
     unseen, strangers = _without(expected, pairs), [at for at, pair in enumerate(pairs) if pair is None]
 
-    doubts, beyond_asking = [Doubt("stacked")] * bool(in_play.heaps), set[int]()
+    lacking = by_pair(unseen)
+    doubled = any(_may_be_two(seen[at], lacking[pair][0]) for at, pair in enumerate(pairs) if pair in lacking)
+    doubts, beyond_asking = [Doubt("stacked")] * bool(in_play.heaps or doubled), set[int]()
+    doubts += [Doubt("missed")] * any(scrap.belief > POSSIBLE_SOCK for scrap in scene.scraps)
     for one in doubts_in(view, scene, in_play, cutouts, ()):
         if one.code not in STILL_COUNTED:
             beyond_asking.update(strangers if CAUSES[one.code].everywhere else one.socks)
@@ -104,7 +115,7 @@ def check_box(photo: Photo, known: Known) -> BoxCheck:
     lesson, candidates = new_id(), dict[SockQuestion, float]()
     for at in (at for at in strangers if at not in beyond_asking):
         sock = learnt(cutouts[at], new_id(), lesson)
-        for pair, (like, *_) in by_pair(unseen).items():
+        for pair, (like, *_) in lacking.items():
             # A part of a sock would pass for its look-alikes too, so only a whole one is learnt.
             look = (sock.joining(like),) * (cutouts[at].intact > 0.5)
             question = SockQuestion("same", (sock,), (like,), look, (), known)
