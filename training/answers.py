@@ -39,8 +39,8 @@ def kinships(truth: Truth, seen: Segmentation) -> Iterator[Row]:
     def chance(one: Piece, other: Piece) -> float:
         first, second = (np.bincount(at(owners, piece.points)).argmax() for piece in (one, other))
         measures, same = kinship(one, other), bool(first == second > 0)
-        rows.extend([("one sock", measures, same)] * bool(first or second))
-        return same * (1 + models().chance("one sock", measures))
+        rows.extend([(seen.instances.one_sock, measures, same)] * bool(first or second))
+        return same * (1 + models().chance(seen.instances.one_sock, measures))
 
     joined(pieces_in(seen.maps), chance)
     yield from rows
@@ -56,8 +56,8 @@ def beliefs(truth: Truth, seen: Segmentation) -> Iterator[Row]:
     """All that may be a sock."""
     for one in seen.instances.candidates():
         overlaps = fits(truth, one.sock.outline)
-        yield "sock", one.traits, bool(overlaps.max() > FOUND)
-        if overlaps.max() > FOUND / 2:
+        yield seen.instances.sock, one.traits, bool(overlaps.max() > FOUND)
+        if overlaps.max() > FOUND / 2 and not seen.wash:
             alone = np.count_nonzero(overlaps > FOUND) == 1
             whole = overlaps.max() > WELL_OUTLINED and truth.hidden[overlaps.argmax()] < MOST_HIDDEN
             yield "intact", one.traits, bool(alone and whole)
@@ -65,7 +65,7 @@ def beliefs(truth: Truth, seen: Segmentation) -> Iterator[Row]:
 
 def comparisons(truth: Truth, seen: Segmentation) -> Iterator[Row]:
     """The material of each sock that is found, and the evidence on each pair of tiles."""
-    if not truth.outlines:
+    if seen.wash or not truth.outlines:
         return
     seen.candidates = seen.instances.candidates()  # The judge of socks has changed since they were found.
     scene, view = seen.scene(), View(load(truth.picture))

@@ -1,4 +1,4 @@
-"""Fits the judge of cloth on real socks, and chooses its bars for a stated risk.
+"""Fits the judge of cloth on real socks, and chooses its bars for a stated risk. Then fits that of mates.
 
 python -m training.cloth_judge DATA [--models FOLDER] [--without SOURCE]
 """
@@ -15,12 +15,12 @@ from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.models.folder import Bars, models
 from sockcheck.vision.models.regression import Regression
 from training.cloth_photos import COMPOSED, DRAWN, PHOTOGRAPHED
-from training.cloth_rows import Row, all_rows
+from training.cloth_rows import Row, all_rows, mate_rows
 from training.logistic import fitted, with_usual_odd_share
 from training.manifest import save_judge, use_folder
 from training.scenes.noise import Array
 
-RISK = 1 / 90
+RISK = 1 / 110
 """The share of firm verdicts on real socks that may be wrong, with each source left out in turn."""
 COUNTS = {
     **dict.fromkeys(PHOTOGRAPHED, 2.0),
@@ -39,10 +39,10 @@ BARS = [Bars(odd / 100, match / 100) for odd, match in product(range(2, 21, 2), 
 
 
 def fit(rows: Sequence[Row]) -> Regression:
-    """Each way of lying gets the same share of odd pairs, so that the score means the same in all."""
+    """Laid and learnt socks get the same share of odd pairs, so that the score means the same for both."""
     odd = np.array([row.odd for row in rows])
     counts = np.array([COUNTS.get(row.kind, OTHER_COUNT) for row in rows])
-    ways = np.array([("washed" in row.kind) + 2 * row.measures.two_photos for row in rows])
+    ways = np.array([row.measures.two_photos for row in rows])
     for way in np.unique(ways):
         counts[ways == way] = with_usual_odd_share(odd[ways == way], counts[ways == way])
     return fitted([row.measures for row in rows], odd, counts, RIDGE, RISING)
@@ -100,6 +100,8 @@ def main() -> None:
     chances = left_out_in_turn(rows)
     models().bars["cloth"], models().judge["odd cloth"] = bars_for(rows, chances), fit(rows)
     show(rows, chances, models().bars["cloth"])
+    measures, mates = zip(*mate_rows(args.data), strict=True)
+    models().judge["mates"] = fitted(measures, np.array(mates), np.ones(len(mates)), RIDGE)
     save_judge(args.models)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.accuracy_tally import identify
-from sockcheck.vision.compare.cloth import LEARNT, AsCloth
+from sockcheck.vision.compare.cloth import AsCloth
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.findings import Findings
 from sockcheck.vision.intake import load
@@ -17,7 +17,7 @@ from sockcheck.vision.known.socks import learnt
 from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Pairing
 from sockcheck.vision.verdict.judge import doubts_on
-from sockcheck.vision.verdict.mates import TRIES, rough_distances
+from sockcheck.vision.verdict.mates import TRIES, AsMates, as_mates
 from sockcheck.vision.view.view import View
 from training import cloth_photos
 from training.cloth_photos import ClothPhoto, Lessons
@@ -25,6 +25,8 @@ from training.stock import load_stock
 
 PASSED_ON = 5
 """One photo in so many is also fitted on as a messenger passes it on."""
+FLAT_WASHES = 5
+"""One composed scene in so many is also sorted as a wash."""
 
 
 class Row(NamedTuple):
@@ -63,14 +65,15 @@ def as_laid(one: ClothPhoto) -> Iterator[Row]:
             yield row._replace(kind="real, not laid")
 
 
-def as_washed(one: ClothPhoto) -> Iterator[Row]:
-    """Each sock with those that are most like it."""
+def as_washed(one: ClothPhoto) -> Iterator[tuple[AsMates, bool]]:
+    """Each thing with those that are most like it. A scrap that was taken for a sock is nobody's mate."""
     findings, found = _found(one, "best")
-    labels = {sock: label for label, sock in found.items()}
-    tried = np.argsort(rough_distances(findings.comparisons.socks))[:, :TRIES] if len(labels) > 1 else []
-    for a, b in sorted({(min(a, b), max(a, b)) for a, row in enumerate(tried) for b in row.tolist()}):
-        if a != b and {a, b} <= labels.keys():
-            yield _row(one, labels[a], labels[b], findings.comparisons[a, b])
+    designs = {sock: one.designs[label] for label, sock in found.items()}
+    tried = np.argsort(findings.comparisons.rough_distances)[:, :TRIES] if len(found) > 1 else []
+    for a, b in sorted(
+        {(min(a, b), max(a, b)) for a, row in enumerate(tried) for b in row.tolist() if a != b}
+    ):
+        yield as_mates(findings.comparisons[a, b]), a in designs and designs[a] == designs.get(b)
 
 
 def as_learnt(lessons: Lessons) -> Iterator[Row]:
@@ -87,7 +90,7 @@ def as_learnt(lessons: Lessons) -> Iterator[Row]:
         for label, seen in zip(found, in_the_learnt_light(socks, known) if socks else (), strict=True):
             for name, sock in nearest(seen, known).items():
                 sources = frozenset((play.sources[label], lesson.sources[int(name)]))
-                measures = Evidence(seen, sock.description, LEARNT).as_cloth
+                measures = Evidence(seen, sock.description, two_photos=True).as_cloth
                 yield Row(play.kind, sources, measures, play.designs[label] != lesson.designs[int(name)])
 
 
@@ -104,6 +107,16 @@ def all_rows(root: Path) -> list[Row]:
     )
     return [
         *(row for photos in laid for one in photos for row in as_laid(one)),
-        *(row for one in cloth_photos.washes(root, stock) for row in as_washed(one)),
         *(row for one in cloth_photos.lessons(root, stock) for row in as_learnt(one)),
     ]
+
+
+def mate_rows(root: Path) -> list[tuple[AsMates, bool]]:
+    """From washes, and from socks that lie flat."""
+    labelled, washes = (
+        [*cloth_photos.labelled(root)],
+        cloth_photos.washes(root, load_stock(root, "validation")),
+    )
+    real = [one for one in labelled if one.kind == "real"]
+    composed = [one for one in labelled if one.kind in ("drawer", "near")][::FLAT_WASHES]
+    return [row for one in (*washes, *real, *composed) for row in as_washed(one)]

@@ -20,7 +20,7 @@ from training.living_room import Mishap, Socks, rooms
 from training.logistic import fitted, with_usual_odd_share
 from training.manifest import save_judge, use_folder
 from training.scenes.noise import Array
-from training.validation import from_the_shop, scenes
+from training.validation import from_the_shop, scenes, washes
 
 RIDGE, FIRM_RIDGE = 0.1, 1.0
 """The second is for the traits of a sock, which are many and say much the same."""
@@ -31,6 +31,10 @@ ROOMS: tuple[tuple[Mishap, Socks], ...] = (
     ("face down", "tiles"),
 )
 """Without them the judge would take any small or blank sock for a scrap."""
+WRONG_JOIN = 3
+"""How much worse it is in a wash to join two socks than to split one. A piece can still show its mate."""
+TIDY_WASHES = 5
+"""One scene in so many is also looked at as a wash, since mates are sought among tiles and laid socks too."""
 
 
 def refit(rows: Sequence[Row]) -> None:
@@ -39,16 +43,17 @@ def refit(rows: Sequence[Row]) -> None:
         measures = [row[1] for row in rows if row[0] == question]
         answers, counts = np.array([row[2] for row in rows if row[0] == question]), np.ones(len(measures))
         counts = with_usual_odd_share(answers, counts) if question == "odd tiles" else counts
-        ridge = FIRM_RIDGE if question in ("sock", "intact") else RIDGE
+        counts = np.where(answers, 1, WRONG_JOIN) if question == "one washed sock" else counts
+        ridge = FIRM_RIDGE if question in ("sock", "washed sock", "intact") else RIDGE
         models().judge[question] = fitted(measures, answers, counts, ridge)
         errors = np.array([models().chance(question, own) for own in measures]) - answers
         print(f"{question}: {len(measures)} rows, {answers.mean():.0%} yes, Brier {(errors**2).mean():.4f}")
 
 
-def segmented(picture: Array) -> Segmentation:
+def segmented(picture: Array, wash: bool = False) -> Segmentation:
     """Both looks at a picture."""
     photo = load(picture)
-    return Segmentation(View(photo), overview_of(photo))
+    return Segmentation(View(photo), overview_of(photo), wash=wash)
 
 
 def main() -> None:
@@ -69,6 +74,8 @@ def main() -> None:
         for truth in rooms(photos, "validation", mishap, socks, stock.MANIFEST["rooms"])
     ]
     looked_at = [(truth, segmented(truth.picture)) for truth in truths]
+    washed = *washes(photos, "validation"), *truths[::TIDY_WASHES]
+    looked_at += [(truth, segmented(truth.picture, wash=True)) for truth in washed]
     for ask in (kinships, beliefs, comparisons):
         refit([row for truth, seen in looked_at for row in ask(truth, seen)])
         save_judge(args.models)

@@ -18,18 +18,21 @@ from training.scenes.crumple import creased, crumpled
 from training.scenes.layout import fanned, nested, outline_of, side_by_side, slapped, stack
 from training.scenes.light import oblique_view, room_light, snapshot
 from training.scenes.noise import Array, Rng, grey, log_uniform, pale, pick
-from training.scenes.patches import peg_up, reach_in
+from training.scenes.patches import lay_somewhere, peg_up, reach_in
 from training.scenes.rags import cut_from
 from training.scenes.socks import sock
 from training.scenes.sprite import Placed, Sprite, folded
 from training.scenes.stage import HAND, Stage
 from training.scenes.surfaces import mottled, surface, with_surroundings
+from training.scenes.things import any_thing
 from training.scenes.twins import any_change, look_alikes
 from training.scenes.wash import bed, tip_out, washed_designs
 from training.stock import MANIFEST, Share, Stock
 
 SEEDS = {"validation": 7, "kept aside": 8}
 """Training seeds its generators with lists that start with 1 or 2."""
+CLUTTER = 8
+"""Things that are laid among the socks of a cluttered scene, where there is room."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,9 @@ def _with_socks(rng: Rng, kind: str, stock: Stock) -> Truth:
     stage, things = _staged(rng, things, length, stock, close)
     if kind == "pair" and materials[0] and rng.random() < 0.2:
         peg_up(rng, stage, things, length)
+    for _ in range(CLUTTER if "cluttered" in kind else 0):
+        thing = pick(rng, (clutter, any_thing))(rng, length)
+        lay_somewhere(rng, stage, [Placed(thing, turn=rng.uniform(0, 2 * np.pi))], 0)
     if kind == "hand":
         held, size = (
             pick(rng, things),

@@ -17,7 +17,6 @@ from sockcheck.vision.pipeline import examine
 from sockcheck.vision.report import Report
 from sockcheck.vision.verdict.conclusion import conclude
 from sockcheck.vision.verdict.judge import doubts_on, weigh
-from sockcheck.vision.verdict.mates import rough_distances
 from sockcheck.vision.verdict.names import recognise
 from sockcheck.vision.view.view import View
 
@@ -85,8 +84,7 @@ def _likes(comparisons: Comparisons, laid: Mapping[Couple, Known], known: Known)
 
 def _twin(comparisons: Comparisons, couple: Couple, others: Sequence[Couple]) -> Couple | None:
     """Another couple of the photo, whose socks are each a firm match for one of this one's."""
-    distances = rough_distances([comparisons.socks[first] for first, _ in (couple, *others)])[0, 1:]
-    for other in (others[int(at)] for at in distances.argsort()[:NEIGHBOURS]):
+    for other in sorted(others, key=lambda one: comparisons.rough_distances[couple[0], one[0]])[:NEIGHBOURS]:
         if all(weigh(comparisons[both]).chance > TWIN for both in zip(couple, other, strict=True)):
             return other
     return None

@@ -91,7 +91,7 @@ def examine(
     view, scene = look_at(view, wash=wash)
     light = light_in(view, scene)
     in_play = sort_out(scene, *_heap_hints(view, whole_table, heap_area), wash=wash)
-    comparisons = Comparisons(describe(view, scene, in_play.socks, light), wash=wash)
+    comparisons = Comparisons(describe(view, scene, in_play.socks, light))
     couples, tied = (best_mates(comparisons), set[int]()) if wash else _as_laid(in_play, comparisons)
     recognised = recognise(comparisons, known, couples, wash=wash)
     couples = list(recognised.mates)

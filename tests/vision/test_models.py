@@ -13,6 +13,7 @@ from sockcheck.vision.find.material import MaterialCues
 from sockcheck.vision.find.pieces import Kinship
 from sockcheck.vision.models.folder import MANIFEST, SHIPPED, ModelError, models
 from sockcheck.vision.pipeline import warm_up
+from sockcheck.vision.verdict.mates import AsMates
 from tests.vision.scenes import TILE, pairs_of, photo_of
 
 
@@ -32,7 +33,8 @@ def networks(folder):
 
 def test_the_judge_weighs_every_measure_and_no_other():
     measures = {"one sock": Kinship, "sock": Traits, "intact": Traits, "cloth": MaterialCues}
-    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth}
+    measures |= {"one washed sock": Kinship, "washed sock": Traits}
+    measures |= {"odd tiles": AsTiles, "odd cloth": AsCloth, "mates": AsMates}
     weighed = {question: tuple(fitted.weights) for question, fitted in models().judge.items()}
     assert weighed == {question: record._fields for question, record in measures.items()}
 

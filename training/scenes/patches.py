@@ -126,7 +126,7 @@ def _is_free(stage: Stage, things: Sequence[Placed]) -> bool:
     return len(points) > 0 and (stage.owners[points[:, 1], points[:, 0]] != 0).mean() < MOST_COVERED
 
 
-def _lay_somewhere(rng: Rng, stage: Stage, things: Sequence[Placed], margin: float = 0.1) -> list[Placed]:
+def lay_somewhere(rng: Rng, stage: Stage, things: Sequence[Placed], margin: float = 0.1) -> list[Placed]:
     """Lay the things in a free place, if one turns up, and return them as they then lie."""
     for _ in range(6):
         at = rng.uniform(margin, 1 - margin, 2) * len(stage.owners)
@@ -173,14 +173,14 @@ def _lay_socks(rng: Rng, stage: Stage, hand: Handful, size: float) -> None:
     turn, count, slap = _turn(rng), min(int(side / size) + 1, 6), pick(rng, (0, 0.2, 0.8))
     if rng.random() < (0.3 if stage.fabric else 0.12):
         twins = [one for _ in range(count) for one in [pick(rng, socks)] * pick(rng, (1, 2, 2, 2))]
-        _lay_somewhere(rng, stage, nested(rng, twins, turn, scale), 0.35)
+        lay_somewhere(rng, stage, nested(rng, twins, turn, scale), 0.35)
     elif rng.random() < 0.45:
         gaps = [size * rng.uniform(-0.02, pick(rng, (0.04, 0.3))) for _ in range(count)]
         row = in_a_row([_pair(rng, hand, size, turn, slap) for _ in range(count)], turn, gaps)
-        _lay_somewhere(rng, stage, row, 0.3)
+        lay_somewhere(rng, stage, row, 0.3)
     for _ in range(min(int((side / size) ** 2 * rng.uniform(0.1, 0.6)) + 1, 18)):
         pair = _pair(rng, hand, size, _turn(rng), slap)
-        _lay_somewhere(rng, stage, pair[: pick(rng, (1, 2, 2, 2, 2))])
+        lay_somewhere(rng, stage, pair[: pick(rng, (1, 2, 2, 2, 2))])
 
 
 def _lay_cards(rng: Rng, stage: Stage, size: float) -> None:
@@ -198,7 +198,7 @@ def _lay_clutter(rng: Rng, stage: Stage, size: float, count: int) -> None:
     for _ in range(count):
         drawn = max(size, 50)
         thing = Placed(clutter(rng, drawn), turn=rng.uniform(0, 2 * np.pi), scale=size / drawn)
-        _lay_somewhere(rng, stage, [replace(thing, flipped=bool(rng.random() < 0.5))], 0)
+        lay_somewhere(rng, stage, [replace(thing, flipped=bool(rng.random() < 0.5))], 0)
 
 
 def reach_in(rng: Rng, stage: Stage, hand: float, to: Array, photo: Array | None = None) -> None:
@@ -290,7 +290,7 @@ def wash(rng: Rng, side: int, stock: Stock, socks: Sequence[Sprite]) -> Stage:
     washed = [_washed(rng, pick(rng, socks), stock, size, real) for _ in range(count - len(rags))]
     tip_out(rng, stage, [*map(Placed, rags), *washed])
     if rng.random() < 0.2:
-        _lay_somewhere(rng, stage, [Placed(clutter(rng, size))])
+        lay_somewhere(rng, stage, [Placed(clutter(rng, size))])
     bury(stage)
     return _photographed(rng, stage, side, size)
 
@@ -306,7 +306,7 @@ def close_up(rng: Rng, side: int, stock: Stock, hand: Handful) -> Stage:
         _lay_clutter(rng, stage, size, 3)
     else:
         pair = _pair(rng, hand, size, _turn(rng), 0.7 if kind > 0.5 else 0)
-        laid = _lay_somewhere(rng, stage, [replace(pair[0], x=0, y=0)] if kind < 0.22 else pair, 0.45)
+        laid = lay_somewhere(rng, stage, [replace(pair[0], x=0, y=0)] if kind < 0.22 else pair, 0.45)
         if hand.fabric and kind < 0.5 and rng.random() < 0.2:
             peg_up(rng, stage, laid, size)
     return _photographed(rng, stage, side, size)

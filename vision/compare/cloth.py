@@ -14,18 +14,22 @@ from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison
 from sockcheck.vision.describe.cloth import Cloth
 from sockcheck.vision.describe.description import Description
 from sockcheck.vision.describe.palette import contrast
-from sockcheck.vision.describe.patches import distances
+from sockcheck.vision.describe.patches import distance
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.models.folder import models
 
 LEAST_PATTERN_ODDS = -2.5
 """The matcher's log odds below which it says no more. Real look-alikes can seem a perfect match to it."""
-DINO_QUARTILES = -1.6, -1.2
-"""Of the mean of DINOv2's distances, for true pairs as they were photographed.
+SUSPECT_PATTERN_ODDS = -1.0
+"""Those that three true pairs in four stay under."""
+LEAST_DINO = -1.6
+"""The first quartile of DINOv2's distance, for true pairs as they were photographed.
 
-To be more alike than the first says nothing for a match, as two dyes of one design are just so alike."""
+To be more alike than that says nothing for a match, as two dyes of one design are just so alike."""
 LEAST_GRAIN = 0.18
 """The same first quartile for the contrast in grain."""
+PLAIN = -3.6, -2.6
+"""The coarser detail of a palette, between which a sock goes from plain to patterned."""
 CHROMA_SLACK, MOST_CHROMA = 3.0, 8.0
 """In CIEDE2000 with lightness at a quarter: what true pairs seldom pass, and how far beyond that counts."""
 HUE_SLACK = 0.3
@@ -46,10 +50,10 @@ class AsCloth(NamedTuple):
 
     pattern: float
     """The matcher's log odds that they differ."""
+    artwork: float
+    """Those odds again, as far as it blames the print. A difference in colour may be the light's doing."""
     dino: float
-    """The mean of DINOv2's distances."""
-    same_pose: float
-    """The matcher's odds again, as far as DINOv2 sees the same side of both. Then no fold explains them."""
+    """DINOv2's distance between them."""
     chroma: float
     """How far their usual colours differ beyond the slack."""
     hue: float
@@ -62,27 +66,15 @@ class AsCloth(NamedTuple):
     flat_leg: float
     """How far the hue, the area, the length and the leg's share of flat socks differ beyond the slack."""
     flat_grain: float
-    """The grain counts for more if the socks lie flat."""
+    plain_grain: float
+    """The grain counts for more if the socks lie flat, and again if they have no pattern to change it."""
     unlike_light: float
     """The logarithm of the ratio of light that was corrected for."""
     crumpled: float
     """The chance that a sock is folded or partly hidden."""
-    crumpled_pattern: float
-    crumpled_hue: float
     two_photos: float
     two_photos_pattern: float
-    two_photos_hue: float
-    """Those products let a measure count for less where the socks lay so."""
-
-
-class Lying(NamedTuple):
-    """How two socks lay: the least chance that they are `crumpled`, and whether each has its own photo."""
-
-    crumpled: float = 0.0
-    two_photos: bool = False
-
-
-AS_LAID, LEARNT = Lying(), Lying(two_photos=True)
+    """The matcher counts for less if each sock has a photo of its own, as it was trained on one light."""
 
 
 def _opinion(first: Array, second: Array) -> tuple[float, float, Array]:
@@ -111,29 +103,27 @@ def _leg_step(one: FoundSock, other: FoundSock) -> float:
 
 
 def as_cloth(
-    first: Description, second: Description, unlike_light: float = 0, lying: Lying = AS_LAID
+    first: Description, second: Description, unlike_light: float = 0, two_photos: bool = False
 ) -> AsCloth:
     """Every measure of two fabric socks. Either may lie mirrored, so the matcher sees each both ways."""
     one, other = first.cloth, second.cloth
-    opinions = [_opinion(own, others)[0] for own in one.features for others in other.features]
-    pattern = float(np.clip(np.mean(opinions), LEAST_PATTERN_ODDS, MOST_NETWORK_ODDS))
+    opinions = [_opinion(own, others)[:2] for own in one.features for others in other.features]
+    oddness, colourness = np.mean(opinions, 0)
+    pattern = float(np.clip(oddness, LEAST_PATTERN_ODDS, MOST_NETWORK_ODDS))
     palettes = contrast(first.palette, second.palette)
-    crumpled, two_photos = (
-        max(1 - min(first.cutout.intact, second.cutout.intact), lying.crumpled),
-        lying.two_photos,
-    )
+    crumpled = 1 - min(first.cutout.intact, second.cutout.intact)
     flat = 0 if two_photos else 1 - crumpled
     straight = flat * min(_straightness(first.cutout.sock), _straightness(second.cutout.sock))
     areas = math.log((first.cutout.sock.area + 1) / (second.cutout.sock.area + 1))
-    dino = float(np.mean(distances(first.patches, second.patches)))
     chroma = float(deltaE_ciede2000(first.palette.lab, second.palette.lab, kL=4))
     motley = max(first.palette.motley, second.palette.motley)
     chroma, hue = chroma - MOTLEY_SLACKS[0] * motley, palettes.hue - MOTLEY_SLACKS[1] * motley
     grain = max(palettes.grain, LEAST_GRAIN)
+    busy = min(it.palette.detail[1:].mean() for it in (first, second))
     return AsCloth(
         pattern,
-        max(dino, DINO_QUARTILES[0]),
-        max(pattern, 0) * min(max(DINO_QUARTILES[1] - dino, 0), MOST_STEP),
+        max(pattern - SUSPECT_PATTERN_ODDS, 0) * float(expit(-colourness)),
+        max(distance(first.patches, second.patches), LEAST_DINO),
         min(max(chroma - CHROMA_SLACK, 0), MOST_CHROMA),
         palettes.hue,
         palettes.shade,
@@ -143,13 +133,11 @@ def as_cloth(
         flat_length=straight * _beyond_slack(math.log(one.strip.length / other.strip.length), LENGTH_SLACK),
         flat_leg=straight * _beyond_slack(_leg_step(first.cutout.sock, second.cutout.sock), LEG_SLACK),
         flat_grain=flat * grain,
+        plain_grain=flat * grain * float(np.interp(busy, PLAIN, (1, 0))),
         unlike_light=min(unlike_light, MOST_STEP),
         crumpled=crumpled,
-        crumpled_pattern=crumpled * pattern,
-        crumpled_hue=crumpled * palettes.hue,
         two_photos=two_photos,
         two_photos_pattern=two_photos * pattern,
-        two_photos_hue=two_photos * palettes.hue,
     )
 
 

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from sockcheck.vision.arrays import Array
 from sockcheck.vision.compare.align import Overlay
-from sockcheck.vision.compare.cloth import AS_LAID, AsCloth, Lying, as_cloth, compare_cloth
+from sockcheck.vision.compare.cloth import AsCloth, as_cloth, compare_cloth
 from sockcheck.vision.compare.excuses import excuse_for
 from sockcheck.vision.compare.lighting import UNLIKE_LIGHT, Lit, in_one_light, step_between
 from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison, compare
 from sockcheck.vision.describe.description import Description
+from sockcheck.vision.describe.palette import contrasts
+from sockcheck.vision.describe.thumbnails import unlikeness
 from sockcheck.vision.doubt import Code
 from sockcheck.vision.layout.pairing import Couple
 
@@ -35,8 +40,8 @@ class AsTiles(NamedTuple):
 class Evidence:
     """What can be measured of two socks. Each measure is taken when it is first asked for."""
 
-    def __init__(self, first: Description, second: Description, lying: Lying = AS_LAID) -> None:
-        self.seen, self._lying = (first, second), lying
+    def __init__(self, first: Description, second: Description, *, two_photos: bool = False) -> None:
+        self.seen, self._two_photos = (first, second), two_photos
         self.cloth = (first.cutout.sock.cloth + second.cutout.sock.cloth) / 2
         """The chance that they are of cloth."""
         self._missing = 1 - min(first.cutout.intact, second.cutout.intact)
@@ -44,7 +49,7 @@ class Evidence:
     @cached_property
     def as_cloth(self) -> AsCloth:
         """The measures if they are cloth."""
-        return as_cloth(*self._lit, self._lying)
+        return as_cloth(*self._lit, self._two_photos)
 
     @cached_property
     def as_tiles(self) -> AsTiles:
@@ -77,7 +82,7 @@ class Evidence:
         return self._lit.step > UNLIKE_LIGHT
 
     @property
-    def in_one_light(self) -> tuple[Description, Description]:
+    def evened(self) -> tuple[Description, Description]:
         """The two socks, with the light evened out if that makes them more alike."""
         return self._lit.first, self._lit.second
 
@@ -115,11 +120,19 @@ class Evidence:
 class Comparisons(dict[Couple, Evidence]):
     """The evidence on any couple of some socks, so that none is compared twice."""
 
-    def __init__(self, socks: Sequence[Description], *, wash: bool = False) -> None:
+    def __init__(self, socks: Sequence[Description]) -> None:
         self.socks, self.cutouts = socks, [sock.cutout for sock in socks]
-        # Where a third of the socks are plainly crumpled, those that seem flat have only hidden their folds.
-        untidy = sum(1 - cutout.intact for cutout in self.cutouts) / max(len(socks), 1)
-        self._lying = Lying(crumpled=min(3 * untidy, 1)) if wash else AS_LAID
+
+    @cached_property
+    def rough_distances(self) -> Array:
+        """From each sock to each other: for a tile by its picture, and for cloth by its palette."""
+        thumbnails = [sock.thumbnail for sock in self.socks]
+        distances = unlikeness(thumbnails, thumbnails)
+        if cloth := [at for at, cutout in enumerate(self.cutouts) if cutout.sock.cloth > 0.5]:
+            palettes = [sock.palette for sock in self.socks]
+            distances[cloth] = contrasts([palettes[at] for at in cloth], palettes).sum(2)
+        np.fill_diagonal(distances, np.inf)
+        return distances
 
     def __missing__(self, couple: Couple) -> Evidence:
-        return self.setdefault(couple, Evidence(self.socks[couple[0]], self.socks[couple[1]], self._lying))
+        return self.setdefault(couple, Evidence(self.socks[couple[0]], self.socks[couple[1]]))

@@ -1,7 +1,6 @@
 """What DINOv2 makes of a fabric sock. It knows real knit, prints and logos, but little of colour."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,17 +26,6 @@ class Patches:
     rows: Array
 
 
-class Distances(NamedTuple):
-    """Logarithms of cosine distances between two socks' patches."""
-
-    overall: float
-    """Between their means, which does not depend on how the socks lie."""
-    nearest: float
-    """From each patch to the most like it at about the same height."""
-    worst: float
-    """The same for the patches that fit worst, as at a logo that only one sock has."""
-
-
 def patches_of(cutout: Cutout) -> Patches:
     """Of the sock alone, on grey."""
     mask = cv2.resize(cutout.mask, cutout.detail.shape[1::-1])[..., None]
@@ -52,8 +40,12 @@ def _apart(some: Array, others: Array) -> Array:
     return np.asarray(np.maximum(1 - units[0] @ units[1].T, 1e-3))
 
 
-def distances(one: Patches, other: Patches) -> Distances:
-    """Either sock may have been taken to lie upside down."""
+def distance(one: Patches, other: Patches) -> float:
+    """The mean logarithm of three cosine distances. Either sock may have been taken to lie upside down.
+
+    They are between the socks' means, from each patch to the most like it at about the same height, and the
+    same for the patches that fit worst, as at a logo that only one sock has.
+    """
     apart, ways = _apart(one.features, other.features), []
     for rows in (other.rows, ROWS - 1 - other.rows):
         level = np.where(np.abs(one.rows[:, None] - rows) <= 1, apart, 1)
@@ -61,4 +53,4 @@ def distances(one: Patches, other: Patches) -> Distances:
     nearest = min(ways, key=np.mean)
     worst = nearest[-max(int(len(nearest) * WORST_SHARE), 2) :]
     overall = _apart(one.features.mean(0), other.features.mean(0))
-    return Distances(*np.log([overall, nearest.mean(), worst.mean()]).tolist())
+    return float(np.log([overall, nearest.mean(), worst.mean()]).mean())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 from skimage.measure import label
 
 from sockcheck.vision.arrays import Array
@@ -12,7 +13,7 @@ from sockcheck.vision.find.outlines import covered_parts, traced
 from sockcheck.vision.find.pieces import SURE, Piece, joined, kinship, pieces_in
 from sockcheck.vision.find.scene import FoundSock, Region
 from sockcheck.vision.models.folder import models
-from sockcheck.vision.models.regression import log_odds
+from sockcheck.vision.models.regression import Question, log_odds
 
 LEAST_REGION = 120
 """Map pixels for a hand or a heap: about a third of a sock at the working size."""
@@ -42,6 +43,8 @@ class Traits(NamedTuple):
     """The log odds that its pixels are of a stack or a heap."""
     crumb: float
     """The logarithm of how much smaller its area is than that of the picture's usual sock."""
+    small_tile: float
+    """That, times the chance that the picture is of tiles, which have one size, and that all of it shows."""
     located: float
     """The locator's log odds of a sock there. It knows clothes from socks, which the segmenter does not."""
 
@@ -54,8 +57,8 @@ class Candidate:
     traits: Traits
 
 
-def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float) -> Traits:
-    maps, area = piece.maps, len(piece.points)
+def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float, tiles: float) -> Traits:
+    maps, area, crumb = piece.maps, len(piece.points), max(float(np.log(usual / len(whole))), 0)
     return Traits(
         certainty=log_odds(float((at(maps.chances, piece.points)[:, [SOCK, HEAP]] @ (1, RIM)).mean()), SURE),
         core=float(np.clip(np.percentile(at(maps.core, piece.points), 90), -SURE, 2 * SURE)),
@@ -66,7 +69,8 @@ def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float) -> Trait
         covered=1 - area / len(whole),
         doubled=unclaimed / area,
         piled=log_odds(float(at(maps.chances, piece.points)[:, HEAP].mean()), SURE),
-        crumb=max(float(np.log(usual / len(whole))), 0),
+        crumb=crumb,
+        small_tile=crumb * tiles * (1 - piece.hidden),
         located=float(np.clip(piece.mean(maps.located), -2 * SURE, SURE / 2)),
     )
 
@@ -74,8 +78,10 @@ def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float) -> Trait
 class Instances:
     """The things in the maps of a photo of `size` (w, h), whose pixels are `scale` to the network's one."""
 
-    def __init__(self, maps: Maps, scale: Array, size: Array) -> None:
+    def __init__(self, maps: Maps, scale: Array, size: Array, wash: bool = False) -> None:
         self._maps, self._scale, self._size = maps, scale, size
+        self.one_sock: Question = "one washed sock" if wash else "one sock"
+        self.sock: Question = "washed sock" if wash else "sock"
 
     def regions(self, kind: int) -> list[Region]:
         """The hands, or the heaps."""
@@ -86,9 +92,12 @@ class Instances:
     def candidates(self) -> list[Candidate]:
         """All that may be a sock, with the judge's belief in it."""
         maps, found = self._maps, []
-        pieces = joined(pieces_in(maps), lambda one, other: models().chance("one sock", kinship(one, other)))
+        pieces = joined(
+            pieces_in(maps), lambda one, other: models().chance(self.one_sock, kinship(one, other))
+        )
         areas = np.sort([len(piece.points) for piece in pieces])
         usual = areas[np.searchsorted(areas.cumsum(), areas.sum() / 2)] if pieces else 0
+        tiles = float(expit(-np.median(maps.cloth[maps.chances[..., SOCK] > 0.5]))) if pieces else 0
         for piece, blobs, unclaimed in zip(pieces, *covered_parts(maps, pieces), strict=True):
             whole, shares = np.concatenate([piece.points, *blobs]), at(maps.parts, piece.points) ** 2 + 1e-9
             sock = FoundSock(
@@ -98,8 +107,8 @@ class Instances:
                 cloth_odds=float(np.clip(piece.mean(maps.cloth), -MOST_CLOTH_ODDS, MOST_CLOTH_ODDS)),
                 covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
-            traits = _traits(piece, whole, unclaimed, usual)
-            chances = models().chance("sock", traits), models().chance("intact", traits)
+            traits = _traits(piece, whole, unclaimed, usual, tiles)
+            chances = models().chance(self.sock, traits), models().chance("intact", traits)
             found.append(Candidate(replace(sock, belief=chances[0], intact=chances[1]), traits))
         return found
 

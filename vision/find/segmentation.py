@@ -23,8 +23,6 @@ MOST_AREA, MOST_SIDE = 1600 * 900, 4096
 """Pixels in the working picture, and along that of a panorama."""
 LEAST_DETAIL = 0.5
 """Patches of DINOv2 to a cell of the segmenter. It was not trained on fewer."""
-BELIEVED, BELIEVED_IN_A_WASH = 0.5, 0.1
-"""The chance of being a sock from which a thing is reported. In a wash, few socks look like one."""
 LEAST_PILE = 0.9
 """In squares of a sock's length. With no sock to measure it by, a smaller heap is a pair that overlaps."""
 
@@ -55,7 +53,7 @@ class Segmentation:
         points = view.to_photo((cells * size / working).reshape(-1, 2)).reshape(cells.shape)
         digest, located = self._digest(padded, points), overview.at(overview.odds, points)
         self.maps = maps_of(padded, digest, located, wash, (width, height))
-        self.instances = Instances(self.maps, size / working, size)
+        self.instances = Instances(self.maps, size / working, size, wash)
         self.candidates = self.instances.candidates()
 
     def _digest(self, pixels: Array, points: Array) -> Array:
@@ -72,8 +70,7 @@ class Segmentation:
     def believed(self) -> list[Candidate]:
         """The candidates that are taken for socks, if any is clearly one."""
         clear = any(one.sock.belief > CLEAR_BELIEF for one in self.candidates)
-        least = BELIEVED_IN_A_WASH if self.wash else BELIEVED
-        return [one for one in self.candidates if clear and one.sock.belief > least]
+        return [one for one in self.candidates if clear and one.sock.belief > 0.5]
 
     def scene(self) -> Scene:
         """The socks, hands and heaps."""

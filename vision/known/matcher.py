@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from sockcheck.vision.compare.cloth import LEARNT
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.describe.description import Description
@@ -52,7 +51,7 @@ class Matcher:
         for pair, sock in tries.items():
             if (seen.cutout, sock) not in self._tried:
                 self._tried.add((seen.cutout, sock))
-                score = log_odds_of(Evidence(sock.description, seen, LEARNT))
+                score = log_odds_of(Evidence(sock.description, seen, two_photos=True))
                 self._scores[at][pair] = max(score, self.score(at, pair))
             if self.score(at, pair) > SETTLED and not sock.cloth:
                 return

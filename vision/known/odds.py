@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 
 from sockcheck.vision.arrays import Array
-from sockcheck.vision.compare.cloth import LEARNT
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.describe.description import Description
@@ -75,7 +74,8 @@ def log_odds_of(evidence: Evidence) -> float:
 
 def _as_cloth(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
     return {
-        pair: math.exp(log_odds_of(Evidence(one.description, seen, LEARNT))) for pair, one in tries.items()
+        pair: math.exp(log_odds_of(Evidence(one.description, seen, two_photos=True)))
+        for pair, one in tries.items()
     }
 
 
@@ -85,7 +85,7 @@ def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
     while left:
         pair, *left = left
         tile, rivals = tries[pair].description, [other for other in tries if other != pair]
-        evidence = Evidence(tile, seen, LEARNT)
+        evidence = Evidence(tile, seen, two_photos=True)
         odds[pair] = math.exp(log_odds_of(evidence))
         cutouts = [tries[other].description.cutout for other in rivals]
         ahead = dict(zip(rivals, leads(tile.cutout, evidence.overlay, cutouts), strict=True))

@@ -12,8 +12,6 @@ from sockcheck.vision.layout.spacing import TOUCHING, gap, gaps
 
 GLIMPSE = 0.002
 """The chance of being a sock below which a scrap is only the edge of something else."""
-SCRAP_INTACT, SCRAP_AREA = 0.2, 0.6
-"""A scrap is unlikely to be whole, and is small beside the usual sock."""
 STACK_AREAS = 0.5, 2.2
 """In socks' areas. A smaller pile is a speck, and a larger one a heap."""
 
@@ -37,11 +35,6 @@ class InPlay:
     swallowed: Sequence[Region] = ()
 
 
-def _is_a_scrap(sock: FoundSock, usual_area: float) -> bool:
-    """Whether this is only the bit of a sock that peeps out of a wash."""
-    return sock.cloth > 0.5 and sock.intact < SCRAP_INTACT and sock.area < usual_area * SCRAP_AREA
-
-
 def sort_out(
     scene: Scene, middle: Array | None = None, heap_area: Region | None = None, wash: bool = False
 ) -> InPlay:
@@ -62,11 +55,11 @@ def sort_out(
         for one in scene.scraps
         if one.belief > GLIMPSE and any(gap(one, hand) < TOUCHING * length for hand in scene.hands)
     ]
-    socks = [sock for sock in (*scene.socks, *held) if not (wash and _is_a_scrap(sock, area))]
+    socks = [*scene.socks, *held]
     between = gaps(socks)
     small = [pile for pile in scene.heaps if STACK_AREAS[0] <= pile.area / area < STACK_AREAS[1]]
     small += scene.tangles
-    if wash or not socks:
+    if wash:
         heaps = Heaps(piles, np.zeros(len(socks), bool))
     else:
         heaps = heaps_among(socks, between, piles, small, middle, heap_area)
@@ -83,8 +76,6 @@ def sort_out(
         heaps.regions,
         scene.hands,
         heaps.doubt,
-        bool(heaps.regions)
-        or len(socks) < len(scene.socks)
-        or sum(scrap.area for scrap in scene.scraps) > area,
+        bool(heaps.regions) or sum(scrap.area for scrap in scene.scraps) > area,
         heaps.swallowed,
     )

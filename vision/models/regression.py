@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Question = Literal["one sock", "sock", "intact", "cloth", "odd tiles", "odd cloth"]
-"""Whether two pieces are one sock, a thing is a sock, nine tenths of it show, it is cloth, and two tiles or
-two fabric socks differ."""
+Question = Literal[
+    "one sock", "sock", "one washed sock", "washed sock", "intact", "cloth", "odd tiles", "odd cloth", "mates"
+]
+"""Whether two pieces are one sock and a thing is a sock, both also in a wash. Then whether nine tenths of a
+sock show, it is cloth, two tiles or two fabric socks differ, and two fabric socks of a wash are mates."""
 
 MOST_ODDS = 30.0
 """Log odds beyond which a chance would round to 0 or 1."""

@@ -69,7 +69,7 @@ def differences(evidence: Evidence, white: Array) -> tuple[Difference, ...]:
 
     Colours are named as they are once `white`, a factor for each channel, has taken the light's own out.
     """
-    if evidence.cloth > 0.5 and (plain := tuple(plain_differences(evidence.in_one_light, white))):
+    if evidence.cloth > 0.5 and (plain := tuple(plain_differences(evidence.evened, white))):
         return plain
     seen = evidence.places
     first, second = seen.first, seen.second

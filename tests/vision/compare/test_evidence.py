@@ -5,7 +5,6 @@ from functools import cache
 
 import pytest
 
-from sockcheck.vision.compare.cloth import LEARNT
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.intake import load
 from sockcheck.vision.pipeline import examine
@@ -37,7 +36,9 @@ def test_the_sizes_of_socks_in_two_photos_say_nothing():
     larger = replace(second.cutout.sock, outline=second.cutout.sock.outline * 2)
     second = replace(second, cutout=replace(second.cutout, sock=larger))
     assert (
-        Evidence(first, second, LEARNT).as_cloth.flat_size == 0 < Evidence(first, second).as_cloth.flat_size
+        Evidence(first, second, two_photos=True).as_cloth.flat_size
+        == 0
+        < Evidence(first, second).as_cloth.flat_size
     )
 
 
