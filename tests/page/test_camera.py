@@ -250,6 +250,16 @@ def test_the_camera_follows_a_new_game_once_it_has_seats_and_comes_back_after_pr
     expect(laptop.page.get_by_role("img", name="Frog: 0 pairs")).to_be_visible()
 
 
+def test_the_camera_takes_over_no_game_for_a_page_that_was_left_on_an_older_one(camera, device, service):
+    camera.show(lay(tabletop()))
+    shown, by_hand = service.new_game("Fox", "Owl"), service.new_game()
+    service.http.put("/camera", json={"source": camera.url})
+    phone = open_game(device, service, shown, "phone")
+    phone.tap("Fox")
+    phone.reads("Fox calls")
+    assert service.http.get(by_hand).json()["version"] == 1
+
+
 def test_the_live_camera_and_practice_give_the_advice_that_a_photo_gets(camera, device, service):
     grey = lay(tabletop(), "=x").mean(axis=2)
     frames = [(grey + np.random.default_rng(n).integers(4, size=grey.shape)).clip(0, 255) for n in range(5)]

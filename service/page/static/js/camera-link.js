@@ -35,14 +35,16 @@ export const seat = (game, players = "usual") => changeCamera("PUT", "/game", { 
 
 /**
  * Gives the camera the table's game, once for each camera and set of seats. A device that shows an older game
- * takes it from no other. A video is another table, and is given a game only by those who start one.
+ * does so only while the camera is being set up on it, and takes it from no other game. A video is another
+ * table, and is given a game only by those who start one.
  */
 export function refereeTableGame() {
   const { camera, game, latest, route } = state;
   const isAtTable =
     game && latest && latest.phase !== "finished" && ["game", "camera"].includes(route.screen);
   const isReady = isAtTable && cameraOn() && !camera.video && hasRoomFor(latest.players);
-  const isWanted = isReady && (!camera.round || (camera.round.game !== latest.id && game.id === latest.id));
+  const isWanted =
+    isReady && (game.id === latest.id ? !refereeing() : route.screen === "camera" && !camera.round);
   const offer = isWanted && `${latest.id} ${camera.source} ${camera.saved_seats.length}`;
   if (offer && offer !== offered) seat(latest);
   offered = offer;
