@@ -75,8 +75,8 @@ class Incoming:
         A camera that has shown noise cannot take the same picture twice, so nothing is ever judged from its
         repeats, even before they count as frozen.
         """
-        if seconds - self._heard > self._silence:
-            # A camera that comes back after a silence gets the whole time again.
+        if seconds - self._heard > self._silence and self._status != "frozen":
+            # A camera that comes back after a silence gets the whole time again, unless it had frozen.
             self._differed = seconds
         if pixels is not None and self._differs(pixels[::16, ::16].copy()):
             self._differed, self.repeating = seconds, False

@@ -141,6 +141,18 @@ def test_a_frozen_picture_is_noticed_and_reconnected(phone, camera):
     eventually(lambda: camera.status == "live")
 
 
+def test_a_frozen_camera_that_is_slow_to_reopen_stays_frozen_until_its_picture_moves():
+    camera, now = incoming.Incoming(parse_address("0"), capture.READ_SECONDS), time.monotonic()
+    for second in range(12):
+        camera._bring_in(grey(7), now + second)
+    camera.read()
+    assert camera.status == "frozen"
+    camera._bring_in(grey(7), now + 18)
+    assert (camera.read(), camera.status) == (None, "frozen")
+    camera._bring_in(grey(8), now + 19)
+    assert camera.read() and camera.status == "live"
+
+
 def test_a_damaged_frame_is_skipped(phone, camera):
     phone.frame_at = lambda number: numbered(number)[: 200 if number % 2 else None]
     before = phone.frame
