@@ -12,6 +12,8 @@ from sockcheck.vision.models.folder import Models
 
 MOST_BYTES = 200_000_000
 GLANCE_CELLS = 80
+SAME_LIGHT_SHARE = 0.1
+"""By so much the mean of a channel may differ. `differing` takes out any exposure, but the models do not."""
 
 _run, _outputs, _scenes = Models.run, {}, deque(maxlen=20)
 
@@ -32,7 +34,7 @@ def examine(photo, profile, **options):
     size = photo.width, photo.height
     # A glance tells most scenes apart, at a fraction of the cost.
     looks = [reduced(photo.pixels(max(size)), cells) for cells in (GLANCE_CELLS, DETAIL_CELLS)]
-    alike = (it for it in _scenes if it[0] == size and not any(map(np.any, map(differing, looks, it[1]))))
+    alike = (it for it in _scenes if it[0] == size and all(map(_is_same, looks, it[1])))
     if (scene := next(alike, None)) is None:
         _scenes.append(scene := (size, looks, photo, {}))
     *_, first, found = scene
@@ -40,3 +42,8 @@ def examine(photo, profile, **options):
     if key not in found:
         found[key] = examine_with_profile(first, profile, **options)
     return found[key]
+
+
+def _is_same(now, before):
+    is_lit_alike = np.allclose(now.mean(axis=(0, 1)), before.mean(axis=(0, 1)), rtol=SAME_LIGHT_SHARE)
+    return is_lit_alike and not differing(now, before).any()

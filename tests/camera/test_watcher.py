@@ -57,6 +57,12 @@ def covered(table):
     return [any(table.covered.intersection(pair.socks) for pair in pairs) for pairs in places(table)]
 
 
+def test_a_dimmed_table_is_examined_in_its_own_light():
+    picture, watcher = lay(tabletop(), "=x"), Watcher("test")
+    bright, dim = (watcher.check_now(Frame(it, at)) for at, it in enumerate((picture, picture // 2)))
+    assert dim.cutouts is not bright.cutouts
+
+
 def test_the_same_socks_are_not_judged_again_after_an_arm_has_passed():
     room = Room()
     picture = lay(room.top, "===", "=")
