@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, dataclass_transform
 
 from pydantic.alias_generators import to_snake
 
-from sockcheck.game.round.overview import Overview
+from sockcheck.game.round.overview import WholeTable
 from sockcheck.game.round.spread import Laid, Ruling, Spread
 from sockcheck.game.rules.scoring import Count
 from sockcheck.game.rules.setup import Setup
@@ -68,7 +68,7 @@ class PairsLaid(Event):
 class TablePhotographed(Event):
     """One photo shows everyone's pairs. It replaces an earlier one, with all that was taken from that."""
 
-    overview: Overview
+    overview: WholeTable
 
 
 class ClusterGiven(Event):

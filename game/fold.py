@@ -6,7 +6,7 @@ from functools import reduce
 
 from sockcheck.game import events
 from sockcheck.game.events import Event
-from sockcheck.game.round.overview import Overview, Spreads, with_owner, with_split
+from sockcheck.game.round.overview import Spreads, WholeTable, with_owner, with_split
 from sockcheck.game.round.owners import bearings_after
 from sockcheck.game.round.spread import NOTHING
 from sockcheck.game.rules.scoring import score_round
@@ -82,7 +82,7 @@ def _played(playing: OpenRound, event: Event) -> OpenRound:
     return replace(playing, spreads={**spreads, event.player: spread}, newly_counted=True)
 
 
-def _divided(playing: OpenRound, overview: Overview, spreads: Spreads) -> OpenRound:
+def _divided(playing: OpenRound, overview: WholeTable, spreads: Spreads) -> OpenRound:
     """Saying whose pairs are whose never scores a round by itself."""
     stage = "checking" if playing.stage == "held" else playing.stage
     return OpenRound(stage, playing.grabber, spreads, overview, newly_counted=True)

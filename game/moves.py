@@ -6,7 +6,7 @@ from dataclasses import replace
 from sockcheck.game import events
 from sockcheck.game.events import Event, TryVerdict
 from sockcheck.game.fold import fold
-from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.overview import Cluster, WholeTable
 from sockcheck.game.round.questions import Question
 from sockcheck.game.round.spread import NOTHING, Laid, Ruling, Spread, typed_pair, typed_spread
 from sockcheck.game.rules.errors import InvalidMove, NotNow
@@ -105,7 +105,7 @@ def _recounted(player: str, spread: Spread, verdict: Ruling, number: int) -> lis
     return log
 
 
-def photograph_table(game: Game, overview: Overview) -> list[Event]:
+def photograph_table(game: Game, overview: WholeTable) -> list[Event]:
     """Shows everyone's pairs in one photo. Nobody has any of them until a person says whose they are."""
     _expect(game, "playing")
     log: list[Event] = [events.TablePhotographed(overview)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from sockcheck.game.events import DeciderTried, TryVerdict
-from sockcheck.game.round.overview import Overview
+from sockcheck.game.round.overview import WholeTable
 from sockcheck.game.round.owners import Bearings, likely_owners
 from sockcheck.game.round.questions import Question, open_questions
 from sockcheck.game.round.spread import NOTHING, Spread
@@ -25,7 +25,7 @@ class OpenRound:
     stage: Stage = "searching"
     grabber: str | None = None
     spreads: Mapping[str, Spread] = field(default_factory=dict)
-    overview: Overview | None = None
+    overview: WholeTable | None = None
     newly_counted: bool = field(default=False, compare=False)
     """It holds counts or rulings besides those that an undo brought back."""
 

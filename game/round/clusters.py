@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 
 from sockcheck.game.round.geometry import centre, corners, distance
-from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.overview import Cluster, WholeTable
 from sockcheck.game.round.picture import JudgedPicture
 from sockcheck.game.round.spread import Laid, new_id
 
@@ -53,7 +53,7 @@ def middle_of(picture: JudgedPicture, cluster: Things) -> complex:
     return sum(centre(picture.box_of(laid)) for laid in cluster) / len(cluster)
 
 
-def overview_of(picture: JudgedPicture, photo: str) -> Overview:
+def overview_of(picture: JudgedPicture, photo: str) -> WholeTable:
     """A photo of the whole table, for people to say whose each cluster is."""
     clusters = clusters_in(picture)
     near = [(missed, clusters_near(picture, clusters, missed)) for missed in picture.missed]
@@ -61,7 +61,7 @@ def overview_of(picture: JudgedPicture, photo: str) -> Overview:
         picture.spread("photo", photo, cluster, [missed for missed, among in near if at in among])
         for at, cluster in enumerate(clusters)
     ]
-    return Overview(
+    return WholeTable(
         photo,
         picture.size,
         (round(picture.middle.real), round(picture.middle.imag)),

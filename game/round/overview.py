@@ -24,7 +24,7 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Overview:
+class WholeTable:
     """Places are in pixels of the photo, whose id is `photo`."""
 
     photo: str
@@ -51,8 +51,8 @@ class Overview:
 
 
 def with_owner(
-    overview: Overview, spreads: Spreads, cluster_id: str, player: str | None
-) -> tuple[Overview, Spreads]:
+    overview: WholeTable, spreads: Spreads, cluster_id: str, player: str | None
+) -> tuple[WholeTable, Spreads]:
     """A cluster joins its owner's other clusters, and replaces any count that came from elsewhere."""
     overview, cluster, rest = _lifted(overview, spreads, cluster_id)
     clusters = tuple(
@@ -70,8 +70,8 @@ def with_owner(
 
 
 def with_split(
-    overview: Overview, spreads: Spreads, cluster_id: str, new_id: str, parting: Collection[str]
-) -> tuple[Overview, Spreads]:
+    overview: WholeTable, spreads: Spreads, cluster_id: str, new_id: str, parting: Collection[str]
+) -> tuple[WholeTable, Spreads]:
     """The `parting` pairs become a cluster that is nobody's yet."""
     clusters: list[Cluster] = []
     for cluster in overview.clusters:
@@ -84,8 +84,8 @@ def with_split(
 
 
 def _lifted(
-    overview: Overview, spreads: Spreads, cluster_id: str
-) -> tuple[Overview, Cluster, dict[str, Spread]]:
+    overview: WholeTable, spreads: Spreads, cluster_id: str
+) -> tuple[WholeTable, Cluster, dict[str, Spread]]:
     """Takes a cluster's pairs out of their spread. What people ruled on them goes with them."""
     cluster = overview.cluster(cluster_id)
     assert cluster is not None, "the move has checked it"

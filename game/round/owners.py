@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from sockcheck.game.round.assignment import Costs, assign
 from sockcheck.game.round.geometry import angle
-from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.overview import Cluster, WholeTable
 from sockcheck.game.round.picture import MOST_OWN_PAIRS, JudgedPicture
 from sockcheck.game.rules.setup import Player
 
@@ -39,7 +39,7 @@ Bearings = Mapping[str, complex]
 
 
 def likely_owners(
-    overview: Overview, bearings: Bearings, players: tuple[Player, ...], grabber: Player | None
+    overview: WholeTable, bearings: Bearings, players: tuple[Player, ...], grabber: Player | None
 ) -> dict[str, str]:
     """A proposal for a photo's undecided clusters, by id. One that is in doubt, or spare, gets none."""
     given = {cluster.player: cluster for cluster in overview.clusters if cluster.player is not None}
@@ -76,7 +76,7 @@ def _to_scale(steps: Mapping[str, complex]) -> dict[str, complex]:
 
 
 def seated_owners(
-    picture: JudgedPicture, overview: Overview, order: Sequence[str], bearings: Bearings, *, unmoved: bool
+    picture: JudgedPicture, overview: WholeTable, order: Sequence[str], bearings: Bearings, *, unmoved: bool
 ) -> tuple[dict[str, str], bool]:
     """An owner for each cluster, from the names clockwise from the bottom, and whether that is beyond doubt.
 
@@ -133,7 +133,7 @@ def _lie_towards(steps: Mapping[str, complex], owners: Mapping[str, str], bearin
     return all(angle(steps[it], bearings.get(name, 0)) < SLIGHT_TURN for it, name in owners.items())
 
 
-def bearings_after(old: Bearings, overview: Overview) -> Bearings:
+def bearings_after(old: Bearings, overview: WholeTable) -> Bearings:
     """Players who have no pairs in this photo keep their place among the others."""
     owners = sorted({cluster.player for cluster in overview.clusters if cluster.player is not None})
     new = {name: overview.offset(*(it for it in overview.clusters if it.player == name)) for name in owners}

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from sockcheck.game.round.geometry import box_around, outline_round
-from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.overview import Cluster, WholeTable
 from sockcheck.game.round.questions import Question
 from sockcheck.game.round.spread import NOTHING, Laid, Spread
 from sockcheck.game.rules.scoring import Count
@@ -83,12 +83,12 @@ class _Parts:
         text = question_sentence(self.game, question)
         return filled(documents.QuestionDocument, question, text=text, picture=picture)
 
-    def table(self, overview: Overview) -> documents.TableDocument:
+    def table(self, overview: WholeTable) -> documents.TableDocument:
         remarks = dict.fromkeys(remark for each in overview.clusters for remark in each.spread.remarks)
         (width, height), photo = overview.size, self.photo(overview.photo)
         return documents.TableDocument(width=width, height=height, photo=photo, warnings=list(remarks))
 
-    def cluster(self, overview: Overview, cluster: Cluster) -> documents.ClusterDocument:
+    def cluster(self, overview: WholeTable, cluster: Cluster) -> documents.ClusterDocument:
         boxes = [overview.boxes[laid.id] for laid in cluster.spread.laid]
         return filled(
             documents.ClusterDocument,

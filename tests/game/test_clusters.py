@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sockcheck.game import moves
-from sockcheck.game.round.overview import Cluster, Overview
+from sockcheck.game.round.overview import Cluster, WholeTable
 from sockcheck.game.round.spread import Spread
 from sockcheck.game.rules.errors import InvalidMove, NotNow
 from sockcheck.game.rules.scoring import Count
@@ -25,7 +25,7 @@ def photographed(game, grabber, *clusters, turn=0):
         place, laid = 500 + 500j + cmath.rect(400, math.radians(degrees + turn)), seen(letters).laid
         boxes |= {each.id: (round(place.real), round(place.imag)) * 2 for each in laid}
         found.append(Cluster(str(number), Spread("photo", laid, photo=photo)))
-    overview = Overview(photo, (1000, 1000), (500, 500), boxes, tuple(found))
+    overview = WholeTable(photo, (1000, 1000), (500, 500), boxes, tuple(found))
     return make(make(game, moves.grab, grabber), moves.photograph_table, overview)
 
 
