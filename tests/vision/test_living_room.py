@@ -38,6 +38,8 @@ from training.scenes import mishaps, things
 from training.scenes.clutter import card
 from training.scenes.crumple import doubled
 from training.scenes.layout import heap
+from training.scenes.motifs import PLAIN_SHAPES, stamp_motif
+from training.scenes.shape import FOOT
 from training.scenes.sprite import Placed
 from training.scenes.stage import Stage
 
@@ -161,6 +163,22 @@ def test_a_thing_on_a_sock_is_no_difference(draw):
     assert (verdicts(report), codes(report)) == (["unsure", "odd", "match"], {"covered"})
 
 
+def test_a_creature_that_is_printed_on_a_tile_is_no_thing_that_lies_on_it():
+    laid = pairs_of(*[(TILE, TILE)] * 3)
+    for at, thing in enumerate(laid):
+        colours, foot = thing.sprite.colours.copy(), np.argwhere(thing.sprite.parts == FOOT).mean(0)[::-1]
+        stamp_motif(colours, PLAIN_SHAPES + 3 * (at // 2), (0.6, 0.2, 0.7), tuple(foot), 60)
+        laid[at] = replace(thing, sprite=replace(thing.sprite, colours=colours))
+    report = verify(photo_of(laid))
+    assert (verdicts(report), codes(report)) == (["match"] * 3, set())
+
+
+def test_pegs_beside_the_tiles_are_no_socks():
+    rng = np.random.default_rng(1000)
+    pegs = [Placed(things.peg(rng, LENGTH * 1.3), 90 + 150 * at, 520, at) for at in range(7)]
+    assert len(verify(photo_of([*pairs_of(*ROW), *pegs], height=680)).socks) == 6
+
+
 def test_a_blank_back_shows_nothing_beside_a_printed_tile_or_another_back():
     laid = pairs_of((TILE, TILE), (TILE, TILE), (TILE, GREEN_HEEL))
     report = verify(photo_of([*laid[:3], *map(turned_over, laid[3:])]))
@@ -263,15 +281,15 @@ RIGHT_SHARES = {
 
 
 @pytest.mark.photos
-def test_generated_mishaps_cause_no_false_odd_and_at_most_two_false_matches_in_90_pairs(validation_stock):
-    """In those two, a motif is moved by a hair, and the thinnest stripes have another shade."""
-    total = Counter()
+def test_generated_mishaps_cause_no_wrong_verdict_but_on_a_neighbouring_shade(validation_stock):
+    """One pair differs only in the shade of its thinnest stripes, and passes for a match."""
+    total, shades = Counter(), Counter()
     for mishap, right in RIGHT_SHARES.items():
-        counts = tally(map(labelled, rooms(validation_stock, "validation", mishap, "tiles", 3))).counts
-        assert counts["right"] >= right * counts["pairs"] > 0, mishap
-        total += counts
-    assert (total["pairs"], total["false odd"], total["unlaid"], total["blind"]) == (90, 0, 0, 0)
-    assert total["false match"] <= 2
+        own = tally(map(labelled, rooms(validation_stock, "validation", mishap, "tiles", 3)))
+        assert own.counts["right"] >= right * own.counts["pairs"] > 0, mishap
+        total, shades = total + own.counts, shades + own.kinds["neighbour"]
+    assert (total["pairs"], total["unlaid"], total["blind"]) == (90, 0, 0)
+    assert total["wrong"] == shades["false match"] <= 1
 
 
 def test_the_reported_files_are_no_longer_judged_wrongly(shared):

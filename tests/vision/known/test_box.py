@@ -17,8 +17,10 @@ from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.socks import boxes_in, by_pair
 from sockcheck.vision.learn import lesson_from
 from tests.service import photos as deck_photos
-from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, RED_CUFF, STRANGER, twice
-from tests.vision.scenes import TILE, pairs_of, photo_of
+from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, RED_CUFF, STRANGER, all_true, twice
+from tests.vision.scenes import FABRIC, TILE, pairs_of, photo_of, sprite
+from training.scenes.sprite import Placed
+from training.shop import resized
 
 SHARED = Path(__file__).parents[4] / "shared"
 outside = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="needs the photos in ../shared")
@@ -49,6 +51,15 @@ def test_socks_that_are_left_on_both_sides_are_asked_about_until_nothing_can_be_
     assert pairs_in(check.answered(second, True).missing) == ["plain"]
     again = check_box(photo, known + second.taught(True, known))
     assert (pairs_in(again.missing), again.strangers, again.boxes) == (["plain"], 0, {"1": 4})
+
+
+def test_a_sock_as_wide_as_two_may_be_the_pair_whose_other_sock_seems_to_be_missing():
+    thin = Placed(resized(sprite(FABRIC), 0.6, 1), 200, 220)
+    known = all_true(photo_of([thin, thin.moved(110, 0)], 520))
+    alone, wide = (
+        check_box(load(photo_of([one], 520)), known) for one in (thin, replace(thin, sprite=sprite(FABRIC)))
+    )
+    assert (len(alone.missing), wide.missing, wide.warnings) == (1, (), ("stacked",))
 
 
 def test_a_box_with_two_identical_pairs_is_not_complete_with_one_of_them_missing():
@@ -95,11 +106,11 @@ def test_learning_a_pair_again_replaces_the_sock_that_it_lost():
 
 @outside
 @pytest.mark.photos
-def test_each_photo_of_a_deck_finds_what_another_lacks_or_asks():
+def test_each_photo_of_a_deck_finds_what_another_lacks():
     couples = [*permutations(benchmark.photographed(SHARED, "deck"), 2)]
     outcomes = [outcome for _, outcome in benchmark.outcomes(np.random.default_rng(0), couples)]
-    # The check has to ask about a peg that passes for a tile, and about tiles that are poorly outlined.
-    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 6
+    # All are exact here. The margin is for a tile that another processor has to ask about.
+    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 15
 
 
 @outside
