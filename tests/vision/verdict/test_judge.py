@@ -15,7 +15,7 @@ from sockcheck.vision.verdict.judge import ByNames, Weighed, decide, weigh
 
 SAME_TILES, ODD_TILES = AsTiles(-8, 0, 0, 0), AsTiles(10, 0, 0, 0)
 SAME_CLOTH = AsCloth(*[0] * len(AsCloth._fields))._replace(pattern=-2.5)
-ODD_CLOTH = SAME_CLOTH._replace(pattern=10, grain=0.5)
+ODD_CLOTH = SAME_CLOTH._replace(pattern=10, grain=0.5, flat_grain=0.5)
 
 
 def weighed(chance):
