@@ -8,7 +8,6 @@ from sockcheck.vision.intake import Pixels
 # Another dictionary than the board's, so that no part of the sheet reads as the monster.
 DICTIONARY = cv2.aruco.DICT_5X5_50
 MARKER_ID = 7
-MARKER_MM = 49.0
 # Pixels, the long side, at which the marker's cells are still some 5 pixels wide on a large table.
 SEARCH_SIDE = 1280
 

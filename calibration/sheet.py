@@ -1,42 +1,32 @@
 """The PDF to print: the calibration board with its grey patches, then the monster token."""
 
 from io import BytesIO
-from typing import Literal
 
 import numpy as np
-from PIL import Image
-from reportlab.lib import pagesizes
 from reportlab.lib.units import mm
-from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from sockcheck.calibration import board, monster
+from sockcheck.calibration import board
+from sockcheck.deck.pdf import PAPER_SIZES, Paper, token_page
 from sockcheck.vision.intake import Pixels
 
-Paper = Literal["a4", "letter"]
-
-PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 # Millimetres from the board's top edge to the middle of the paper, which centres all that is printed.
 MIDDLE_MM = 117.0
-# The token's side, which leaves the marker a white margin of more than one cell.
-TOKEN_MM = 68.0
 
 
-def sheet_pdf(paper: Paper = "a4", monster_picture: Pixels | None = None) -> bytes:
-    """Both pages. `monster_picture`, (H, W, 4) RGBA, is printed on the token beside its marker."""
-    width, height = PAPERS[paper]
+def sheet_pdf(paper: Paper = "a4") -> bytes:
+    """Both pages."""
+    width, height = (side * mm for side in PAPER_SIZES[paper])
     document = BytesIO()
     canvas = Canvas(document, pagesize=(width, height), invariant=True)
     canvas.setTitle("sockcheck calibration sheet and monster token")
     canvas.setAuthor("sockcheck")
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "Simplex")
-    origin = (width / 2 - board.WIDTH_MM / 2 * mm, height / 2 + MIDDLE_MM * mm)
-    canvas.translate(*origin)
+    canvas.translate(width / 2 - board.WIDTH_MM / 2 * mm, height / 2 + MIDDLE_MM * mm)
     _board_page(canvas)
     canvas.showPage()
-    canvas.translate(*origin)
-    _token_page(canvas, monster_picture)
+    token_page(canvas, paper)
     canvas.save()
     return document.getvalue()
 
@@ -57,24 +47,6 @@ def _board_page(canvas: Canvas) -> None:
         board.HEIGHT_MM + 31,
         f"Print at actual size, on matt paper. The board is then {board.WIDTH_MM:.0f} mm wide.",
     )
-
-
-def _token_page(canvas: Canvas, picture: Pixels | None) -> None:
-    _text(canvas, -6, "The monster token. Cut it out along the dashed line and glue it to card.")
-    _text(
-        canvas, 0, "It starts each round in the middle. Whoever grabs it lays it face up beside their pairs."
-    )
-    width = TOKEN_MM if picture is None else 2 * TOKEN_MM - 12
-    left, top = (board.WIDTH_MM - width) / 2, 20.0
-    margin = (TOKEN_MM - monster.MARKER_MM) / 2
-    _cells(canvas, monster.marker_cells(), left + margin, top + margin, monster.MARKER_MM)
-    if picture is not None:
-        side = TOKEN_MM - 16
-        place = ((left + TOKEN_MM - 2) * mm, -(top + 8 + side) * mm, side * mm, side * mm)
-        canvas.drawImage(ImageReader(Image.fromarray(picture)), *place, mask="auto", preserveAspectRatio=True)
-    canvas.setStrokeGray(0.6)
-    canvas.setDash([4, 4])
-    canvas.roundRect(left * mm, -(top + TOKEN_MM) * mm, width * mm, TOKEN_MM * mm, 6 * mm)
 
 
 def _cells(canvas: Canvas, cells: Pixels, left: float, top: float, height: float) -> None:

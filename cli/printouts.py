@@ -79,9 +79,8 @@ def deck(
 def sheet(out: Path, paper: "Paper") -> None:
     """Write the calibration sheet and the monster token."""
     from sockcheck.calibration.sheet import sheet_pdf
-    from sockcheck.deck.pictures import monster_picture
 
-    _write(out, lambda: sheet_pdf(paper, monster_picture(600)))
+    _write(out, lambda: sheet_pdf(paper))
     show(f"Wrote {out}. Print its two pages at actual size, one-sided, on matt paper.")
 
 

@@ -3,6 +3,7 @@
 from sockcheck.deck.designs import Level
 from sockcheck.deck.style import Style
 
+TOKEN_CAPTION = "Cut the token out and glue it to card. Whoever grabs it lays it face up beside their pairs."
 _WORDS = {
     "en": {
         "easy": "easy",

@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from sockcheck.deck import token
-from sockcheck.deck.captions import caption, title
+from sockcheck.deck.captions import TOKEN_CAPTION, caption, title
 from sockcheck.deck.designs import PAIRS, Level, designs
 from sockcheck.deck.drawing import Colour, Points, Tile
 from sockcheck.deck.palette import CREAM, INK
@@ -79,6 +79,14 @@ def deck_pdf(seed: int, level: Level, paper: Paper, style: Style = USUAL) -> byt
             _side(canvas, sheet, forms, paper, back=True)
     canvas.save()
     return document.getvalue()
+
+
+def token_page(canvas: Canvas, paper: Paper) -> None:
+    """Add a page with the monster token alone."""
+    (width, height), tile = PAPER_SIZES[paper], token.token_tile()
+    _caption(canvas, TOKEN_CAPTION, width, height)
+    middle = Placed(tile, ((width - token.SIZE[0]) / 2, (height - token.SIZE[1]) / 2))
+    _side(canvas, [middle], {tile: _art(canvas, tile, "token")}, paper, back=False)
 
 
 def _caption(canvas: Canvas, text: str, width: float, height: float) -> None:

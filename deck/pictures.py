@@ -6,7 +6,6 @@ from PIL import Image, ImageDraw
 
 from sockcheck.deck.designs import Level, designs
 from sockcheck.deck.drawing import Tile
-from sockcheck.deck.monster import monster_tile
 from sockcheck.deck.sock import sock_tile
 
 OVERSAMPLING = 3
@@ -16,11 +15,6 @@ OVERSAMPLING = 3
 def sock_pictures(seed: int, level: Level, height: int = 256) -> list[NDArray[np.uint8]]:
     """One sRGB-and-alpha array (height, width, 4) for each of the 24 designs: cuff up, toe to the right."""
     return [picture(sock_tile(design), height) for design in designs(seed, level)]
-
-
-def monster_picture(height: int = 256) -> NDArray[np.uint8]:
-    """The monster as an sRGB-and-alpha array (height, width, 4)."""
-    return picture(monster_tile(), height)
 
 
 def picture(tile: Tile, height: int) -> NDArray[np.uint8]:

@@ -229,9 +229,8 @@ def forget_calibration(station: TheStation, keep: Keep = False) -> CameraState:
 def get_sheet(paper: Literal["a4", "letter"] = "a4") -> Response:
     """The calibration sheet and the monster token."""
     from sockcheck.calibration.sheet import sheet_pdf  # Most services never print.
-    from sockcheck.deck.pictures import monster_picture
 
-    return PdfResponse(sheet_pdf(paper, monster_picture(600)))
+    return PdfResponse(sheet_pdf(paper))
 
 
 def _address(station: Station, choice: ChooseCamera) -> Address:

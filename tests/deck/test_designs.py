@@ -5,8 +5,9 @@ import pytest
 from scipy.ndimage import uniform_filter
 
 from sockcheck.deck.designs import Design, designs
+from sockcheck.deck.monster import monster_tile
 from sockcheck.deck.palette import LEAF, NAVY, SUN, TOMATO, clearly_differ
-from sockcheck.deck.pictures import monster_picture, sock_pictures
+from sockcheck.deck.pictures import picture, sock_pictures
 
 
 def differences(one: Design, other: Design):
@@ -60,5 +61,5 @@ def test_pictures_are_cut_out_with_the_cuff_up_and_the_toe_to_the_right():
     sock = sock_pictures(1, "easy", 80)[0]
     assert sock.shape[0::2] == (80, 4)
     assert [sock[2, 10, 3], sock[2, -5, 3], sock[66, -5, 3], sock[-3, 3, 3]] == [255, 0, 255, 0]
-    monster = monster_picture(60)
+    monster = picture(monster_tile(), 60)
     assert [monster[30, 30, 3], monster[0, 0, 3]] == [255, 0]

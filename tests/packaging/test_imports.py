@@ -68,7 +68,7 @@ def test_training_and_the_benchmarks_need_only_the_extras():
         ("game", set()),
         ("deck", set()),
         ("storage", {"vision"}),
-        ("calibration", {"storage", "vision"}),
+        ("calibration", {"deck", "storage", "vision"}),
         ("camera", {"calibration", "storage", "vision", "samples"}),
         ("service", {"camera", "calibration", "storage", "vision", "game", "deck", "runtime", "samples"}),
     ],

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from sockcheck.calibration.sheet import Paper, sheet_pdf
+from sockcheck.calibration.sheet import sheet_pdf
+from sockcheck.deck.pdf import Paper
 from training.scenes.noise import Array
 
 PRINT_PIXELS_PER_MM = 5

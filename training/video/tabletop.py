@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from sockcheck.calibration.monster import marker_cells
 from sockcheck.calibration.seats import centre, preset
-from sockcheck.deck.pictures import monster_picture, sock_pictures
+from sockcheck.deck.monster import monster_tile
+from sockcheck.deck.pictures import picture, sock_pictures
 from training.scenes import layout, mishaps, surfaces
 from training.scenes.noise import Array
 from training.scenes.sprite import Placed, Sprite, cut_out
@@ -114,7 +115,7 @@ class Tabletop:
         )
         inset = (side - len(marker)) // 2
         card[inset : inset + len(marker), inset : inset + len(marker), :3] = marker[..., None] * 0.88 + 20
-        face = monster_picture(len(marker))
+        face = picture(monster_tile(), len(marker))
         window = card[inset : inset + face.shape[0], side : side + face.shape[1], :3]
         window[:] = window + (face[..., :3].astype(float) - window) * (face[..., 3:] / 255)
         token = cut_out(card)
