@@ -18,7 +18,6 @@ from PIL import Image
 from benchmarks.accuracy_tally import identify
 from benchmarks.seeds import FIRST_UNSEEN_SEED
 from sockcheck import verify
-from sockcheck.deck.pictures import sock_pictures
 from sockcheck.game import moves
 from sockcheck.game.events import Event
 from sockcheck.game.fold import fold
@@ -29,6 +28,7 @@ from sockcheck.game.rules.scoring import Count, score_round
 from sockcheck.game.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS, PAIRS_TO_GRAB, Player, Setup
 from sockcheck.game.state import Game
 from sockcheck.service.games.pictures import picture_of
+from training.deck_pictures import sock_pictures
 from training.living_room import MISHAPS, Mishap, room_with
 from training.scenes.lookalike import CHANGES
 from training.scenes.noise import Array, Rng, pick

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sockcheck.deck.pictures import sock_pictures
 from sockcheck.vision.intake import load
 from sockcheck.vision.report import ImageSize
 from sockcheck.vision.view.tilt import Tilt
+from training.deck_pictures import sock_pictures
 from training.scenes.clutter import clutter
 from training.scenes.sprite import Placed
 from training.scenes.surfaces import wood

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import get_args
 
 from sockcheck.deck.designs import designs
-from sockcheck.deck.pictures import picture
 from sockcheck.deck.sock import sock_tile
 from sockcheck.deck.style import Ink
+from training.deck_pictures import picture
 from training.scenes.noise import Rng, pick
 from training.scenes.patches import Handful, close_up, handful, patch, wash
 from training.scenes.sprite import cut_out

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import cv2
 import numpy as np
 
-from sockcheck.deck.pictures import sock_pictures
+from training.deck_pictures import sock_pictures
 from training.scenes import mishaps
 from training.scenes.layout import in_a_row, outline_of, side_by_side
 from training.scenes.light import room_light, snapshot

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from sockcheck.deck.pictures import sock_pictures
+from training.deck_pictures import sock_pictures
 from training.scenes.noise import Array
 from training.scenes.photos import LaidPair, new_pair, photograph, rows_of
 from training.scenes.sprite import cut_out

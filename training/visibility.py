@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sockcheck.deck.pictures import sock_pictures
 from sockcheck.vision.describe.cutout import FILL, HEIGHT, WIDTH
 from sockcheck.vision.describe.visibility import SEEN_SIZE
 from sockcheck.vision.models.folder import SHIPPED
 from training import shop, weights
+from training.deck_pictures import sock_pictures
 from training.fit import Pool, Run, fit
 from training.scenes import mishaps
 from training.scenes.design import plain_design, tile_design

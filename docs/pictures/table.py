@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from sockcheck.deck.pictures import sock_pictures
+from training.deck_pictures import sock_pictures
 from training.samples import DECK_SEED
 from training.scenes.noise import Array, Rng
 from training.scenes.sprite import Placed, Sprite, cut_out

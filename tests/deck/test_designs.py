@@ -7,7 +7,7 @@ from scipy.ndimage import uniform_filter
 from sockcheck.deck.designs import Design, designs
 from sockcheck.deck.monster import monster_tile
 from sockcheck.deck.palette import LEAF, NAVY, SUN, TOMATO, clearly_differ
-from sockcheck.deck.pictures import picture, sock_pictures
+from training.deck_pictures import picture, sock_pictures
 
 
 def differences(one: Design, other: Design):

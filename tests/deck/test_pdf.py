@@ -7,9 +7,9 @@ from scipy import ndimage
 
 from sockcheck.calibration.monster import find_monster
 from sockcheck.deck.pdf import PAPER_SIZES, deck_pdf, sheets
-from sockcheck.deck.pictures import picture
 from sockcheck.deck.style import Style
 from tests.processes import sockcheck
+from training.deck_pictures import picture
 
 PIXELS_PER_MM = 2
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageFilter
 
-from sockcheck.deck.pictures import sock_pictures
+from training.deck_pictures import sock_pictures
 
 UNSEEN_DECK = 1003
 SOCK_PX = 300

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sockcheck.calibration.monster import marker_cells
 from sockcheck.calibration.seats import centre, preset
 from sockcheck.deck.monster import monster_tile
-from sockcheck.deck.pictures import picture, sock_pictures
+from training.deck_pictures import picture, sock_pictures
 from training.scenes import layout, mishaps, surfaces
 from training.scenes.noise import Array
 from training.scenes.sprite import Placed, Sprite, cut_out
