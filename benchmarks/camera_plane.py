@@ -4,7 +4,6 @@ import sys
 from itertools import product
 
 from sockcheck.calibration.calibrate import Calibration
-from sockcheck.calibration.plane import plane_of
 from training.video.sheet_views import CORNERS, Pinhole
 
 TILTS = (0, 15, 25, 35)
@@ -19,7 +18,7 @@ def errors(camera: Pinhole, seed: int) -> tuple[float, float]:
     for index, place in enumerate(((0.5, 0.5), *CORNERS)):
         calibration.add(camera.see_sheet(place, turn=1.45 + 0.07 * index, seed=seed + index))
         if index in (0, len(CORNERS)):
-            plane = plane_of(calibration.finish(None, "")[0])
+            plane = calibration.finish(None, "")[0].plane
             assert plane is not None
             found.append(camera.worst_error_mm(plane.to_table(pixels), pixels))
     return found[0], found[1]

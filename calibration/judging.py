@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Unpack
 from sockcheck.calibration.advice import Advice
 from sockcheck.calibration.colour import factors_of
 from sockcheck.calibration.grain import has_moved
-from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import Profile
 from sockcheck.calibration.seats import in_pixels
 from sockcheck.vision.doubt import Code, Doubt
@@ -47,7 +46,7 @@ def is_stale(report: Report) -> bool:
 
 def view_with(photo: Photo, profile: Profile) -> View:
     """The view that a profile gives of a photo that it describes."""
-    plane = plane_of(profile)
+    plane = profile.plane
     if plane and plane.tilt_degrees < MIN_TILT_DEGREES and abs(plane.k1 + plane.k2) < MIN_DISTORTION:
         plane = None
     return View(photo, plane, factors_of(profile.white_balance) if profile.white_balance else None)

@@ -9,6 +9,7 @@ from sockcheck.calibration.grain import unpack
 from sockcheck.calibration.seats import MAX_SEATS, Corners, area
 from sockcheck.vision.refusal import Refusal
 from sockcheck.vision.report import ImageSize
+from sockcheck.vision.view.plane import Plane
 
 VERSION = 1
 # A share of the picture. Anything smaller is a slip of the finger, or corners given in crossing order.
@@ -108,3 +109,12 @@ class Profile(_Part):
     @property
     def size(self) -> ImageSize:
         return ImageSize(self.image.width, self.image.height)
+
+    @property
+    def plane(self) -> Plane | None:
+        """The table's plane in millimetres, or None if the profile was made without the sheet."""
+        if self.table is None:
+            return None
+        lens = self.lens or Lens(centre=(0.5, 0.5), k1=0, k2=0)
+        centre = lens.centre[0] * self.image.width, lens.centre[1] * self.image.height
+        return Plane(self.size, np.array(self.table.mm_to_pixels), centre, lens.k1, lens.k2)

@@ -173,10 +173,9 @@ def _corners(text: str, flag: str) -> "Corners":
 
 
 def _findings(profile: "Profile") -> list[str]:
-    from sockcheck.calibration.plane import plane_of
 
     lines = [f"Seats: {len(profile.seats) or 'none, so players are found by their clusters of pairs'}."]
-    if plane := plane_of(profile):
+    if plane := profile.plane:
         scale = plane.scale_at(plane.centre)
         lines.append(
             f"Table: {scale:.2f} pixels a millimetre, seen at a tilt of {plane.tilt_degrees:.0f} degrees."

@@ -8,7 +8,6 @@ import pytest
 
 from sockcheck.calibration.calibrate import Calibration
 from sockcheck.calibration.monster import find_monster
-from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.seats import preset
 from sockcheck.calibration.storage import load_profile
 from sockcheck.camera.address import parse_address
@@ -32,7 +31,7 @@ def test_the_sheet_has_the_board_at_its_true_size_and_the_token(tmp_path, paper,
     board, token = (np.array(page.render(4 * 25.4 / 72).to_pil().convert("RGB")) for page in pages)
     assert pages[0].get_size() == pytest.approx(size, abs=1)
     (calibration := Calibration()).add(board)
-    assert plane_of(calibration.finish(None, "")[0]).scale_at((400, 500)) == pytest.approx(4, rel=0.003)
+    assert calibration.finish(None, "")[0].plane.scale_at((400, 500)) == pytest.approx(4, rel=0.003)
     assert find_monster(token) is not None
     # Printers cannot reach the outer 10 mm.
     assert board[:40].min() == board[-40:].min() == board[:, :40].min() == board[:, -40:].min() == 255

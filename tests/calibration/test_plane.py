@@ -5,7 +5,6 @@ import pytest
 from sockcheck.calibration.calibrate import Calibration
 from sockcheck.calibration.judging import view_with
 from sockcheck.calibration.monster import find_monster
-from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.vision.intake import load
 from training.video.sheet_views import CORNERS, PRINT_PIXELS_PER_MM, Pinhole, printed
@@ -22,7 +21,7 @@ def calibrated(*pictures, **options):
 
 def error_mm(camera, profile):
     pixels = camera.table_points()
-    return camera.worst_error_mm(plane_of(profile).to_table(pixels), pixels)
+    return camera.worst_error_mm(profile.plane.to_table(pixels), pixels)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +31,7 @@ def test_one_view_gives_the_table_plane_within_two_millimetres(tilt, heading, pa
     camera = Pinhole(tilt, heading)
     profile, advice = calibrated(camera.see_sheet(paper=paper))
     assert error_mm(camera, profile) < 2
-    assert plane_of(profile).tilt_degrees == pytest.approx(tilt, abs=3)
+    assert profile.plane.tilt_degrees == pytest.approx(tilt, abs=3)
     assert profile.lens is None and [one.code for one in advice] == ["good"]
 
 
@@ -51,7 +50,7 @@ def test_a_sheet_held_at_an_angle_tells_of_the_lens_and_leaves_the_plane_alone()
 
 def test_a_board_that_the_printer_shrank_still_gives_millimetres():
     picture = Pinhole().see_sheet()
-    true, shrunk = (plane_of(calibrated(picture, board_mm=mm)[0]).scale_at((960, 540)) for mm in (180, 171))
+    true, shrunk = (calibrated(picture, board_mm=mm)[0].plane.scale_at((960, 540)) for mm in (180, 171))
     assert (true, shrunk) == pytest.approx((1.75, 1.75 / 0.95), rel=0.003)
 
 

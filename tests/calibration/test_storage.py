@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from sockcheck.calibration.grain import pack
 from sockcheck.calibration.judging import view_with, why_stale
-from sockcheck.calibration.plane import plane_of
 from sockcheck.calibration.profile import ProfileError
 from sockcheck.calibration.seats import area, centre, preset, seat_at
 from sockcheck.calibration.storage import load_profile, save_profile
@@ -26,7 +25,7 @@ def read(tmp_path, content):
 
 def test_a_profile_of_version_one_still_means_what_it_did():
     profile = load_profile(VERSION_1)
-    plane = plane_of(profile)
+    plane = profile.plane
     assert (len(profile.seats), profile.image.width) == (3, 1920)
     assert plane.tilt_degrees == pytest.approx(20, abs=0.5)
     assert plane.scale_at(plane.centre) == pytest.approx(1.70, abs=0.01)
