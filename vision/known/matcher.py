@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from sockcheck.vision.compare.evidence import Evidence
 from sockcheck.vision.describe.cutout import Cutout
 from sockcheck.vision.describe.description import Description
+from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.known.odds import in_the_learnt_light, log_odds_of, nearest
 from sockcheck.vision.known.socks import Known, KnownSock
 
@@ -18,7 +19,14 @@ FIRM_TILE = 1.4
 """The log odds from which a tile counts as a learnt one. Below them it may as well be a look-alike."""
 FURTHER_TRIES = 2
 """A sock that is left over is compared with this many of the pairs that still lack one."""
+PIECE = 0.1
+"""The chance of being whole below which a fabric sock is only a piece of one."""
 UNTRIED = -100.0
+
+
+def _least_odds(sock: FoundSock) -> float:
+    """From which it counts as a learnt one. A piece of cloth never does, as it may be one end of its mate."""
+    return FIRM_TILE if sock.cloth < 0.5 else 0 if sock.intact > PIECE else -UNTRIED
 
 
 class Matcher:
@@ -61,9 +69,7 @@ class Matcher:
         scores = np.reshape(
             [self.score(at, pair) for at in socks for pair in places], (len(socks), len(places))
         )
-        scores = scores - np.reshape(
-            [0 if it.cutout.sock.cloth > 0.5 else FIRM_TILE for it in self._as_seen], (-1, 1)
-        )
+        scores = scores - np.reshape([_least_odds(it.cutout.sock) for it in self._as_seen], (-1, 1))
         chosen = zip(*linear_sum_assignment(scores.clip(0), maximize=True), strict=True)
         pairs = {int(at): places[int(place)] for at, place in chosen if scores[at, place] > 0}
         return [*map(pairs.get, socks)]

@@ -12,8 +12,10 @@ from benchmarks import box as benchmark
 from sockcheck import verify
 from sockcheck.storage.known import save_known
 from sockcheck.vision.box import check_box
+from sockcheck.vision.describe.description import Description
 from sockcheck.vision.intake import load
 from sockcheck.vision.known.file import load_known
+from sockcheck.vision.known.matcher import Matcher
 from sockcheck.vision.known.socks import boxes_in, by_pair
 from sockcheck.vision.learn import lesson_from
 from tests.service import photos as deck_photos
@@ -111,6 +113,15 @@ def test_each_photo_of_a_deck_finds_what_another_lacks():
     outcomes = [outcome for _, outcome in benchmark.outcomes(np.random.default_rng(0), couples)]
     # All are exact here. The margin is for a tile that another processor has to ask about.
     assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 15
+
+
+def test_a_piece_of_a_fabric_sock_is_not_counted_as_its_mate():
+    known = all_true(twice(FABRIC))
+    whole, other = (sock.description for sock in known)
+    piece = Description(replace(other.cutout, sock=replace(other.cutout.sock, intact=0)))
+    places = pairs_in(known)
+    assert Matcher([whole, other], known).assign(places) == places
+    assert Matcher([whole, piece], known).assign(places) == [places[0], None]
 
 
 @outside
