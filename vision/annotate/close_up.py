@@ -4,13 +4,11 @@ import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from sockcheck.vision.annotate.marks import COLOURS, PAPER, Colour
+from sockcheck.vision.arrays import Array
 from sockcheck.vision.intake import Photo, Pixels
 from sockcheck.vision.report import Report, Sock
-
-Floats = NDArray[np.float64]
 
 ASPECT = 3 / 4
 """Width over height of one sock's share of the picture."""
@@ -65,7 +63,7 @@ def _toe_side(sock: Sock) -> int:
     return 1 if leg[1] * foot[0] >= leg[0] * foot[1] else -1
 
 
-def _turn(sock: Sock, toe_side: int) -> Floats:
+def _turn(sock: Sock, toe_side: int) -> Array:
     """The 2 x 2 matrix that stands a sock's leg upright, mirrored if its toe would point the wrong way."""
     cuff, heel, toe = np.array([sock.cuff, sock.heel, sock.toe], float)
     # The heel is on the outer edge; the leg's own axis passes inside it.
@@ -77,7 +75,7 @@ def _turn(sock: Sock, toe_side: int) -> Floats:
     )
 
 
-def _spotlit(view: Pixels, outline: Floats) -> Pixels:
+def _spotlit(view: Pixels, outline: Array) -> Pixels:
     """`view` with all but the sock faded, since its neighbours are often in the picture too."""
     outside = np.ones(view.shape[:2], np.uint8)
     cv2.fillPoly(outside, [np.round(outline).astype(np.int32)], 0)
@@ -86,7 +84,7 @@ def _spotlit(view: Pixels, outline: Floats) -> Pixels:
     return np.asarray(cv2.blendLinear(view, np.full_like(view, BACKDROP), kept, 1 - kept))
 
 
-def _ring(view: Pixels, centre: Floats, radius: float, colour: Colour) -> None:
+def _ring(view: Pixels, centre: Array, radius: float, colour: Colour) -> None:
     line = len(view) // 90 + 1
     middle = (round(centre[0]), round(centre[1]))
     for ink, width in ((PAPER, 2 * line), (colour, line)):

@@ -13,7 +13,7 @@ from sockcheck.vision.compare.align import overlay
 from sockcheck.vision.compare.tiles import MOST_NETWORK_ODDS, Comparison
 from sockcheck.vision.describe.cloth import Cloth
 from sockcheck.vision.describe.description import Description
-from sockcheck.vision.describe.palette import contrast
+from sockcheck.vision.describe.palette import Contrast, contrasts
 from sockcheck.vision.describe.patches import distance
 from sockcheck.vision.find.scene import FoundSock
 from sockcheck.vision.models.folder import models
@@ -110,7 +110,7 @@ def as_cloth(
     opinions = [_opinion(own, others)[:2] for own in one.features for others in other.features]
     oddness, colourness = np.mean(opinions, 0)
     pattern = float(np.clip(oddness, LEAST_PATTERN_ODDS, MOST_NETWORK_ODDS))
-    palettes = contrast(first.palette, second.palette)
+    palettes = Contrast(*contrasts([first.palette], [second.palette])[0, 0].tolist())
     crumpled = 1 - min(first.cutout.intact, second.cutout.intact)
     flat = 0 if two_photos else 1 - crumpled
     straight = flat * min(_straightness(first.cutout.sock), _straightness(second.cutout.sock))

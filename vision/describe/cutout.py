@@ -61,9 +61,7 @@ class Cutout:
 
 def _pose(sock: FoundSock, scale: float | None = None) -> Array:
     """The 3 by 3 map from the view to the cut-out, which the sock fills unless a `scale` is given."""
-    moments = cv2.moments(sock.outline)
-    turn = np.arctan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2
-    down = np.array([np.cos(turn), np.sin(turn)])
+    down = np.array([np.cos(sock.axis), np.sin(sock.axis)])
     cuff, leg, heel, foot, toe = sock.parts
     down *= 1 if (toe + foot - leg - cuff) @ down >= 0 else -1
     right = np.array([down[1], -down[0]])

@@ -69,8 +69,3 @@ def contrasts(some: Sequence[Palette], others: Sequence[Palette]) -> Array:
     shade = np.median(steps[..., -1], 2, keepdims=True)
     gaps = steps[..., :-1].reshape(len(some), len(others), -1), shade, steps[..., -1] - shade, grains
     return np.asarray(np.dstack([np.abs(gap).mean(2) for gap in gaps]) ** 0.5)
-
-
-def contrast(one: Palette, other: Palette) -> Contrast:
-    """Of two."""
-    return Contrast(*contrasts([one], [other])[0, 0].tolist())

@@ -43,6 +43,12 @@ class Region:
         return 2 * float(cv2.minEnclosingCircle(self.outline)[1])
 
     @cached_property
+    def axis(self) -> float:
+        """The direction in which it is longest, in radians."""
+        moments = cv2.moments(self.outline)
+        return float(np.arctan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2)
+
+    @cached_property
     def box(self) -> Box:
         """The upright box round it."""
         return box_round(self.outline)

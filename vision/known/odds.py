@@ -50,7 +50,7 @@ def in_the_learnt_light(socks: Sequence[Description], known: Known) -> list[Desc
 def nearest(
     seen: Description, known: Known, count: int = TRIES, furthest: float = math.inf
 ) -> dict[str, KnownSock]:
-    """So many pairs of its material, each by its nearest sock: for cloth, which rolls, nearest in colours."""
+    """So many pairs of its material, each by its nearest sock. Cloth rolls, so only its colours count."""
     cloth = seen.cutout.sock.cloth > 0.5
     socks, found = [sock for sock in known if sock.cloth == cloth], dict[str, KnownSock]()
     if not socks:
@@ -60,7 +60,7 @@ def nearest(
     else:
         distances = unlikeness([seen.thumbnail], [sock.description.thumbnail for sock in socks])[0]
     for index in np.argsort(distances):
-        if len(found) < count and distances[index] / furthest <= distances.min():
+        if len(found) < count and (cloth or distances[index] / furthest <= distances.min()):
             found.setdefault(socks[index].pair, socks[index])
     return found
 
@@ -72,23 +72,18 @@ def log_odds_of(evidence: Evidence) -> float:
     return -models().judge["odd tiles"].log_odds(evidence.as_tiles)
 
 
-def _as_cloth(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
-    return {
-        pair: math.exp(log_odds_of(Evidence(one.description, seen, two_photos=True)))
-        for pair, one in tries.items()
-    }
-
-
-def _as_tile(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
-    """Each comparison also shows which of the others differ from that tile where this one does not."""
+def _odds_against(seen: Description, tries: Mapping[str, KnownSock]) -> Odds:
+    """Comparing a tile also shows which of the others differ from that tile where this one does not."""
     odds, lags, left = Odds(), dict.fromkeys(tries, 0.0), [*tries]
     while left:
         pair, *left = left
-        tile, rivals = tries[pair].description, [other for other in tries if other != pair]
-        evidence = Evidence(tile, seen, two_photos=True)
+        sock, rivals = tries[pair].description, [other for other in tries if other != pair]
+        evidence = Evidence(sock, seen, two_photos=True)
         odds[pair] = math.exp(log_odds_of(evidence))
+        if tries[pair].cloth:
+            continue
         cutouts = [tries[other].description.cutout for other in rivals]
-        ahead = dict(zip(rivals, leads(tile.cutout, evidence.overlay, cutouts), strict=True))
+        ahead = dict(zip(rivals, leads(sock.cutout, evidence.overlay, cutouts), strict=True))
         lags |= {other: max(lags[other], ahead[other]) for other in rivals}
         left = sorted((other for other in left if lags[other] < RULED_OUT), key=ahead.__getitem__)
     return {pair: own * math.exp(-lags[pair]) for pair, own in odds.items()}
@@ -99,15 +94,14 @@ def odds_of(descriptions: Sequence[Description], known: Known, partners: Mapping
     socks = in_the_learnt_light(descriptions, known)
     found = [Odds() for _ in socks]
     for at in sorted(range(len(socks)), key=lambda at: -socks[at].cutout.intact):
-        seen, cloth = socks[at], socks[at].cutout.sock.cloth > 0.5
-        beside = found[partners[at]] if at in partners else {}
+        seen, beside = socks[at], found[partners[at]] if at in partners else {}
         if seen.cutout.intact > 0.5:
-            tries = nearest(seen, known, furthest=math.inf if cloth else FURTHEST)
+            tries = nearest(seen, known, furthest=FURTHEST)
         elif sum(beside.values()) > 1:
             tries = nearest(seen, known) | nearest(socks[partners[at]], known, RIVALS)
         else:
             continue
         mates = nearest(seen, tuple(sock for sock in known if beside.get(sock.pair, 0) > 1))
         mates_first = {pair: sock for pair, sock in mates.items() if pair in tries} | tries | mates
-        found[at] = (_as_cloth if cloth else _as_tile)(seen, mates_first)
+        found[at] = _odds_against(seen, mates_first)
     return found

@@ -59,16 +59,11 @@ class Heaps:
     swallowed: Sequence[Region] = ()
 
 
-def _axis(sock: FoundSock) -> float:
-    moments = cv2.moments(sock.outline)
-    return float(np.arctan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2)
-
-
 def laid_odds(socks: Sequence[FoundSock], between: Array) -> Array:
     """For each sock, the log-odds that it was laid and not thrown, by how it and its neighbours lie."""
     centres = np.array([sock.centre for sock in socks]) @ (1, 1j)
     steps = np.angle(centres[:, None] - centres)
-    leans = np.arcsin(np.abs(np.cos(steps - np.array([*map(_axis, socks)])[:, None])))
+    leans = np.arcsin(np.abs(np.cos(steps - np.array([sock.axis for sock in socks])[:, None])))
     apart = between + np.diag(np.full(len(socks), np.inf))
     as_pair = (
         NEAT

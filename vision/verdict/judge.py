@@ -20,13 +20,9 @@ class Weighed(NamedTuple):
     @property
     def verdict(self) -> PairVerdict:
         """If nothing were in doubt."""
-        return (
-            "odd"
-            if self.best_chance < self.bars.odd
-            else "match"
-            if self.chance > self.bars.match
-            else "unsure"
-        )
+        if self.best_chance < self.bars.odd:
+            return "odd"
+        return "match" if self.chance > self.bars.match else "unsure"
 
 
 class ByNames(NamedTuple):
@@ -65,9 +61,8 @@ def decide(
     leaning = "match" if weighed.chance > 0.5 else "odd"
     if any(leaning not in CAUSES[code].allows for code in doubts):
         return "unsure", 0.5
-    return weighed.verdict, weighed.chance if weighed.verdict == "odd" else max(
-        weighed.chance, weighed.bars.odd
-    )
+    least = 0 if weighed.verdict == "odd" else weighed.bars.odd
+    return weighed.verdict, max(weighed.chance, least)
 
 
 def doubts_on(couple: Couple, doubts: Sequence[Doubt]) -> set[Code]:
