@@ -105,8 +105,8 @@ def test_the_top_view_shows_a_square_as_a_square_and_leads_back_to_the_picture()
 @pytest.mark.parametrize("camera", [Pinhole(35, distance=1200), Pinhole(distance=1000, size=(1280, 720))])
 def test_the_printed_token_is_found_where_it_lies(camera):
     table = np.full((*camera.size[::-1], 3), 120, np.uint8)
-    page = np.dstack([printed(page=1)[: 150 * PRINT_PIXELS_PER_MM]] * 3)
-    marker = np.argwhere(page[220:, :, 0] < 60) + np.array([220, 0])
+    page = np.dstack([printed(page=1)[90 * PRINT_PIXELS_PER_MM : 240 * PRINT_PIXELS_PER_MM]] * 3)
+    marker = np.argwhere(page[..., 0] < 10)  # Nothing else is black.
     offset = ((marker.min(axis=0) + marker.max(axis=0)) / 2)[::-1] - np.array(page.shape[1::-1]) / 2
     at = np.array([300.0, -120.0])
     found = find_monster(camera.see(page, PRINT_PIXELS_PER_MM, at, 0, table))
