@@ -21,10 +21,10 @@ pytestmark = pytest.mark.photos
         ("pairs", None, 27, 1, 12, 0),
         ("shop", None, 297, 3, 135, 3),
         ("look-alikes", None, 236, 6, 108, 2),
-        ("twins", None, 117, 1, 48, 2),
-        ("tiles", None, 807, 3, 388, 0),
-        ("overlapped-fabric", None, 86, 6, 16, 0),
-        ("overlapped-tiles", None, 165, 6, 17, 1),
+        ("twins", None, 117, 1, 43, 1),
+        ("tiles", None, 807, 2, 388, 0),
+        ("overlapped-fabric", None, 86, 7, 17, 0),
+        ("overlapped-tiles", None, 167, 4, 14, 0),
     ],
 )
 def test_a_set_keeps_its_marks(shared, name, tag, found, phantoms, right, wrong):

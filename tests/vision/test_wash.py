@@ -42,8 +42,8 @@ def test_crumpled_mates_are_put_together_and_a_single_is_left_over():
 def test_generated_washes_are_sorted(shared):
     washes = validation.washes(stock.load_stock(shared, "kept aside"), "kept aside")
     counts = sum(map(sort_wash, islice(washes, 6)), Counter())
-    assert counts["of them found"] >= 0.8 * counts["free socks"] > 0
-    assert counts["true"] >= 0.4 * counts["pairs"] and counts["false"] <= 0.2 * counts["true"]
+    assert counts["of them found"] >= 0.85 * counts["free socks"] > 0
+    assert counts["true"] >= 0.55 * counts["pairs"] and counts["false"] <= 0.2 * counts["true"]
 
 
 def test_a_real_wash_gives_pairs_and_the_advice_to_photograph_again(shared):
