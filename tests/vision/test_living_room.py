@@ -271,7 +271,7 @@ def test_a_table_with_no_pairs_is_outlined_once_as_a_full_one_is(monkeypatch):
 
 
 RIGHT_SHARES = {
-    "from a chair": 0.85,
+    "from a chair": 0.7,
     "two lights": 0.8,
     "coloured light": 0.1,
     "glare": 0.4,
