@@ -19,6 +19,8 @@ LEAST_REGION = 120
 """Map pixels for a hand or a heap: about a third of a sock at the working size."""
 RIM = 0.7
 """How much of the chance of a heap counts for a sock: a tile's blank rim looks a little like a second one."""
+WIDER = 1.3
+"""An outline that leaves the photo once it is so many times as large reaches the edge."""
 MOST_CLOTH_ODDS = 8.0
 
 
@@ -78,8 +80,8 @@ def _traits(piece: Piece, whole: Array, unclaimed: float, usual: float, tiles: f
 class Instances:
     """The things in the maps of a photo of `size` (w, h), whose pixels are `scale` to the network's one."""
 
-    def __init__(self, maps: Maps, scale: Array, size: Array, wash: bool = False) -> None:
-        self._maps, self._scale, self._size = maps, scale, size
+    def __init__(self, maps: Maps, scale: Array, size: Array, frame: Region, wash: bool) -> None:
+        self._maps, self._scale, self._size, self._frame = maps, scale, size, frame
         self.one_sock: Question = "one washed sock" if wash else "one sock"
         self.sock: Question = "washed sock" if wash else "sock"
 
@@ -107,7 +109,9 @@ class Instances:
                 cloth_odds=float(np.clip(piece.mean(maps.cloth), -MOST_CLOTH_ODDS, MOST_CLOTH_ODDS)),
                 covered=tuple(self._in_photo(traced(blob, maps.chances[..., SOCK])) for blob in blobs),
             )
-            traits = _traits(piece, whole, unclaimed, usual, tiles)
+            # What the photo's edge cuts may be a whole tile, however little of it shows.
+            inside = all(map(self._frame.holds, sock.centre + (sock.outline[::4] - sock.centre) * WIDER))
+            traits = _traits(piece, whole, unclaimed, usual, tiles * inside)
             chances = models().chance(self.sock, traits), models().chance("intact", traits)
             found.append(Candidate(replace(sock, belief=chances[0], intact=chances[1]), traits))
         return found

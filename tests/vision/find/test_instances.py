@@ -7,6 +7,7 @@ from scipy.ndimage import distance_transform_edt
 from sockcheck.vision.find.instances import Instances
 from sockcheck.vision.find.maps import HAND, Maps
 from sockcheck.vision.find.pieces import pieces_in
+from sockcheck.vision.find.scene import Region
 
 SIDE = 100
 Y, X = np.mgrid[:SIDE, :SIDE]
@@ -29,7 +30,8 @@ def found_in(*socks, hand=False):
         parts[sock] = (along - along.min()) * 5 // (np.ptp(along) + 1)
     chances = np.eye(4)[np.where(hand, HAND, owners > 0)]
     maps = Maps(chances, core, np.sum(socks, 0) > 1.0, hidden, votes, np.eye(5)[parts], X * 0.0, X * 0 + 4.0)
-    return Instances(maps, np.ones(2), np.full(2, 2 * SIDE))
+    frame = Region(np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]) * 2 * SIDE)
+    return Instances(maps, np.ones(2), np.full(2, 2 * SIDE), frame, wash=False)
 
 
 def socks_in(*socks):

@@ -50,9 +50,10 @@ def test_one_hue_can_show_an_odd_pattern_but_cannot_prove_a_match(tint):
     assert (verdicts(report), codes(report)) == (["unsure", "odd"], {"greyscale"})
 
 
-def test_a_pair_that_the_frame_cuts_is_not_passed():
+@pytest.mark.parametrize("up", [165, 230, 260])
+def test_a_pair_that_the_frame_cuts_is_not_passed(up):
     things = pairs_of((TILE, TILE), (TILE, replace(TILE, cuff=GREEN)))
-    report = verify(photo_of([*things[:2], *(thing.moved(0, -165) for thing in things[2:])]))
+    report = verify(photo_of([*things[:2], *(thing.moved(0, -up) for thing in things[2:])]))
     assert (report.verdict, sorted(verdicts(report))) == ("unsure", ["match", "unsure"])
     assert "cut_off" in codes(report)
 
