@@ -81,11 +81,11 @@ def _small(rng: Rng) -> Array:
 
 
 def _camouflaged(rng: Rng) -> Array:
-    """The middle pair is cut from much the same cloth as it lies on."""
+    """One sock of the middle pair is cut from much the same cloth as it lies on."""
     socks, cloth = _socks(rng), printed(rng, SHAPE, LENGTH)
     height, width = socks[2].sprite.alpha.shape
     sprite = replace(socks[2].sprite, colours=cloth[:height, :width] * np.float32(rng.uniform(0.75, 0.95)))
-    socks[2:4] = [replace(sock, sprite=sprite) for sock in socks[2:4]]
+    socks[2] = replace(socks[2], sprite=sprite)
     return laid(rng, socks, cloth)
 
 
