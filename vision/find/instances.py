@@ -94,9 +94,7 @@ class Instances:
     def candidates(self) -> list[Candidate]:
         """All that may be a sock, with the judge's belief in it."""
         maps, found = self._maps, []
-        pieces = joined(
-            pieces_in(maps), lambda one, other: models().chance(self.one_sock, kinship(one, other))
-        )
+        pieces = joined(pieces_in(maps), lambda *both: models().chance(self.one_sock, kinship(*both)))
         areas = np.sort([len(piece.points) for piece in pieces])
         usual = areas[np.searchsorted(areas.cumsum(), areas.sum() / 2)] if pieces else 0
         tiles = float(expit(-np.median(maps.cloth[maps.chances[..., SOCK] > 0.5]))) if pieces else 0

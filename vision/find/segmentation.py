@@ -53,9 +53,8 @@ class Segmentation:
         points = view.to_photo((cells * size / working).reshape(-1, 2)).reshape(cells.shape)
         digest, located = self._digest(padded, points), overview.at(overview.odds, points)
         self.maps = maps_of(padded, digest, located, wash, (width, height))
-        self.instances = Instances(
-            self.maps, size / working, size, Region(view.frame.astype(np.float32)), wash
-        )
+        frame = Region(view.frame.astype(np.float32))
+        self.instances = Instances(self.maps, size / working, size, frame, wash)
         self.candidates = self.instances.candidates()
 
     def _digest(self, pixels: Array, points: Array) -> Array:

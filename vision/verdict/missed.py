@@ -29,10 +29,6 @@ Suspects = dict[Region, Code]
 """The places that may hold a sock, and what kept each from being made out."""
 
 
-def _singles(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
-    return set(range(len(in_play.socks))).difference(*couples)
-
-
 def _scraps(view: View, scene: Scene, in_play: InPlay, singles: list[FoundSock]) -> Suspects:
     length, least = usual_length(in_play.socks), min(sock.area for sock in in_play.socks) * LEAST_AREA
     scraps = [
@@ -62,7 +58,7 @@ def doubts_of_missed(
     """
     if not in_play.socks:
         return []
-    singles = [in_play.socks[at] for at in _singles(in_play, couples)]
+    singles = sorted(set(range(len(in_play.socks))).difference(*couples))
     length, area = usual_length(in_play.socks), min(sock.area for sock in in_play.socks)
     dazzled: Suspects = {
         place: "glare"
@@ -70,9 +66,9 @@ def doubts_of_missed(
         if place.area > area * LEAST_AREA
         and (whole_table or any(gap(place, sock) < IN_PLAY * length for sock in in_play.socks))
     }
-    suspects = _scraps(view, scene, in_play, singles) | dazzled
+    suspects = _scraps(view, scene, in_play, [in_play.socks[at] for at in singles]) | dazzled
     doubts = [Doubt(cause, box=place.in_photo(view).box) for place, cause in suspects.items()]
-    unlaid = _shifted_by(suspects, in_play.socks, couples) | _perhaps_split(in_play, couples)
+    unlaid = _shifted_by(suspects, in_play.socks, couples) | _perhaps_split(in_play, couples, singles)
     return doubts + [Doubt("pairing_tie", tuple(sorted(unlaid)))] * bool(unlaid)
 
 
@@ -85,13 +81,12 @@ def _shifted_by(suspects: Suspects, socks: Sequence[Region], couples: Sequence[C
     return {sock for couple in {*couples} - others for sock in couple}
 
 
-def _perhaps_split(in_play: InPlay, couples: Sequence[Couple]) -> set[int]:
+def _perhaps_split(in_play: InPlay, couples: Sequence[Couple], singles: Sequence[int]) -> set[int]:
     """Couples beside a single that may be two parts of one sock, and that its mate.
 
     They are fabric socks that touch, or two that both lack a part, as when a peg lies across a tile.
     """
     socks, between = in_play.socks, in_play.between
-    singles = _singles(in_play, couples)
     return {
         at
         for couple in couples

@@ -1,6 +1,7 @@
 """Lets looks choose between pairings that position cannot tell apart."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from sockcheck.vision.layout.pairing import Choice, Couple
 
@@ -15,12 +16,8 @@ def likeliest(choices: Sequence[Choice], chance: Callable[[Couple], float]) -> l
         chosen = choice.best
         for rival in choice.rivals:
             dropped, added = choice.best - rival, rival - choice.best
-            free = not _socks(added) & _socks(chosen - dropped)
+            free = set(chain(*added)).isdisjoint(chain(*chosen - dropped))
             if dropped <= chosen and free and sum(map(chance, added)) > sum(map(chance, dropped)) + BETTER_BY:
                 chosen = chosen - dropped | added
         couples += chosen
     return sorted(couples)
-
-
-def _socks(couples: set[Couple]) -> set[int]:
-    return {sock for couple in couples for sock in couple}
