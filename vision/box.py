@@ -99,6 +99,8 @@ def check_box(photo: Photo, known: Known) -> BoxCheck:
     matcher, cutouts = Matcher(seen, known), [sock.cutout for sock in seen]
     expected = _shown(matcher, tuple(sock for sock in known if sock.box))
     pairs = matcher.assign([sock.pair for sock in expected])
+    short = by_pair(_without(expected, pairs))
+    pairs = [pair if pair and matcher.settled(at, pair, short) else None for at, pair in enumerate(pairs)]
     unseen, strangers = _without(expected, pairs), [at for at, pair in enumerate(pairs) if pair is None]
 
     lacking = by_pair(unseen)

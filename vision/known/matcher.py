@@ -1,7 +1,7 @@
 """Matches all the socks of a photo to the learnt ones at once, as an assignment problem."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -17,6 +17,8 @@ SETTLED = 3.5
 """The log odds of a match from which a tile is compared no further. Fabric has closer look-alikes."""
 FIRM_TILE = 1.4
 """The log odds from which a tile counts as a learnt one. Below them it may as well be a look-alike."""
+LEAD = 1.4
+"""The log odds by which a sock must be more like one pair than another, which is four to one."""
 FURTHER_TRIES = 2
 """A sock that is left over is compared with this many of the pairs that still lack one."""
 PIECE = 0.1
@@ -54,6 +56,12 @@ class Matcher:
             for sock in (self._relit[at], self._as_seen[at]):
                 self._compare(at, sock, nearest(sock, left, FURTHER_TRIES))
         return self._solve(places)
+
+    def settled(self, at: int, pair: str, rivals: Container[str]) -> bool:
+        """Whether a sock is plainly of its pair, and not as well of one of the `rivals` that look like it."""
+        tries = {it: sock for it, sock in nearest(self._relit[at], self._known).items() if it in rivals}
+        self._compare(at, self._relit[at], {it: sock for it, sock in tries.items() if it != pair})
+        return all(self.score(at, it) < self.score(at, pair) - LEAD for it in tries if it != pair)
 
     def _compare(self, at: int, seen: Description, tries: Mapping[str, KnownSock]) -> None:
         for pair, sock in tries.items():

@@ -13,11 +13,14 @@ from sockcheck import verify
 from sockcheck.storage.known import save_known
 from sockcheck.vision.box import check_box
 from sockcheck.vision.describe.description import Description
+from sockcheck.vision.find.scene import PARTS
 from sockcheck.vision.intake import load
 from sockcheck.vision.known.file import load_known
 from sockcheck.vision.known.matcher import Matcher
 from sockcheck.vision.known.socks import boxes_in, by_pair
 from sockcheck.vision.learn import lesson_from
+from sockcheck.vision.pipeline import examine
+from sockcheck.vision.view.view import View
 from tests.service import photos as deck_photos
 from tests.vision.known.test_known import FORMAT_1, GREEN_HEEL, RED_CUFF, STRANGER, all_true, twice
 from tests.vision.scenes import FABRIC, TILE, pairs_of, photo_of, sprite
@@ -111,8 +114,17 @@ def test_learning_a_pair_again_replaces_the_sock_that_it_lost():
 def test_each_photo_of_a_deck_finds_what_another_lacks():
     couples = [*permutations(benchmark.photographed(SHARED, "deck"), 2)]
     outcomes = [outcome for _, outcome in benchmark.outcomes(np.random.default_rng(0), couples)]
-    # All are exact here. The margin is for a tile that another processor has to ask about.
-    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 15
+    # Here 16 are exact. In the others, a tile that blends with the tablecloth is asked about.
+    assert len(outcomes) == 18 and "WRONG" not in outcomes and outcomes.count("exact") >= 14
+
+
+def test_a_tile_whose_telling_part_is_out_of_sight_does_not_say_which_look_alike_is_missing():
+    whole, _ = examine(View(load(twice(TILE)))).comparisons.cutouts
+    heel = cv2.invertAffineTransform(whole.to_view) @ (*whole.sock.parts[PARTS.index("heel")], 1)
+    mask = cv2.circle(whole.mask.copy(), heel.astype(int).tolist(), 32, 0, -1)
+    without_heel = replace(whole, mask=mask, unseen=whole.mask - mask)
+    matcher = Matcher([Description(whole), Description(without_heel)], load_known(FORMAT_1))
+    assert [matcher.settled(at, "plain", {"green-heel"}) for at in (0, 1)] == [True, False]
 
 
 def test_a_piece_of_a_fabric_sock_is_not_counted_as_its_mate():
